@@ -1,0 +1,74 @@
+import type { Json } from "../base/json.ts";
+import type { Limits } from "../base/limits.ts";
+import type { Summary } from "../base/summary.ts";
+import type { Catalog } from "../catalog/catalog.ts";
+import type { ClipInfo, PlayOptions } from "../catalog/types.ts";
+import type { Host, Layer, LogicalEvents, MarkerEvent, Playback } from "../playback/types.ts";
+import type { Link, RefusalReason, Traffic } from "../wire/types.ts";
+
+export interface AuthorityHost extends Host {
+  readonly owner: string | undefined;
+  readonly group: string | undefined;
+  /** A new host, with the same owner and group, whose playbacks go on from the same positions under ids of their own. */
+  clone(id: string): AuthorityHost;
+  /** What it was playing at that `now()`, oldest first. Throws beyond the history that is kept. */
+  layersAt(time?: number): Layer<ClipInfo>[];
+  setOwner(client: string | undefined): void;
+  setGroup(group: string | undefined): void;
+  destroy(): void;
+}
+
+/** The authority's end of one client's connection. */
+export interface Peer extends Link {
+  readonly client: string;
+  /** The groups that this client sees, besides hosts with no group and hosts that it owns. */
+  watch(groups: readonly string[]): void;
+}
+
+export type CommandRequest = { client: string; host: AuthorityHost; clip: ClipInfo } & (
+  | { command: "play" | "queue"; options: PlayOptions; replaces?: Playback }
+  | { command: "seek"; playback: Playback; time: number }
+  | { command: "setSpeed"; playback: Playback; speed: number }
+  | { command: "setWeight"; playback: Playback; weight: number; fade: number }
+  | { command: "setBlend"; playback: Playback; at: readonly number[]; fade: number }
+  | { command: "pause" | "resume"; playback: Playback; reason: string }
+  | { command: "stop"; playback: Playback; fade: number }
+);
+
+export interface AuthorityOptions {
+  catalog: Catalog;
+  /** Any monotonic clock. Default: `performance.now()`. */
+  nowSeconds?: () => number;
+  /** Only true allows. `deny` becomes the outcome's detail. Without it, all is allowed that touches no guarded clip. */
+  authorize?: (request: CommandRequest) => boolean | { deny: string };
+  limits?: Partial<Limits>;
+  /** How far back a client's command may start. Default 0.25. */
+  maxBackdate?: number;
+  /** How much further back than the client's measured one-way delay. Default 0.1. */
+  backdateSlack?: number;
+  /** How far short of its marker a claimed position may be. Default 0.05. */
+  claimTolerance?: number;
+  /** How long after the crossing a claim is good, and how long an early one waits. Default 0.5. */
+  claimWindow?: number;
+  /** How far back `layersAt` can look. Default 1. */
+  history?: number;
+}
+
+export interface AuthorityEvents extends LogicalEvents<Playback> {
+  marker: MarkerEvent;
+  claim: MarkerEvent & { client: string; payload?: Json };
+}
+
+export interface AuthorityMetrics extends Traffic {
+  /** Connected now. */
+  peers: number;
+  hosts: number;
+  /** Not done, as of the last `update()`. */
+  playbacks: number;
+  /** Totals of refused requests and claims. */
+  refusals: Partial<Record<RefusalReason, number>>;
+  /** Links closed for a bad packet. */
+  protocolErrors: number;
+  /** Seconds spent in `update()`, on `nowSeconds`. */
+  tick: Summary;
+}

@@ -1,0 +1,85 @@
+import { PlayheadError, quote } from "./errors.ts";
+import { suggestNames } from "./nearest.ts";
+
+/** Every bound of the core. Times are in seconds. Give an authority and its replicas the same values. */
+export interface Limits {
+  /** UTF-8 bytes in the name of a host, track, clip, marker, group, client or pause reason. */
+  nameBytes: number;
+  /** Versions in a catalog, of all its clips together. */
+  clipVersions: number;
+  /** Hosts on an authority or a replica. */
+  hosts: number;
+  tracksPerHost: number;
+  /** Tracks that a client's requests may bring a host to. */
+  clientTracksPerHost: number;
+  /** Pause reasons on one playback, host or world. */
+  pauseReasons: number;
+  /** Pause reasons that a client's requests may put on one playback. */
+  clientPauseReasons: number;
+  /** Scheduled and queued playbacks on a track. */
+  scheduledPerTrack: number;
+  /** Joints named in one mask. */
+  maskJoints: number;
+  /** Either sign. */
+  speed: number;
+  /** Markers, and cycles, that one playback may pass in a second. */
+  crossingsPerSecond: number;
+  clientPacketBytes: number;
+  claimPayloadBytes: number;
+  claimPayloadDepth: number;
+  /** For each client id, across reconnects. */
+  requestsPerSecond: number;
+  requestBurst: number;
+  /** Requests that the authority holds while an earlier one is missing. */
+  requestsOutOfOrder: number;
+  /** Client ids that an authority remembers, connected or not. */
+  clients: number;
+  eventsPerUpdate: number;
+  /** Undelivered events. With more, commands are refused until `update()` has caught up. */
+  queuedEvents: number;
+}
+
+export const DEFAULT_LIMITS: Readonly<Limits> = {
+  nameBytes: 256,
+  clipVersions: 65_536,
+  hosts: 1_000_000,
+  tracksPerHost: 64,
+  clientTracksPerHost: 16,
+  pauseReasons: 16,
+  clientPauseReasons: 4,
+  scheduledPerTrack: 16,
+  maskJoints: 256,
+  speed: 1000,
+  crossingsPerSecond: 1000,
+  clientPacketBytes: 16 * 1024,
+  claimPayloadBytes: 1024,
+  claimPayloadDepth: 16,
+  requestsPerSecond: 120,
+  requestBurst: 240,
+  requestsOutOfOrder: 256,
+  clients: 65_536,
+  eventsPerUpdate: 10_000,
+  queuedEvents: 1_000_000,
+};
+
+export function resolveLimits(given: Partial<Limits> = {}): Readonly<Limits> {
+  const limits = { ...DEFAULT_LIMITS };
+  for (const [name, value] of Object.entries(given)) {
+    if (!Object.hasOwn(limits, name)) {
+      throw new PlayheadError(
+        "bad-argument",
+        `There is no limit ${quote(name)}.${suggestNames(name, Object.keys(limits))}`,
+      );
+    }
+    if (value === undefined) continue;
+    if (!(Number.isFinite(value) && value > 0))
+      throw new PlayheadError("bad-argument", `limits.${name} must be a finite number above 0`);
+    limits[name as keyof Limits] = value;
+  }
+  return limits;
+}
+
+/** The refusal of `what`, naming the limit and its value. */
+export function overLimit(what: string, limits: Readonly<Limits>, name: keyof Limits): PlayheadError {
+  return new PlayheadError("limit", `${what} is over the limit of ${limits[name]} (limits.${name})`);
+}

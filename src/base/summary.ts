@@ -1,0 +1,14 @@
+export interface Summary {
+  count: number;
+  mean: number;
+  max: number;
+}
+
+export function emptySummary(): Summary {
+  return { count: 0, mean: 0, max: 0 };
+}
+
+export function addSample(summary: Summary, value: number): void {
+  summary.mean += (value - summary.mean) / ++summary.count;
+  summary.max = Math.max(summary.max, value);
+}

@@ -1,0 +1,35 @@
+export type {
+  AuthorityEvents,
+  AuthorityHost,
+  AuthorityMetrics,
+  AuthorityOptions,
+  CommandRequest,
+  Peer,
+} from "./authority/types.ts";
+export { PlayheadError } from "./base/errors.ts";
+export type { Json } from "./base/json.ts";
+export type { Limits } from "./base/limits.ts";
+export type { Summary } from "./base/summary.ts";
+export { Catalog } from "./catalog/catalog.ts";
+export type { BlendSpace, ClipInfo, LateBind, Layering, Marker, MarkerKind, PlayOptions } from "./catalog/types.ts";
+export type {
+  EndReason,
+  Host,
+  Layer,
+  LogicalEvents,
+  MarkerEvent,
+  Playback,
+  PlaybackEvent,
+  PlaybackState,
+} from "./playback/types.ts";
+export type { ContentOptions, Evaluator, PresentationMetrics, PresentationOptions } from "./presenter/types.ts";
+export type {
+  LocalHost,
+  ReplicaEvents,
+  ReplicaHost,
+  ReplicaMetrics,
+  ReplicaOptions,
+  ReplicaPlayback,
+  TrackExplanation,
+} from "./replica/types.ts";
+export type { Channel, Link, Outcome, RefusalReason, Traffic } from "./wire/types.ts";

@@ -1,0 +1,39 @@
+/** A node at rest. Its index in `SkeletonData.nodes` is its index in the glTF file. */
+export interface NodeData {
+  /** As in the file; "" when it has none. */
+  readonly name: string;
+  /** Indices, in the file's order. */
+  readonly children: readonly number[];
+  readonly translation: readonly number[];
+  /** x, y, z, w. */
+  readonly rotation: readonly number[];
+  readonly scale: readonly number[];
+  /** One for each morph target of its mesh. */
+  readonly weights: readonly number[];
+}
+
+export interface SkeletonData {
+  readonly nodes: readonly NodeData[];
+  /** The nodes without a parent: the default scene's in its order, then any others. */
+  readonly roots: readonly number[];
+}
+
+/** One animated property of one node, with its keys as glTF defines them. */
+export interface ChannelData {
+  /** The node's name in the file. */
+  readonly node: string;
+  /** Tells nodes of one name apart: what `occurrences()` gives for it in the clip's own skeleton. */
+  readonly occurrence: number;
+  readonly path: "translation" | "rotation" | "scale" | "weights";
+  readonly interpolation: "LINEAR" | "STEP" | "CUBICSPLINE";
+  /** Seconds, finite, never falling. At least one. */
+  readonly times: Float32Array;
+  /** Finite. For CUBICSPLINE each key is in-tangent, value, out-tangent. */
+  readonly values: Float32Array;
+}
+
+export interface ClipData {
+  readonly name: string;
+  readonly duration: number;
+  readonly channels: readonly ChannelData[];
+}

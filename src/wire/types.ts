@@ -1,0 +1,40 @@
+/** Any way to carry packets. It may lose, repeat and reorder them. */
+export interface Channel {
+  /** The packet is the channel's to keep. */
+  send(packet: Uint8Array): void;
+  /** Called when Playhead ends the link: "replaced" by a newer connection of the client, or "protocol: …". */
+  close?(reason: string): void;
+  /** While true, an authority sends nothing, and afterwards only the latest state. */
+  congested?(): boolean;
+}
+
+/** One end of a connection. */
+export interface Link {
+  /** Never throws. The packet is not kept. */
+  receive(packet: Uint8Array): void;
+  /** Says that the channel has ended. */
+  close(): void;
+}
+
+export type RefusalReason =
+  | "denied"
+  | "not-owner"
+  | "unknown-clip"
+  | "host-missing"
+  | "destroyed"
+  | "timeout"
+  | "rate-limited"
+  | "stale"
+  | "outside-window"
+  | "unknown-marker"
+  | "duplicate";
+
+export type Outcome = { ok: true } | { ok: false; reason: RefusalReason; detail?: string };
+
+/** Totals since the authority or replica was made. */
+export interface Traffic {
+  bytesSent: number;
+  bytesReceived: number;
+  packetsSent: number;
+  packetsReceived: number;
+}
