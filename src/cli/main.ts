@@ -1,0 +1,5 @@
+#!/usr/bin/env node
+import { createProgram, run } from "./program.ts";
+
+const program = createProgram();
+await run(program);
