@@ -2,6 +2,8 @@
 export interface NodeData {
   /** As in the file; "" when it has none. */
   readonly name: string;
+  /** What an engine calls it, where that may differ. Tried when no name matches. */
+  readonly alias?: string;
   /** Indices, in the file's order. */
   readonly children: readonly number[];
   readonly translation: readonly number[];

@@ -1,0 +1,50 @@
+import type { ChannelData } from "./data.ts";
+import { clean, nearlyEqual, normalize } from "./numbers.ts";
+import { sample, sampleTime } from "./typed/sample.ts";
+
+/** A channel that is ready to sample: bounded, its rotations of unit length, and one key if it never changes. */
+export interface Channel extends ChannelData {
+  /** Numbers in one value. */
+  readonly width: number;
+  /** The value at time 0, which an additive layer is measured from. */
+  readonly first: readonly number[];
+}
+
+const AT_START = new Float32Array(1);
+
+export function prepareChannel(data: ChannelData): Channel {
+  const { node, occurrence, path } = data;
+  let { interpolation, times } = data;
+  let values = data.values.slice();
+  const isCubic = interpolation === "CUBICSPLINE";
+  const width = values.length / times.length / (isCubic ? 3 : 1);
+  // A spline runs through its quaternions as they are, so only its result is normalised.
+  if (path === "rotation" && !isCubic) alignRotations(values);
+  let isConstant = !isCubic;
+  for (let at = 0; at < values.length; at += width) {
+    clean(values, at, width);
+    isConstant &&= nearlyEqual(values, at, values, width);
+  }
+  if (isConstant) [interpolation, times, values] = ["LINEAR", AT_START, values.slice(0, width)];
+  const channel = { node, occurrence, path, interpolation, times, values, width, first: [] as number[] };
+  channel.first = Array.from(valueAt(channel, 0));
+  return channel;
+}
+
+/** For use outside a frame: it allocates. */
+export function valueAt(channel: Channel, time: number): Float64Array {
+  const value = new Float64Array(channel.width);
+  sampleTime[0] = time;
+  sample(channel, value);
+  return value;
+}
+
+/** Puts each key on the side of the one before, so that the short way between them is the straight one. */
+function alignRotations(keys: Float32Array): void {
+  for (let at = 0; at < keys.length; at += 4) {
+    let dot = 0;
+    normalize(keys, at);
+    if (at > 0) for (let i = at; i < at + 4; i++) dot += keys[i] * keys[i - 4];
+    if (dot < 0) for (let i = at; i < at + 4; i++) keys[i] = -keys[i];
+  }
+}

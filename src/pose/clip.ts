@@ -1,0 +1,55 @@
+import { badArgument } from "../base/checks.ts";
+import { Binding } from "./binding.ts";
+import { type Channel, prepareChannel } from "./channel.ts";
+import type { ClipData } from "./data.ts";
+import type { Skeleton } from "./skeleton.ts";
+
+/** What a channel costs besides its keys: its objects, and its share of a track's header in the kernel. */
+const CHANNEL_BYTES = 400;
+/** Keys are held once as given, and about twice that in the kernel, where four joints share a track. */
+const KEY_COPIES = 3;
+
+/** A clip's keys. Immutable, shared by all who play it, and usable on any skeleton that it fits. */
+export class Clip {
+  readonly name: string;
+  /** In seconds. */
+  readonly duration: number;
+  /** About how much memory it takes while it plays on one skeleton. A replica's content budget counts this. */
+  readonly byteLength: number;
+  private readonly channels: readonly Channel[];
+  private bindings = new WeakMap<Skeleton, Binding>();
+  private latest: Binding | undefined = undefined;
+
+  /** @internal */
+  constructor(data: ClipData) {
+    this.name = data.name;
+    this.duration = data.duration;
+    this.channels = data.channels.map(prepareChannel);
+    this.byteLength = this.channels.reduce(
+      (sum, { values }) => sum + values.byteLength * KEY_COPIES + CHANNEL_BYTES,
+      0,
+    );
+  }
+
+  /** Gives its kernel memory back, as a replica does on eviction. The clip stays usable, and then takes it again. */
+  dispose(): void {
+    this.bindings = new WeakMap();
+    this.latest = undefined;
+  }
+
+  /** @internal */
+  bind(skeleton: Skeleton): Binding {
+    if (this.latest !== undefined && this.latest.skeleton === skeleton) return this.latest;
+    this.latest = this.bindings.get(skeleton);
+    if (this.latest === undefined) {
+      this.latest = new Binding(this.name, this.channels, skeleton);
+      this.bindings.set(skeleton, this.latest);
+    }
+    return this.latest;
+  }
+}
+
+export function checkClip(content: unknown): Clip {
+  if (content instanceof Clip) return content;
+  throw badArgument("A layer's content", "a Clip, from a model's load() or from clipLoader()", content);
+}

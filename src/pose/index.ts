@@ -1,0 +1,3 @@
+export type { Clip } from "./clip.ts";
+export { Pose } from "./pose.ts";
+export type { Skeleton } from "./skeleton.ts";

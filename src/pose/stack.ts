@@ -1,0 +1,72 @@
+import { LARGEST_NUMBER } from "../base/checks.ts";
+import type { Layer } from "../playback/types.ts";
+import type { Binding } from "./binding.ts";
+import { type Clip, checkClip } from "./clip.ts";
+import { maskLanes } from "./mask.ts";
+import type { Skeleton } from "./skeleton.ts";
+
+/** A fainter layer cannot be seen, and its products would be denormal. */
+const FAINTEST = 1e-9;
+
+/**
+ * The layers of one `present`, bound, with sane numbers, and in the order in which they apply: rising priority, then
+ * the additive ones. Within each they stay oldest first.
+ */
+class Stack {
+  count = 0;
+  /** How many of them are not additive. */
+  blended = 0;
+  readonly bindings: Binding[] = [];
+  readonly masks: (Uint8Array | undefined)[] = [];
+  times = new Float64Array(8);
+  weights = new Float64Array(8);
+  private priorities = new Float64Array(8);
+
+  fill(layers: readonly Layer<Clip>[], skeleton: Skeleton): void {
+    if (layers.length > this.times.length) this.grow(layers.length * 2);
+    const { bindings, masks, times, weights, priorities } = this;
+    let count = 0;
+    let blended = 0;
+    for (let i = 0; i < layers.length; i++) {
+      const layer = layers[i];
+      const { weight, time, mask } = layer;
+      if (!(weight >= FAINTEST)) continue;
+      let priority = Infinity;
+      if (!layer.additive) {
+        priority = Math.min(layer.priority || 0, Number.MAX_VALUE) || 0;
+        blended++;
+      }
+      let at = count++;
+      for (; at > 0 && priorities[at - 1] > priority; at--) this.moveUp(at - 1);
+      bindings[at] = checkClip(layer.content).bind(skeleton);
+      masks[at] = mask ? maskLanes(mask, skeleton) : undefined;
+      times[at] = time > 0 ? time : 0;
+      weights[at] = weight < LARGEST_NUMBER ? weight : LARGEST_NUMBER;
+      priorities[at] = priority;
+    }
+    this.count = count;
+    this.blended = blended;
+  }
+
+  /** Whether this is the last layer of its priority. False for an additive one. */
+  endsPriority(layer: number): boolean {
+    return layer + 1 < this.blended ? this.priorities[layer + 1] !== this.priorities[layer] : layer < this.blended;
+  }
+
+  private moveUp(from: number): void {
+    this.bindings[from + 1] = this.bindings[from];
+    this.masks[from + 1] = this.masks[from];
+    this.times[from + 1] = this.times[from];
+    this.weights[from + 1] = this.weights[from];
+    this.priorities[from + 1] = this.priorities[from];
+  }
+
+  private grow(size: number): void {
+    this.times = new Float64Array(size);
+    this.weights = new Float64Array(size);
+    this.priorities = new Float64Array(size);
+  }
+}
+
+/** One serves all poses, since no user code runs between filling it and using it. */
+export const stack = new Stack();
