@@ -1,0 +1,39 @@
+import { Catalog } from "../catalog/catalog.ts";
+import type { ClipInfo } from "../catalog/types.ts";
+import { contentHash } from "../gltf/hash.ts";
+import type { ModelData } from "../gltf/model.ts";
+import { CATALOG_FILE, encodeCatalogFile } from "./catalog-file.ts";
+import { encodeSkeletonFile } from "./skeleton-file.ts";
+
+export interface Baked {
+  /** The model's clips, each with its `uri`, and then its blend spaces. */
+  clips: ClipInfo[];
+  /** By their paths in the folder. The catalog file is last, so that written in order it never names a missing file. */
+  files: Map<string, Uint8Array>;
+}
+
+/**
+ * Turns a model into the files of a baked folder, in memory. It publishes the model's clips into `catalog`, so give
+ * the catalog of an earlier bake to keep that one's versions.
+ *
+ * @example
+ * const catalog = new Catalog();
+ * const { files } = bake(await readModel("knight.glb"), catalog); // Serve `files`; browsers use clipLoader.
+ */
+export function bake(model: ModelData, catalog = new Catalog()): Baked {
+  const files = new Map<string, Uint8Array>();
+  const clips = model.catalog.names().map((name) => {
+    const info = model.catalog.get(name) as ClipInfo;
+    const content = model.content.get(info.version);
+    const uri = content && `clips/${info.version}.clip`;
+    if (uri) files.set(uri, content);
+    catalog.publish({ ...info, uri });
+    return catalog.get(name) as ClipInfo;
+  });
+  const skeletonFile = encodeSkeletonFile(model.skeleton);
+  const version = contentHash(skeletonFile);
+  const skeleton = { version, uri: `skeletons/${version}.json` };
+  files.set(skeleton.uri, skeletonFile);
+  files.set(CATALOG_FILE, encodeCatalogFile({ catalog, skeleton }));
+  return { clips, files };
+}

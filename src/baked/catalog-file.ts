@@ -1,0 +1,45 @@
+import * as v from "valibot";
+import { PlayheadError } from "../base/errors.ts";
+import type { Limits } from "../base/limits.ts";
+import { Catalog } from "../catalog/catalog.ts";
+import { inContext } from "../gltf/refusal.ts";
+import { encodeJsonFile, parseJsonFile } from "./json-file.ts";
+
+export const CATALOG_FILE = "catalog.json";
+const FORMAT = "playhead-catalog";
+
+const Reference = v.object({ version: v.string(), uri: v.string() });
+const Fields = v.object({
+  skeleton: Reference,
+  current: v.array(v.object({ name: v.string(), version: v.string() })),
+  /** The catalog checks each. A blend space comes after the clips that it pins. */
+  clips: v.array(v.unknown()),
+});
+
+export interface BakedCatalog {
+  catalog: Catalog;
+  skeleton: v.InferOutput<typeof Reference>;
+}
+
+export function encodeCatalogFile({ catalog, skeleton }: BakedCatalog): Uint8Array {
+  return encodeJsonFile(FORMAT, {
+    skeleton,
+    current: catalog.names().map((name) => ({ name, version: catalog.get(name)?.version })),
+    clips: catalog.pins.map(({ info: { name, version, ...rest } }) => ({ name, version, ...rest })),
+  });
+}
+
+export function parseCatalogFile(bytes: Uint8Array, label = "The catalog", limits?: Partial<Limits>): BakedCatalog {
+  const { skeleton, current, clips } = parseJsonFile(bytes, label, FORMAT, Fields);
+  const catalog = new Catalog([], { limits });
+  try {
+    for (const clip of clips) catalog.adopt(clip);
+    for (const { name, version } of current) catalog.publish(catalog.resolve(name, version).info);
+    if (new Set(current.map(({ name }) => name)).size !== catalog.names().length) {
+      throw new PlayheadError("bad-catalog", '"current" must give a version for each name in "clips"');
+    }
+  } catch (error) {
+    throw inContext(label, error, "bad-catalog");
+  }
+  return { catalog, skeleton };
+}

@@ -1,0 +1,43 @@
+import type { ClipInfo } from "../catalog/types.ts";
+import { parseClipFile } from "../gltf/clip-file.ts";
+import { checkOptionNames } from "../gltf/options.ts";
+import { checkMaxBytes, labelOf } from "../gltf/source.ts";
+import { Clip } from "../pose/clip.ts";
+import { catalogUrl, fetchClipFile } from "./folder.ts";
+
+export interface ClipLoaderOptions {
+  /** Bounds each clip file. Default 64 MiB. */
+  maxBytes?: number;
+}
+
+/**
+ * A `load` for a replica that fetches baked clips, in browsers and Node. It refuses content that is not the pin's.
+ *
+ * @param base The folder that `playhead bake` wrote, or its catalog.json, as a URL or (in Node) a path.
+ * @example
+ * const replica = new Replica({ load: clipLoader("/animations/knight") });
+ */
+export function clipLoader(
+  base: string | URL,
+  options: ClipLoaderOptions = {},
+): (clip: ClipInfo, signal?: AbortSignal) => Promise<Clip> {
+  checkOptionNames(options, "clipLoader", ["maxBytes"]);
+  const maxBytes = checkMaxBytes(options.maxBytes, 64 * 2 ** 20);
+  const catalog = catalogUrl(base);
+  const failed = new WeakSet<ClipInfo>();
+  return async (clip, signal) => {
+    try {
+      // Clip files are cached for long, so a retry that asked the cache would get the same bad bytes.
+      const bytes = await fetchClipFile(clip, catalog, {
+        maxBytes,
+        signal,
+        cache: failed.delete(clip) ? "reload" : "default",
+      });
+      signal?.throwIfAborted();
+      return new Clip(parseClipFile(bytes, labelOf(clip.uri as string)));
+    } catch (error) {
+      failed.add(clip);
+      throw error;
+    }
+  };
+}

@@ -1,0 +1,40 @@
+import * as v from "valibot";
+import { PlayheadError } from "../base/errors.ts";
+import { findRoots } from "../gltf/hierarchy.ts";
+import { float, floats, natural } from "../gltf/numbers.ts";
+import { inContext } from "../gltf/refusal.ts";
+import type { SkeletonData } from "../pose/data.ts";
+import { encodeJsonFile, parseJsonFile } from "./json-file.ts";
+
+const FORMAT = "playhead-skeleton";
+
+const Fields = v.object({
+  roots: v.array(natural),
+  nodes: v.array(
+    v.object({
+      name: v.string(),
+      children: v.array(natural),
+      translation: floats(3),
+      rotation: floats(4),
+      scale: floats(3),
+      weights: v.array(float),
+    }),
+  ),
+});
+
+export function encodeSkeletonFile({ roots, nodes }: SkeletonData): Uint8Array {
+  // On one line: git may change line ends on checkout, and with them the hash.
+  return encodeJsonFile(FORMAT, { roots, nodes }).filter((byte) => byte !== 0x0a);
+}
+
+export function parseSkeletonFile(bytes: Uint8Array, label = "The skeleton file"): SkeletonData {
+  const skeleton = parseJsonFile(bytes, label, FORMAT, Fields);
+  try {
+    if (findRoots(skeleton.nodes, "bad-catalog").join() !== skeleton.roots.toSorted((a, b) => a - b).join()) {
+      throw new PlayheadError("bad-catalog", '"roots" must list exactly the nodes without a parent');
+    }
+  } catch (error) {
+    throw inContext(label, error, "bad-catalog");
+  }
+  return skeleton;
+}

@@ -1,0 +1,42 @@
+import type { ChannelData } from "../pose/data.ts";
+
+export const PATHS = ["translation", "rotation", "scale", "weights"] as const;
+export const INTERPOLATIONS = ["LINEAR", "STEP", "CUBICSPLINE"] as const;
+
+/** Numbers in one value of each path. A weights channel has one for each morph target. */
+export const WIDTHS = { translation: 3, rotation: 4, scale: 3 } as const;
+
+/** A cubic key holds a tangent on each side of its value. */
+export function valuesPerKey(interpolation: ChannelData["interpolation"]): number {
+  return interpolation === "CUBICSPLINE" ? 3 : 1;
+}
+
+/** What is wrong with a channel's numbers, as the rest of a sentence. Their counts must already agree. */
+export function findBrokenKey({ path, interpolation, times, values }: ChannelData): string | undefined {
+  for (let key = 0; key < times.length; key++) {
+    if (!Number.isFinite(times[key])) return `has the time ${times[key]} at key ${key}`;
+    if (times[key] < times[key - 1]) return `has times out of order at key ${key}`;
+  }
+  const stride = values.length / times.length;
+  for (let at = 0; at < values.length; at++) {
+    if (!Number.isFinite(values[at])) return `has the value ${values[at]} at key ${Math.floor(at / stride)}`;
+  }
+  if (path !== "rotation") return undefined;
+  for (let at = interpolation === "CUBICSPLINE" ? 4 : 0; at < values.length; at += stride) {
+    if (!(values[at] || values[at + 1] || values[at + 2] || values[at + 3])) {
+      return `has a quaternion of length 0 at key ${Math.floor(at / stride)}`;
+    }
+  }
+  return undefined;
+}
+
+const AT_START = new Float32Array(1);
+
+/** A channel that never changes, as one key. Exporters write many of these. */
+export function withoutRepeats(channel: ChannelData): ChannelData {
+  const { interpolation, times, values } = channel;
+  const width = values.length / times.length;
+  if (interpolation === "CUBICSPLINE") return channel;
+  for (let at = width; at < values.length; at++) if (values[at] !== values[at - width]) return channel;
+  return { ...channel, interpolation: "LINEAR", times: AT_START, values: values.slice(0, width) };
+}

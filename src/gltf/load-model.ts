@@ -1,0 +1,15 @@
+import { createModel, type Model } from "./model.ts";
+import type { ModelOptions, ModelSource } from "./options.ts";
+import { readModel } from "./read-model.ts";
+
+/**
+ * Reads the clips and the skeleton of a .glb or .gltf, from a URL, a file path (in Node) or its bytes. Meshes and
+ * textures are never decoded. Several files make one catalog, with the first one's skeleton.
+ *
+ * @example
+ * const knight = await loadModel("knight.glb", { markers: "knight.markers.json" });
+ * const hero = await loadModel(["hero.glb", "walk.glb", "wave.glb"]);
+ */
+export async function loadModel(source: ModelSource | readonly ModelSource[], options?: ModelOptions): Promise<Model> {
+  return createModel(await readModel(source, options));
+}

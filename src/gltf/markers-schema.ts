@@ -1,0 +1,30 @@
+import * as v from "valibot";
+
+const amount = v.pipe(v.number(), v.minValue(0), v.maxValue(1e9));
+const fps = v.optional(v.pipe(v.number(), v.gtValue(0), v.maxValue(1e9)));
+// The catalog checks what is inside these two, as it does for clips published in code.
+const rules = { defaults: v.optional(v.unknown()), clientMay: v.optional(v.unknown()) };
+
+export const MarkerEntry = v.strictObject({
+  name: v.string(),
+  time: v.optional(amount),
+  frame: v.optional(amount),
+  duration: v.optional(amount),
+  frames: v.optional(amount),
+  kind: v.optional(v.picklist(["cosmetic", "gameplay", "claim"])),
+  data: v.optional(v.unknown()),
+});
+
+export const ClipEntry = v.strictObject({ fps, markers: v.optional(v.array(v.unknown())), ...rules });
+
+export const PointEntry = v.strictObject({ clip: v.string(), at: v.array(v.number()) });
+
+export const BlendEntry = v.strictObject({ points: v.array(v.unknown()), ...rules });
+
+export const FileEntry = v.strictObject({
+  $schema: v.optional(v.string()),
+  formatVersion: v.optional(v.literal(1)),
+  fps,
+  clips: v.optional(v.unknown()),
+  blendSpaces: v.optional(v.unknown()),
+});

@@ -1,0 +1,71 @@
+import { checkArray, checkObject } from "../base/checks.ts";
+import { PlayheadError, quote } from "../base/errors.ts";
+import type { Catalog } from "../catalog/catalog.ts";
+import type { ClipInfo } from "../catalog/types.ts";
+import type { Layer } from "../playback/types.ts";
+import { Clip } from "../pose/clip.ts";
+import type { SkeletonData } from "../pose/data.ts";
+import { Pose } from "../pose/pose.ts";
+import { Skeleton } from "../pose/skeleton.ts";
+import { parseClipFile } from "./clip-file.ts";
+
+export interface Model {
+  /** In file order, without blend spaces. Names are unique; a version hashes the keys and all of ClipInfo but `uri`. */
+  readonly clips: readonly ClipInfo[];
+  readonly catalog: Catalog;
+  readonly skeleton: Skeleton;
+  /** What was odd about the files but did not keep them from loading, one sentence each. */
+  readonly warnings: readonly string[];
+  /** Fits `ReplicaOptions.load`, and may be passed unbound. Rejects a version that this model does not have. */
+  load(clip: ClipInfo): Promise<Clip>;
+  /**
+   * The pose that these layers make, in `out` or else in a new Pose.
+   *
+   * @example
+   * const hand = model.pose(host.layersAt(claim.at)).worldMatrix("hand.r");
+   */
+  pose(layers: readonly Layer<ClipInfo>[], out?: Pose): Pose;
+}
+
+export interface ModelData {
+  clips: readonly ClipInfo[];
+  catalog: Catalog;
+  /** Clip files, by version. */
+  content: ReadonlyMap<string, Uint8Array>;
+  skeleton: SkeletonData;
+  warnings: readonly string[];
+}
+
+export function createModel({ clips, catalog, content, warnings, skeleton: nodes }: ModelData): Model {
+  const skeleton = new Skeleton(nodes);
+  const parsed = new Map<string, Clip>();
+
+  const clipOf = (info: ClipInfo): Clip => {
+    checkObject(info, "A clip (as the catalog gives it)");
+    const { name, version } = catalog.resolve(info.name, info.version, "The model: ").info;
+    const file = content.get(version);
+    if (!file)
+      throw new PlayheadError("unknown-clip", `The model has no keys for ${quote(name)} version ${quote(version)}`);
+    const clip = parsed.get(version) ?? new Clip(parseClipFile(file));
+    parsed.set(version, clip);
+    return clip;
+  };
+
+  return {
+    clips: Object.freeze([...clips]),
+    catalog,
+    skeleton,
+    warnings,
+    load: async (clip) => clipOf(clip),
+    pose(layers, out) {
+      checkArray(layers, "layers");
+      const loaded = layers.map((layer) => {
+        const { track, time, weight, priority, mask, additive } = layer;
+        return { content: clipOf(layer.content), track, time, weight, priority, mask, additive };
+      });
+      const pose = out ?? new Pose(skeleton);
+      pose.present(loaded);
+      return pose;
+    },
+  };
+}

@@ -1,0 +1,12 @@
+import * as v from "valibot";
+
+const LARGEST_FLOAT = 3.4028234663852886e38;
+
+export const natural = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
+
+/** A number that is still finite as a 32-bit float. */
+export const float = v.pipe(v.number(), v.minValue(-LARGEST_FLOAT), v.maxValue(LARGEST_FLOAT));
+
+export function floats(length: number) {
+  return v.pipe(v.array(float), v.length(length));
+}

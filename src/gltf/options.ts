@@ -1,0 +1,31 @@
+import { checkObject, unknownKey } from "../base/checks.ts";
+import type { Limits } from "../base/limits.ts";
+import type { FileSource } from "./source.ts";
+
+/** One model file. With `name`, its only clip (or its "mixamo.com" clip) gets that name. */
+export type ModelSource = FileSource | { source: FileSource; name: string };
+
+export interface LoadOptions {
+  /** Bounds each file that is read, and the animation data that it unpacks to. Default 512 MiB. */
+  maxBytes?: number;
+  /** For the catalog. Give the values that the authority has. */
+  limits?: Partial<Limits>;
+  /** Stops the load, which then rejects with the signal's reason. */
+  signal?: AbortSignal;
+}
+
+export interface ModelOptions extends LoadOptions {
+  /** A markers file: markers, windows, clip defaults and blend spaces. */
+  markers?: FileSource;
+  /** A folder that a .gltf's buffers may be in, besides the model's own. For a model given as bytes, where they are. */
+  bufferFolder?: string | URL;
+}
+
+export const LOAD_OPTIONS = ["maxBytes", "limits", "signal"];
+export const DEFAULT_MAX_BYTES = 512 * 2 ** 20;
+
+export function checkOptionNames(options: unknown, what: string, known: readonly string[]): void {
+  for (const key of Object.keys(checkObject(options, `${what}'s options`))) {
+    if (!known.includes(key)) throw unknownKey(key, what, known);
+  }
+}

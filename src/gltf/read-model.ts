@@ -1,0 +1,144 @@
+import { badArgument, checkName } from "../base/checks.ts";
+import { quote } from "../base/errors.ts";
+import { type Limits, overLimit, resolveLimits } from "../base/limits.ts";
+import { Catalog } from "../catalog/catalog.ts";
+import { checkClipInfo } from "../catalog/clip-info.ts";
+import type { ClipInfo } from "../catalog/types.ts";
+import { encodeClipFile } from "./clip-file.ts";
+import { type NamedFile, nameClips } from "./clip-names.ts";
+import { markersInExtras } from "./extras.ts";
+import { contentHash } from "./hash.ts";
+import type { MarkersFile } from "./markers-file.ts";
+import type { ModelData } from "./model.ts";
+import { checkOptionNames, DEFAULT_MAX_BYTES, LOAD_OPTIONS, type ModelOptions, type ModelSource } from "./options.ts";
+import { type Animation, type Gltf, readGltf } from "./read-gltf.ts";
+import { inContext } from "./refusal.ts";
+import { asFolder, checkMaxBytes, decodeEscapes, openFile, toUrl } from "./source.ts";
+
+export interface ReadHooks {
+  /** Told of each external buffer before it is read. */
+  onBuffer?(url: URL): void;
+  onProgress?(step: string, done: number, total: number): void;
+}
+
+type ModelFile = Gltf & NamedFile & { label: string };
+
+const MARKERS_FILE_BYTES = 16 * 2 ** 20;
+
+/** All that a model's files say, as plain data: what `loadModel` wraps and `bake` writes. */
+export async function readModel(
+  sources: ModelSource | readonly ModelSource[],
+  options: ModelOptions = {},
+  hooks: ReadHooks = {},
+): Promise<ModelData> {
+  checkOptionNames(options, "loadModel", [...LOAD_OPTIONS, "markers", "bufferFolder"]);
+  const limits = resolveLimits(options.limits);
+  const list: readonly ModelSource[] = Array.isArray(sources) ? sources : [sources];
+  if (list.length === 0) throw badArgument("The count of model files", "1 or more", 0);
+  const files: ModelFile[] = [];
+  for (const source of list) {
+    const file = await readFile(source, options, limits, hooks);
+    // Mixamo adds an empty "Take 001" to each of its files.
+    if (list.length > 1) file.animations = file.animations.filter((each) => each.channels.length + each.ignored > 0);
+    files.push(file);
+  }
+
+  const warnings: string[] = [];
+  const found = files.flatMap(({ animations, label }) => animations.map((animation) => ({ animation, label })));
+  if (found.length === 0) warnings.push("The model has no animation. Check that it was exported with its clips.");
+  if (found.length > limits.clipVersions)
+    throw overLimit(`The count of clips in ${files[0].label}`, limits, "clipVersions");
+  const names = nameClips(files, (name, given) =>
+    warnings.push(`Another clip is named ${quote(name)}, so this one is ${quote(given)}.`),
+  );
+  const markers = await readMarkers(options, new Map(names.map((name, i) => [name, found[i].animation.duration])));
+
+  const content = new Map<string, Uint8Array>();
+  const catalog = new Catalog([], { limits });
+  const clips = found.map(({ animation, label }, i) => {
+    const info = describeClip(names[i], animation, label, markers, limits, warnings);
+    const file = encodeClipFile(info, animation.channels);
+    const version = contentHash(file);
+    content.set(version, file);
+    catalog.publish({ ...info, version });
+    hooks.onProgress?.("Hashing clips", i + 1, found.length);
+    return catalog.get(info.name) as ClipInfo;
+  });
+  for (const space of markers?.blendSpaces ?? []) {
+    try {
+      catalog.publishBlend(space);
+    } catch (error) {
+      throw inContext((markers as MarkersFile).where(["blendSpaces", space.name]), error, "bad-markers");
+    }
+  }
+  return { clips, catalog, content, skeleton: files[0].skeleton, warnings };
+}
+
+async function readFile(
+  given: ModelSource,
+  options: ModelOptions,
+  limits: Limits,
+  hooks: ReadHooks,
+): Promise<ModelFile> {
+  const isChosen = typeof given === "object" && given !== null && "source" in given;
+  const reading = { maxBytes: checkMaxBytes(options.maxBytes, DEFAULT_MAX_BYTES), signal: options.signal };
+  const file = await openFile(isChosen ? given.source : given, "model", reading);
+  const gltf = await readGltf(file, {
+    ...reading,
+    bufferFolder:
+      options.bufferFolder === undefined ? undefined : asFolder(toUrl(options.bufferFolder, "bufferFolder")),
+    onBuffer: hooks.onBuffer,
+    onAnimation: (done, total) => hooks.onProgress?.(`Reading ${file.label}`, done, total),
+  });
+  const stem = isChosen ? checkName(given.name, "A model file's name", limits) : stemOf(file.url);
+  return { ...gltf, label: file.label, stem, isChosen };
+}
+
+function stemOf(url: URL | undefined): string | undefined {
+  if (!url?.pathname.startsWith("/")) return undefined;
+  // Composed, since macOS may spell a file's name otherwise than the server does.
+  return decodeEscapes(url.pathname.slice(url.pathname.lastIndexOf("/") + 1))
+    .replace(/(\.fbx)?\.\w+$/i, "")
+    .normalize();
+}
+
+async function readMarkers({ markers, signal }: ModelOptions, durations: Map<string, number>) {
+  if (markers === undefined) return undefined;
+  const { bytes, label } = await openFile(markers, "markers file", { maxBytes: MARKERS_FILE_BYTES, signal });
+  const { parseMarkersFile } = await import("./markers-file.ts");
+  return parseMarkersFile(bytes, durations, label);
+}
+
+/** A clip's checked entry, with a stand-in for its version. */
+function describeClip(
+  name: string,
+  { duration, extras, ignored }: Animation,
+  label: string,
+  file: MarkersFile | undefined,
+  limits: Limits,
+  warnings: string[],
+): ClipInfo {
+  const notes = file?.clips.get(name);
+  let markers = notes?.markers ? undefined : markersInExtras(extras);
+  if (markers === "foreign") {
+    warnings.push(`Clip ${quote(name)}: extras.markers is ignored, as it is not a list of { name, time }.`);
+    markers = undefined;
+  }
+  if (ignored > 0) {
+    warnings.push(
+      `Clip ${quote(name)}: ${ignored} of its channels are ignored, as they are empty, repeated or move no node.`,
+    );
+  }
+  let info: ClipInfo;
+  try {
+    info = checkClipInfo({ name, version: "0", duration, markers }, limits);
+  } catch (error) {
+    throw inContext(label, error, "bad-model");
+  }
+  if (!file || !notes) return info;
+  try {
+    return checkClipInfo({ ...info, ...notes, markers: notes.markers ?? info.markers }, limits);
+  } catch (error) {
+    throw inContext(file.where(["clips", name]), error, "bad-markers");
+  }
+}
