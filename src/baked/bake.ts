@@ -25,15 +25,23 @@ export function bake(model: ModelData, catalog = new Catalog()): Baked {
   const clips = model.catalog.names().map((name) => {
     const info = model.catalog.get(name) as ClipInfo;
     const content = model.content.get(info.version);
-    const uri = content && `clips/${info.version}.clip`;
+    const uri = content && clipPath(info.version);
     if (uri) files.set(uri, content);
     catalog.publish({ ...info, uri });
     return catalog.get(name) as ClipInfo;
   });
   const skeletonFile = encodeSkeletonFile(model.skeleton);
   const version = contentHash(skeletonFile);
-  const skeleton = { version, uri: `skeletons/${version}.json` };
+  const skeleton = { version, uri: skeletonPath(version) };
   files.set(skeleton.uri, skeletonFile);
   files.set(CATALOG_FILE, encodeCatalogFile({ catalog, skeleton }));
   return { clips, files };
+}
+
+export function clipPath(version: string): string {
+  return `clips/${version}.clip`;
+}
+
+export function skeletonPath(version: string): string {
+  return `skeletons/${version}.json`;
 }

@@ -1,13 +1,16 @@
 import type { ClipInfo } from "../catalog/types.ts";
 import { parseClipFile } from "../gltf/clip-file.ts";
 import { checkOptionNames } from "../gltf/options.ts";
-import { checkMaxBytes, labelOf } from "../gltf/source.ts";
+import { resolveReading } from "../gltf/reading.ts";
+import { labelOf } from "../gltf/source.ts";
 import { Clip } from "../pose/clip.ts";
 import { catalogUrl, fetchClipFile } from "./folder.ts";
 
 export interface ClipLoaderOptions {
   /** Bounds each clip file. Default 64 MiB. */
   maxBytes?: number;
+  /** A download that brings nothing for this many seconds fails. Default 20. */
+  stallTimeout?: number;
 }
 
 /**
@@ -21,15 +24,15 @@ export function clipLoader(
   base: string | URL,
   options: ClipLoaderOptions = {},
 ): (clip: ClipInfo, signal?: AbortSignal) => Promise<Clip> {
-  checkOptionNames(options, "clipLoader", ["maxBytes"]);
-  const maxBytes = checkMaxBytes(options.maxBytes, 64 * 2 ** 20);
+  checkOptionNames(options, "clipLoader", ["maxBytes", "stallTimeout"]);
+  const reading = resolveReading(options, 64 * 2 ** 20);
   const catalog = catalogUrl(base);
   const failed = new WeakSet<ClipInfo>();
   return async (clip, signal) => {
     try {
       // Clip files are cached for long, so a retry that asked the cache would get the same bad bytes.
       const bytes = await fetchClipFile(clip, catalog, {
-        maxBytes,
+        ...reading,
         signal,
         cache: failed.delete(clip) ? "reload" : "default",
       });

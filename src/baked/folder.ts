@@ -2,7 +2,8 @@ import { PlayheadError, quote } from "../base/errors.ts";
 import type { ClipInfo } from "../catalog/types.ts";
 import { badClip, checkClipHeader } from "../gltf/clip-file.ts";
 import { contentHash } from "../gltf/hash.ts";
-import { asFolder, isInside, labelOf, type ReadOptions, readUrl, toUrl } from "../gltf/source.ts";
+import type { ReadOptions } from "../gltf/reading.ts";
+import { asFolder, isInside, labelOf, readUrl, toUrl } from "../gltf/source.ts";
 import { CATALOG_FILE } from "./catalog-file.ts";
 
 /** The catalog file's URL, from its own place or its folder's. */

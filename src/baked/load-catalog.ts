@@ -1,6 +1,7 @@
 import type { Catalog } from "../catalog/catalog.ts";
-import { checkOptionNames, DEFAULT_MAX_BYTES, LOAD_OPTIONS, type LoadOptions } from "../gltf/options.ts";
-import { checkMaxBytes, labelOf, readUrl } from "../gltf/source.ts";
+import { checkOptionNames, LOAD_OPTIONS, type LoadOptions } from "../gltf/options.ts";
+import { resolveReading } from "../gltf/reading.ts";
+import { labelOf, readUrl } from "../gltf/source.ts";
 import { parseCatalogFile } from "./catalog-file.ts";
 import { catalogUrl } from "./folder.ts";
 
@@ -19,7 +20,7 @@ export async function loadCatalog(base: string | URL, options: LoadOptions = {})
 /** @internal */
 export async function openCatalog(base: string | URL, options: LoadOptions, caller: string) {
   checkOptionNames(options, caller, LOAD_OPTIONS);
-  const reading = { maxBytes: checkMaxBytes(options.maxBytes, DEFAULT_MAX_BYTES), signal: options.signal };
+  const reading = resolveReading(options);
   const url = catalogUrl(base);
   const label = labelOf(url);
   // Unlike the files that it names, the catalog changes under its name.

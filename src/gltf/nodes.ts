@@ -27,12 +27,23 @@ export function readNodes(root: Root, spend: Spend): SkeletonData {
   return { nodes, roots: [...new Set([...inScene, ...roots])] };
 }
 
-function restTransform(node: Entry<"nodes">) {
-  const translation = node.translation ?? [0, 0, 0];
-  const rotation = node.rotation ?? [0, 0, 0, 1];
-  const scale = node.scale ?? [1, 1, 1];
-  if (node.matrix) MathUtils.decompose(node.matrix as mat4, translation as vec3, rotation as vec4, scale as vec3);
-  // A matrix that scales to nothing, as for a hidden prop, has no rotation to find.
+function restTransform({ matrix, translation, rotation, scale }: Entry<"nodes">) {
+  if (matrix) return decompose(matrix);
+  return { translation: translation ?? [0, 0, 0], rotation: orIdentity(rotation ?? []), scale: scale ?? [1, 1, 1] };
+}
+
+export function decompose(matrix: readonly number[]): Record<"translation" | "rotation" | "scale", number[]> {
+  const [translation, rotation, scale]: [vec3, vec4, vec3] = [
+    [0, 0, 0],
+    [0, 0, 0, 1],
+    [1, 1, 1],
+  ];
+  MathUtils.decompose(matrix as mat4, translation, rotation, scale);
+  return { translation, rotation: orIdentity(rotation), scale };
+}
+
+/** A matrix that scales to nothing, as for a hidden prop, has no rotation to find. */
+function orIdentity(rotation: number[]): number[] {
   const length = Math.hypot(...rotation);
-  return { translation, rotation: length > 1e-12 && length < Infinity ? rotation : [0, 0, 0, 1], scale };
+  return length > 1e-12 && length < Infinity ? rotation : [0, 0, 0, 1];
 }

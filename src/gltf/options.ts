@@ -8,6 +8,8 @@ export type ModelSource = FileSource | { source: FileSource; name: string };
 export interface LoadOptions {
   /** Bounds each file that is read, and the animation data that it unpacks to. Default 512 MiB. */
   maxBytes?: number;
+  /** A download that brings nothing for this many seconds fails. Default 20. */
+  stallTimeout?: number;
   /** For the catalog. Give the values that the authority has. */
   limits?: Partial<Limits>;
   /** Stops the load, which then rejects with the signal's reason. */
@@ -21,8 +23,7 @@ export interface ModelOptions extends LoadOptions {
   bufferFolder?: string | URL;
 }
 
-export const LOAD_OPTIONS = ["maxBytes", "limits", "signal"];
-export const DEFAULT_MAX_BYTES = 512 * 2 ** 20;
+export const LOAD_OPTIONS = ["maxBytes", "stallTimeout", "limits", "signal"];
 
 export function checkOptionNames(options: unknown, what: string, known: readonly string[]): void {
   for (const key of Object.keys(checkObject(options, `${what}'s options`))) {

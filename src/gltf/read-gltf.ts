@@ -5,9 +5,10 @@ import { type Keys, readKeys } from "./animations.ts";
 import { Buffers } from "./buffers.ts";
 import { parseContainer } from "./container.ts";
 import { readNodes } from "./nodes.ts";
+import { type ReadOptions, tooLarge } from "./reading.ts";
 import { badModel, inContext } from "./refusal.ts";
 import { entry } from "./schema.ts";
-import { isInside, labelOf, type OpenFile, type ReadOptions, readUrl, tooLarge } from "./source.ts";
+import { isInside, labelOf, type OpenFile, readUrl } from "./source.ts";
 
 export interface GltfOptions extends ReadOptions {
   bufferFolder: URL | undefined;

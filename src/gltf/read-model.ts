@@ -10,10 +10,11 @@ import { markersInExtras } from "./extras.ts";
 import { contentHash } from "./hash.ts";
 import type { MarkersFile } from "./markers-file.ts";
 import type { ModelData } from "./model.ts";
-import { checkOptionNames, DEFAULT_MAX_BYTES, LOAD_OPTIONS, type ModelOptions, type ModelSource } from "./options.ts";
+import { checkOptionNames, LOAD_OPTIONS, type ModelOptions, type ModelSource } from "./options.ts";
 import { type Animation, type Gltf, readGltf } from "./read-gltf.ts";
+import { resolveReading } from "./reading.ts";
 import { inContext } from "./refusal.ts";
-import { asFolder, checkMaxBytes, decodeEscapes, openFile, toUrl } from "./source.ts";
+import { asFolder, decodeEscapes, openFile, toUrl } from "./source.ts";
 
 export interface ReadHooks {
   /** Told of each external buffer before it is read. */
@@ -81,7 +82,7 @@ async function readFile(
   hooks: ReadHooks,
 ): Promise<ModelFile> {
   const isChosen = typeof given === "object" && given !== null && "source" in given;
-  const reading = { maxBytes: checkMaxBytes(options.maxBytes, DEFAULT_MAX_BYTES), signal: options.signal };
+  const reading = resolveReading(options);
   const file = await openFile(isChosen ? given.source : given, "model", reading);
   const gltf = await readGltf(file, {
     ...reading,
@@ -102,9 +103,12 @@ function stemOf(url: URL | undefined): string | undefined {
     .normalize();
 }
 
-async function readMarkers({ markers, signal }: ModelOptions, durations: Map<string, number>) {
+async function readMarkers({ markers, ...options }: ModelOptions, durations: Map<string, number>) {
   if (markers === undefined) return undefined;
-  const { bytes, label } = await openFile(markers, "markers file", { maxBytes: MARKERS_FILE_BYTES, signal });
+  const { bytes, label } = await openFile(markers, "markers file", {
+    ...resolveReading(options),
+    maxBytes: MARKERS_FILE_BYTES,
+  });
   const { parseMarkersFile } = await import("./markers-file.ts");
   return parseMarkersFile(bytes, durations, label);
 }

@@ -1,14 +1,10 @@
 import { badArgument } from "../base/checks.ts";
-import { describeCause, PlayheadError, quote } from "../base/errors.ts";
+import { PlayheadError, quote } from "../base/errors.ts";
+import { download } from "./download.ts";
+import { type ReadOptions, tooLarge, unreadable, why } from "./reading.ts";
 
 /** A URL, a file path (in Node) or a file's bytes. */
 export type FileSource = string | URL | Uint8Array | ArrayBuffer;
-
-export interface ReadOptions {
-  maxBytes: number;
-  signal?: AbortSignal;
-  cache?: RequestCache;
-}
 
 /** Node's modules are looked up while running, so a bundler sees no import of them. */
 function nodeFiles() {
@@ -97,7 +93,7 @@ export async function readUrl(url: URL, label: string, options: ReadOptions): Pr
     const node = url.protocol === "file:" && nodeFiles();
     if (!node) return await download(url, label, options);
     const entry = await node.stat(url);
-    if (entry.isDirectory()) throw unreadable(`${label} is a folder. Name a file in it.`);
+    if (entry.isDirectory()) throw unreadable(`${label} is a folder, not a file. Name the file that is in it.`);
     if (!entry.isFile()) throw unreadable(`${label} is a pipe or a device. Save it to a file first.`);
     if (entry.size > options.maxBytes) throw tooLarge(label, options);
     return await node.readFile(url, { signal: options.signal });
@@ -110,53 +106,4 @@ export async function readUrl(url: URL, label: string, options: ReadOptions): Pr
       cause,
     );
   }
-}
-
-async function download(url: URL, label: string, options: ReadOptions): Promise<Uint8Array> {
-  const response = await fetch(url, { signal: options.signal, cache: options.cache });
-  const reader = response.body?.getReader();
-  const chunks: Uint8Array[] = [];
-  let length = 0;
-  try {
-    if (!response.ok) throw unreadable(`${label} cannot be downloaded: HTTP ${response.status}`);
-    if (Number(response.headers.get("content-length")) > options.maxBytes) throw tooLarge(label, options);
-    while (reader) {
-      const { value } = await reader.read().catch((cause) => {
-        throw unreadable(`${label} was cut off after ${length} bytes: ${why(cause)}`, cause);
-      });
-      if (!value) break;
-      length += value.length;
-      if (length > options.maxBytes) throw tooLarge(label, options);
-      chunks.push(value);
-    }
-  } finally {
-    reader?.cancel().catch(() => {});
-  }
-  const bytes = new Uint8Array(length);
-  let at = 0;
-  for (const chunk of chunks) {
-    bytes.set(chunk, at);
-    at += chunk.length;
-  }
-  return bytes;
-}
-
-export function checkMaxBytes(value: unknown, fallback: number): number {
-  if (value === undefined) return fallback;
-  if (typeof value !== "number" || !(value > 0)) throw badArgument("maxBytes", "a number above 0", value);
-  return value;
-}
-
-export function tooLarge(what: string, { maxBytes }: ReadOptions): PlayheadError {
-  const size = maxBytes % 2 ** 20 === 0 ? `${maxBytes / 2 ** 20} MiB` : `${maxBytes} bytes`;
-  return new PlayheadError("limit", `${what} is over the limit of ${size} (maxBytes)`);
-}
-
-function unreadable(message: string, cause?: unknown): PlayheadError {
-  return new PlayheadError("unreadable-file", message, cause === undefined ? undefined : { cause });
-}
-
-/** Node's fetch says only "fetch failed", and keeps the reason in `cause`. */
-function why(error: unknown): string {
-  return describeCause((error as Error)?.cause ?? error) || describeCause(error);
 }

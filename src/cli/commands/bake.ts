@@ -1,0 +1,77 @@
+import { join } from "node:path";
+import type { Command } from "commander";
+import { badArgument } from "../../base/checks.ts";
+import { PlayheadError } from "../../base/errors.ts";
+import { addModelInput, type ModelFlags, readModelInput } from "../model-input.ts";
+import { count, examples, printFailure, printJson, printLine, printNote } from "../output.ts";
+import { withProgress } from "../progress.ts";
+import { watch } from "../watch.ts";
+
+interface BakeFlags extends ModelFlags {
+  out: string;
+  names?: string;
+  prune?: boolean;
+  watch?: boolean;
+}
+
+export function addBake(program: Command): void {
+  const command = program
+    .command("bake")
+    .description("write a catalog, one small file for each clip, and a TypeScript module of their names")
+    .requiredOption("-o, --out <dir>", "the folder to write; the versions that it already has are kept")
+    .option("--names <file>", "where to write the TypeScript module (default: names.ts in the folder)")
+    .option("--prune", "delete the versions of earlier bakes; rooms that pinned them can no longer load them")
+    .option("-w, --watch", "bake again whenever a model or the markers file changes");
+  addModelInput(command)
+    .addHelpText(
+      "after",
+      examples(
+        "bake knight.glb --out public/knight",
+        "bake knight.glb --out public/knight --markers knight.markers.json --names src/knight.ts --watch",
+        "bake hero.glb clips/*.glb --out public/hero",
+      ),
+    )
+    .action(bake);
+}
+
+async function bake(files: string[], flags: BakeFlags): Promise<void> {
+  if (flags.out === "") throw badArgument("--out", "a folder", flags.out);
+  if (!flags.watch) return bakeOnce(files, flags);
+  const inputs = flags.markers === undefined ? files : [...files, flags.markers];
+  const remote = inputs.find((input) => /^https?:/i.test(input));
+  if (remote) throw badArgument("With --watch, each input", "a local file", remote);
+  await watch(async (follow) => {
+    inputs.forEach(follow);
+    try {
+      await bakeOnce(files, flags, follow);
+    } catch (error) {
+      if (!(error instanceof PlayheadError)) throw error;
+      printFailure(error, flags.json);
+    }
+    printNote("Watching for changes. Ctrl+C stops.");
+  });
+}
+
+async function bakeOnce(files: string[], flags: BakeFlags, onBuffer?: (url: URL) => void): Promise<void> {
+  const model = await readModelInput(files, flags, onBuffer);
+  if (model.clips.length === 0) {
+    throw new PlayheadError("bad-model", `There is nothing to bake. ${model.warnings[0]}`);
+  }
+  const { writeBakedFolder } = await import("../baking/write-folder.ts");
+  const { out, names = join(out, "names.ts"), prune = false } = flags;
+  const result = await withProgress((onProgress) => writeBakedFolder(model, { out, names, prune, onProgress }));
+  const warnings = [...model.warnings, ...result.warnings];
+  if (flags.json) {
+    printJson({ out, names, ...result, warnings });
+    return;
+  }
+  for (const warning of warnings) printNote(`Warning: ${warning}`);
+  const { clips, added, kept, pruned, bytes } = result;
+  const spaces = clips.length - model.clips.length;
+  const what = count(model.clips.length, "clip") + (spaces > 0 ? ` and ${count(spaces, "blend space")}` : "");
+  const earlier = prune ? `${pruned} deleted` : `${kept} earlier kept`;
+  printLine(
+    `Baked ${what} (${Math.ceil(bytes / 1000)} kB) into ${out}: ${count(added.length, "new version")}, ${earlier}.`,
+  );
+  printLine(`Typed names: ${names}`);
+}

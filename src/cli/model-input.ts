@@ -1,0 +1,36 @@
+// What the commands that read a model share.
+import { type Command, InvalidArgumentError } from "commander";
+import type { ModelData } from "../gltf/model.ts";
+import { withProgress } from "./progress.ts";
+
+export interface ModelFlags {
+  markers?: string;
+  bufferFolder?: string;
+  maxBytes?: number;
+  json?: boolean;
+}
+
+export function addModelInput(command: Command): Command {
+  return command
+    .argument("<model...>", "a .glb or .gltf, by path or URL; several make one catalog, with the first one's skeleton")
+    .option("-m, --markers <file>", "a JSON file of markers, windows, clip defaults and blend spaces")
+    .option("--buffer-folder <dir>", "another folder that a .gltf's buffers may be in")
+    .option("--max-bytes <bytes>", "the largest model to read (default: 512 MiB)", parseAmount)
+    .option("--json", "print the result as JSON");
+}
+
+export function parseAmount(text: string): number {
+  const amount = text.trim() === "" ? Number.NaN : Number(text);
+  if (!(amount >= 0 && amount < Infinity)) throw new InvalidArgumentError("Give a number of 0 or more, as in 0.25.");
+  return amount;
+}
+
+export async function readModelInput(
+  files: readonly string[],
+  { markers, bufferFolder, maxBytes }: ModelFlags,
+  onBuffer?: (url: URL) => void,
+): Promise<ModelData> {
+  // Loaded only now, which keeps --help quick.
+  const { readModel } = await import("../gltf/read-model.ts");
+  return withProgress((onProgress) => readModel(files, { markers, bufferFolder, maxBytes }, { onBuffer, onProgress }));
+}

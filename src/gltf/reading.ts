@@ -1,0 +1,34 @@
+// The bounds on reading one file, and the refusals that go with them.
+import { badArgument } from "../base/checks.ts";
+import { describeCause, PlayheadError } from "../base/errors.ts";
+
+export interface ReadOptions {
+  maxBytes: number;
+  stallTimeout: number;
+  signal?: AbortSignal;
+  cache?: RequestCache;
+}
+
+export function resolveReading(given: Partial<ReadOptions>, defaultMaxBytes = 512 * 2 ** 20): ReadOptions {
+  const { maxBytes = defaultMaxBytes, stallTimeout = 20, signal } = given;
+  for (const [name, value] of Object.entries({ maxBytes, stallTimeout })) {
+    if (typeof value !== "number" || !(value > 0)) throw badArgument(name, "a number above 0", value);
+  }
+  if (signal !== undefined && typeof signal?.throwIfAborted !== "function")
+    throw badArgument("signal", "an AbortSignal", signal);
+  return { maxBytes, stallTimeout, signal };
+}
+
+export function tooLarge(what: string, { maxBytes }: ReadOptions): PlayheadError {
+  const size = maxBytes % 2 ** 20 === 0 ? `${maxBytes / 2 ** 20} MiB` : `${maxBytes} bytes`;
+  return new PlayheadError("limit", `${what} is over the limit of ${size} (maxBytes)`);
+}
+
+export function unreadable(message: string, cause?: unknown): PlayheadError {
+  return new PlayheadError("unreadable-file", message, cause === undefined ? undefined : { cause });
+}
+
+/** Node's fetch says only "fetch failed", and keeps the reason in `cause`. */
+export function why(error: unknown): string {
+  return describeCause((error as Error)?.cause ?? error) || describeCause(error);
+}
