@@ -47,10 +47,12 @@ export function parseMarkersFile(
     return result.output;
   };
 
-  const durationOf = (clip: string, path: Path) => {
-    const duration = durations.get(clip);
-    if (duration !== undefined) return duration;
-    throw refuse(path, `the model has no clip ${quote(clip)}.${suggestNames(clip, durations.keys())}`);
+  // "é" may be one character or two, and a message could not show the difference.
+  const composed = new Map([...durations.keys()].map((name) => [name.normalize(), name]));
+  const findClip = (given: string, path: Path) => {
+    const name = durations.has(given) ? given : composed.get(given.normalize());
+    if (name !== undefined) return name;
+    throw refuse(path, `the model has no clip ${quote(given)}.${suggestNames(given, durations.keys())}`);
   };
 
   const readMarker = (given: unknown, path: Path, end: number, fps: number | undefined): Marker => {
@@ -75,23 +77,25 @@ export function parseMarkersFile(
   };
 
   const file = read(FileEntry, value, []);
-  const clips = entriesOf(file.clips ?? {}, ["clips"]).map(([name, given]) => {
-    const path = ["clips", name];
-    const end = durationOf(name, path);
+  const clips = new Map<string, ClipNotes>();
+  for (const [key, given] of entriesOf(file.clips ?? {}, ["clips"])) {
+    const path = ["clips", key];
+    const name = findClip(key, path);
+    if (clips.has(name)) throw refuse(path, "is given twice. Merge the two.");
+    const end = durations.get(name) as number;
     const { fps = file.fps, markers, ...rules } = read(ClipEntry, given, path);
     const inSeconds = markers?.map((marker, i) => readMarker(marker, [...path, "markers", i], end, fps));
-    return [name, { ...rules, markers: inSeconds } as ClipNotes] as const;
-  });
+    clips.set(name, { ...rules, markers: inSeconds } as ClipNotes);
+  }
   const blendSpaces = entriesOf(file.blendSpaces ?? {}, ["blendSpaces"]).map(([name, given]) => {
     const path = ["blendSpaces", name];
     if (durations.has(name)) throw refuse(path, "a clip has this name. Give the blend space another.");
     const space = read(BlendEntry, given, path);
     const points = space.points.map((each, i) => {
       const point = read(PointEntry, each, [...path, "points", i]);
-      durationOf(point.clip, [...path, "points", i]);
-      return point;
+      return { ...point, clip: findClip(point.clip, [...path, "points", i]) };
     });
     return { ...space, name, points } as BlendSpace;
   });
-  return { clips: new Map(clips), blendSpaces, where };
+  return { clips, blendSpaces, where };
 }

@@ -4,6 +4,8 @@ import { type Limits, overLimit, resolveLimits } from "../base/limits.ts";
 import { Catalog } from "../catalog/catalog.ts";
 import { checkClipInfo } from "../catalog/clip-info.ts";
 import type { ClipInfo } from "../catalog/types.ts";
+import { Clip } from "../pose/clip.ts";
+import { Skeleton } from "../pose/skeleton.ts";
 import { encodeClipFile } from "./clip-file.ts";
 import { type NamedFile, nameClips } from "./clip-names.ts";
 import { markersInExtras } from "./extras.ts";
@@ -70,6 +72,13 @@ export async function readModel(
       catalog.publishBlend(space);
     } catch (error) {
       throw inContext((markers as MarkersFile).where(["blendSpaces", space.name]), error, "bad-markers");
+    }
+  }
+  if (files.length > 1) {
+    const skeleton = new Skeleton(files[0].skeleton);
+    for (let i = files[0].animations.length; i < found.length; i++) {
+      const { misfit } = new Clip({ ...found[i].animation, name: names[i] }).bind(skeleton);
+      if (misfit) warnings.push(`Clip ${quote(names[i])} does not fit ${files[0].label}, the first file. ${misfit}`);
     }
   }
   return { clips, catalog, content, skeleton: files[0].skeleton, warnings };

@@ -51,7 +51,7 @@ async function pose(files: string[], flags: PoseFlags): Promise<void> {
   const joint = isIndex ? Number(flags.joint) : flags.joint;
   const posed = model.pose([{ content: clip, track: "base", time, weight: 1 }]);
   const misfit = posed.check(await model.load(clip));
-  if (misfit) throw new PlayheadError("incompatible", `Clip ${quote(clip.name)} does not fit the model: ${misfit}`);
+  if (misfit) throw new PlayheadError("incompatible", misfit);
   const matrix = [...posed.worldMatrix(joint)];
   const transform = { ...decompose(matrix), morphWeights: [...posed.morphWeights(joint)] };
   if (flags.json) {
