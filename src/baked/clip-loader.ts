@@ -39,7 +39,7 @@ export function clipLoader(
       signal?.throwIfAborted();
       return new Clip(parseClipFile(bytes, labelOf(clip.uri as string)));
     } catch (error) {
-      failed.add(clip);
+      if (!signal?.aborted) failed.add(clip);
       throw error;
     }
   };

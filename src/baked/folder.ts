@@ -16,11 +16,14 @@ export function catalogUrl(base: string | URL): URL {
 }
 
 /** A `uri` comes from the authority or from a download, so it may name a web address but no local file elsewhere. */
-export async function resolveUri(uri: string, catalog: URL, code: string): Promise<URL> {
+export async function resolveUri(uri: string, catalog: URL, owner: string, code: string): Promise<URL> {
   const url = URL.canParse(uri, catalog) ? new URL(uri, catalog) : undefined;
   const folder = new URL(".", catalog);
   if (url && (/^https?:$/.test(url.protocol) || (await isInside(url, folder)))) return url;
-  throw new PlayheadError(code, `The uri ${labelOf(uri)} is neither a web address nor inside ${labelOf(folder)}`);
+  throw new PlayheadError(
+    code,
+    `The uri of ${owner}, ${labelOf(uri)}, is neither a web address nor inside ${labelOf(folder)}`,
+  );
 }
 
 /** The bytes of exactly this pin. */
@@ -28,7 +31,7 @@ export async function fetchClipFile(clip: ClipInfo, catalog: URL, options: ReadO
   if (!clip.uri) {
     throw badClip(`Clip ${quote(clip.name)} has no uri. Give the authority the catalog that "playhead bake" wrote.`);
   }
-  const url = await resolveUri(clip.uri, catalog, "bad-clip");
+  const url = await resolveUri(clip.uri, catalog, `clip ${quote(clip.name)}`, "bad-clip");
   const label = `The file of clip ${quote(clip.name)} (${labelOf(url)})`;
   const bytes = await readUrl(url, label, options);
   checkClipHeader(bytes, label);

@@ -19,7 +19,7 @@ const DOWNLOADS_AT_ONCE = 8;
  */
 export async function loadBakedModel(base: string | URL, options: LoadOptions = {}): Promise<Model> {
   const { catalog, skeleton: wanted, url, reading } = await openCatalog(base, options, "loadBakedModel");
-  const skeletonUrl = await resolveUri(wanted.uri, url, "bad-catalog");
+  const skeletonUrl = await resolveUri(wanted.uri, url, "the skeleton", "bad-catalog");
   const label = labelOf(skeletonUrl);
   const skeletonFile = await readUrl(skeletonUrl, label, reading);
   const skeleton = parseSkeletonFile(skeletonFile, label);

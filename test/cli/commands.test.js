@@ -49,7 +49,7 @@ test.each([
   [["inspect", "gone.glb"], /"gone.glb" does not exist/],
   [["inspect", "empty.glb"], /"empty.glb" is empty/],
   [["bake", "hero.fbx", "-o", "out"], /"hero.fbx" is an FBX file. Convert/],
-  [["bake", "hero.glb", "-o", "empty.glb"], /"empty.glb" cannot be written/],
+  [["bake", "hero.glb", "-o", "empty.glb"], /empty.glb.*a file is where a folder must be/],
   [["pose", "hero.glb", "-c", "wav", "-j", "hips"], /Nearest: "wave"/],
   [["pose", "hero.glb", "-c", "wave", "-j", "hand"], /"hand.r"/],
   [["pose", "hero.glb", "-c", "wave", "-j", "hips", "-t", "12"], /past the end/],

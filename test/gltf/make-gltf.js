@@ -1,4 +1,8 @@
 // Small glTF files, written by hand so that tests can break any part of them.
+import { MeshoptEncoder } from "meshoptimizer/encoder";
+
+await MeshoptEncoder.ready;
+
 const TYPES = { translation: "VEC3", rotation: "VEC4", scale: "VEC3", weights: "SCALAR" };
 const SIZES = { SCALAR: 1, VEC3: 3, VEC4: 4 };
 
@@ -55,6 +59,23 @@ export function makeGlb(model) {
     words(binary.length, 0x4e4942),
     binary,
   ]);
+}
+
+/** Its clip, "move", slides to x = 6. */
+export function makeMeshoptGltf() {
+  const keys = new Uint8Array(new Float32Array([0, 0, 0, 6, 0, 0]).buffer);
+  const packed = Buffer.from(MeshoptEncoder.encodeGltfBuffer(keys, 2, 12, "ATTRIBUTES"));
+  return makeGltf(undefined, (json) => {
+    json.buffers.push({ uri: `data:;base64,${packed.toString("base64")}` }, { byteLength: 24 });
+    const EXT_meshopt_compression = {
+      buffer: 1,
+      byteLength: packed.length,
+      byteStride: 12,
+      count: 2,
+      mode: "ATTRIBUTES",
+    };
+    json.bufferViews[1] = { buffer: 2, byteLength: 24, extensions: { EXT_meshopt_compression } };
+  });
 }
 
 /** The world matrix of a node in one of a model's clips. */

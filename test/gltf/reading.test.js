@@ -2,7 +2,7 @@ import { pathToFileURL } from "node:url";
 import { loadModel } from "playhead/gltf";
 import { Pose } from "playhead/pose";
 import { describe, expect, test } from "vitest";
-import { makeGlb, makeGltf, makeParts, matrixAt, slide, xAt } from "./make-gltf.js";
+import { makeGlb, makeGltf, makeMeshoptGltf, makeParts, matrixAt, slide, xAt } from "./make-gltf.js";
 import { expectRefusal, httpServer, scratch } from "./scratch.js";
 
 const withChannel = (channel, rest) => ({ clips: [{ name: "move", channels: [{ node: 0, ...channel }] }], ...rest });
@@ -87,22 +87,7 @@ describe("keys", () => {
   });
 
   test("meshopt", async () => {
-    const { MeshoptEncoder } = await import("meshoptimizer/encoder");
-    await MeshoptEncoder.ready;
-    const keys = new Uint8Array(new Float32Array([0, 0, 0, 6, 0, 0]).buffer);
-    const packed = Buffer.from(MeshoptEncoder.encodeGltfBuffer(keys, 2, 12, "ATTRIBUTES"));
-    const bytes = makeGltf(undefined, (json) => {
-      json.buffers.push({ uri: `data:;base64,${packed.toString("base64")}` }, { byteLength: 24 });
-      const EXT_meshopt_compression = {
-        buffer: 1,
-        byteLength: packed.length,
-        byteStride: 12,
-        count: 2,
-        mode: "ATTRIBUTES",
-      };
-      json.bufferViews[1] = { buffer: 2, byteLength: 24, extensions: { EXT_meshopt_compression } };
-    });
-    expect(xAt(await loadModel(bytes), "move", 0.5)).toBe(3);
+    expect(xAt(await loadModel(makeMeshoptGltf()), "move", 0.5)).toBe(3);
   });
 
   test("morph targets, over the mesh's own weights", async () => {

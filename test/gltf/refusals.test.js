@@ -95,8 +95,10 @@ test("whichever field of a model is wrong, it loads and poses or is refused with
       const [owner, key] = fields[pick % fields.length];
       owner[key] = value;
     });
-    const loaded = await loadModel(bytes).catch((error) => expect(error).toBeInstanceOf(PlayheadError));
-    if (!loaded?.clips?.length) return;
+    const loaded = await loadModel(bytes).catch((error) => {
+      if (!(error instanceof PlayheadError)) throw error;
+    });
+    if (!loaded?.clips.length) return;
     for (const { name } of loaded.clips) await loaded.load(loaded.catalog.get(name));
     if (JSON.parse(bytes).nodes?.length)
       expect(matrixAt(loaded, loaded.clips[0].name, 0.5).every(Number.isFinite)).toBe(true);

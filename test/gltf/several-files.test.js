@@ -27,7 +27,8 @@ test("a clip whose name says nothing is named after its file", async () => {
 test("a Mixamo file has the same pin alone and among others", async () => {
   const take = makeGlb({ clips: [{ name: "Take 001", channels: [] }, { name: "mixamo.com" }] });
   const at = scratch({ "run.glb": take, "hero.glb": fileOf() });
-  expect((await loadModel(at("run.glb"))).clips).toEqual((await loadModel([at("hero.glb"), at("run.glb")])).clips);
+  const together = await loadModel([at("hero.glb"), at("run.glb")]);
+  expect([(await loadModel(at("run.glb"))).catalog.get("run")]).toEqual(together.clips);
 });
 
 test("bytes are given a name, and one markers file covers all the files", async () => {
