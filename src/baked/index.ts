@@ -2,4 +2,4 @@ export type { Model } from "../gltf/model.ts";
 export type { LoadOptions } from "../gltf/options.ts";
 export { type ClipLoaderOptions, clipLoader } from "./clip-loader.ts";
 export { loadBakedModel } from "./load-baked-model.ts";
-export { loadCatalog } from "./load-catalog.ts";
+export { type CatalogOptions, loadCatalog } from "./load-catalog.ts";

@@ -2,7 +2,7 @@ import { PlayheadError } from "../base/errors.ts";
 import type { ClipInfo } from "../catalog/types.ts";
 import { contentHash } from "../gltf/hash.ts";
 import { createModel, type Model } from "../gltf/model.ts";
-import type { LoadOptions } from "../gltf/options.ts";
+import { checkOptionNames, LOAD_OPTIONS, type LoadOptions } from "../gltf/options.ts";
 import { tooLarge } from "../gltf/reading.ts";
 import { labelOf, readUrl } from "../gltf/source.ts";
 import { fetchClipFile, resolveUri } from "./folder.ts";
@@ -18,7 +18,8 @@ const DOWNLOADS_AT_ONCE = 8;
  * @param base The folder that `playhead bake` wrote, or its catalog.json, as a URL or (in Node) a path.
  */
 export async function loadBakedModel(base: string | URL, options: LoadOptions = {}): Promise<Model> {
-  const { catalog, skeleton: wanted, url, reading } = await openCatalog(base, options, "loadBakedModel");
+  checkOptionNames(options, "loadBakedModel", LOAD_OPTIONS);
+  const { catalog, skeleton: wanted, url, reading } = await openCatalog(base, options);
   const skeletonUrl = await resolveUri(wanted.uri, url, "the skeleton", "bad-catalog");
   const label = labelOf(skeletonUrl);
   const skeletonFile = await readUrl(skeletonUrl, label, reading);

@@ -10,7 +10,7 @@ export async function withProgress<T>(
   const CLEAR_LINE = "\r\x1b[K";
   // A terminal's line is redrawn in place, but a log keeps every one.
   const interval = stream.isTTY ? 100 : 2000;
-  let due = performance.now() + 500;
+  let due = performance.now() + (stream.isTTY ? 300 : interval);
   let latest = "Reading";
   let isShown = false;
   const show = () => {

@@ -9,7 +9,7 @@ export interface NamedFile {
 }
 
 /** Mixamo gives every clip this name, and converters add to it: "Armature|mixamo.com|Layer0". */
-const MIXAMO = /(^|\|)mixamo\.com($|[|.])/;
+const MIXAMO = /(^|\|)mixamo\.com($|[|._])/;
 
 /** A unique name for each animation of each file, in order. `warn` is told of names that were taken. */
 export function nameClips(files: readonly NamedFile[], warn: (wanted: string, given: string) => void): string[] {

@@ -24,7 +24,8 @@ export function parseJsonc(bytes: Uint8Array, label: string, code: string): Json
   if (foreign) throw new PlayheadError(code, `${label} ${foreign}`);
   let text: string;
   try {
-    text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+    // Composed, as names typed in code are.
+    text = new TextDecoder("utf-8", { fatal: true }).decode(bytes).normalize();
   } catch {
     throw new PlayheadError(code, `${label} is not UTF-8 text. Save it as UTF-8.`);
   }

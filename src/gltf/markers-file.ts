@@ -50,7 +50,7 @@ export function parseMarkersFile(
   // "é" may be one character or two, and a message could not show the difference.
   const composed = new Map([...durations.keys()].map((name) => [name.normalize(), name]));
   const findClip = (given: string, path: Path) => {
-    const name = durations.has(given) ? given : composed.get(given.normalize());
+    const name = durations.has(given) ? given : composed.get(given);
     if (name !== undefined) return name;
     throw refuse(path, `the model has no clip ${quote(given)}.${suggestNames(given, durations.keys())}`);
   };
@@ -81,7 +81,6 @@ export function parseMarkersFile(
   for (const [key, given] of entriesOf(file.clips ?? {}, ["clips"])) {
     const path = ["clips", key];
     const name = findClip(key, path);
-    if (clips.has(name)) throw refuse(path, "is given twice. Merge the two.");
     const end = durations.get(name) as number;
     const { fps = file.fps, markers, ...rules } = read(ClipEntry, given, path);
     const inSeconds = markers?.map((marker, i) => readMarker(marker, [...path, "markers", i], end, fps));

@@ -1,4 +1,3 @@
-import { badArgument, checkName } from "../base/checks.ts";
 import { quote } from "../base/errors.ts";
 import { type Limits, overLimit, resolveLimits } from "../base/limits.ts";
 import { Catalog } from "../catalog/catalog.ts";
@@ -7,24 +6,17 @@ import type { ClipInfo } from "../catalog/types.ts";
 import { Clip } from "../pose/clip.ts";
 import { Skeleton } from "../pose/skeleton.ts";
 import { encodeClipFile } from "./clip-file.ts";
-import { type NamedFile, nameClips } from "./clip-names.ts";
+import { nameClips } from "./clip-names.ts";
 import { markersInExtras } from "./extras.ts";
 import { contentHash } from "./hash.ts";
 import type { MarkersFile } from "./markers-file.ts";
 import type { ModelData } from "./model.ts";
+import { type ReadHooks, readModelFiles } from "./model-files.ts";
 import { checkOptionNames, LOAD_OPTIONS, type ModelOptions, type ModelSource } from "./options.ts";
-import { type Animation, type Gltf, readGltf } from "./read-gltf.ts";
+import type { Animation } from "./read-gltf.ts";
 import { resolveReading } from "./reading.ts";
 import { inContext } from "./refusal.ts";
-import { asFolder, decodeEscapes, openFile, toUrl } from "./source.ts";
-
-export interface ReadHooks {
-  /** Told of each external buffer before it is read. */
-  onBuffer?(url: URL): void;
-  onProgress?(step: string, done: number, total: number): void;
-}
-
-type ModelFile = Gltf & NamedFile & { label: string };
+import { openFile } from "./source.ts";
 
 const MARKERS_FILE_BYTES = 16 * 2 ** 20;
 
@@ -36,15 +28,7 @@ export async function readModel(
 ): Promise<ModelData> {
   checkOptionNames(options, "loadModel", [...LOAD_OPTIONS, "markers", "bufferFolder"]);
   const limits = resolveLimits(options.limits);
-  const list: readonly ModelSource[] = Array.isArray(sources) ? sources : [sources];
-  if (list.length === 0) throw badArgument("The count of model files", "1 or more", 0);
-  const files: ModelFile[] = [];
-  for (const source of list) {
-    const file = await readFile(source, options, limits, hooks);
-    // Mixamo adds an empty "Take 001" to each of its files.
-    if (list.length > 1) file.animations = file.animations.filter((each) => each.channels.length + each.ignored > 0);
-    files.push(file);
-  }
+  const files = await readModelFiles(sources, options, limits, hooks);
 
   const warnings: string[] = [];
   const found = files.flatMap(({ animations, label }) => animations.map((animation) => ({ animation, label })));
@@ -82,34 +66,6 @@ export async function readModel(
     }
   }
   return { clips, catalog, content, skeleton: files[0].skeleton, warnings };
-}
-
-async function readFile(
-  given: ModelSource,
-  options: ModelOptions,
-  limits: Limits,
-  hooks: ReadHooks,
-): Promise<ModelFile> {
-  const isChosen = typeof given === "object" && given !== null && "source" in given;
-  const reading = resolveReading(options);
-  const file = await openFile(isChosen ? given.source : given, "model", reading);
-  const gltf = await readGltf(file, {
-    ...reading,
-    bufferFolder:
-      options.bufferFolder === undefined ? undefined : asFolder(toUrl(options.bufferFolder, "bufferFolder")),
-    onBuffer: hooks.onBuffer,
-    onAnimation: (done, total) => hooks.onProgress?.(`Reading ${file.label}`, done, total),
-  });
-  const stem = isChosen ? checkName(given.name, "A model file's name", limits) : stemOf(file.url);
-  return { ...gltf, label: file.label, stem, isChosen };
-}
-
-function stemOf(url: URL | undefined): string | undefined {
-  if (!url?.pathname.startsWith("/")) return undefined;
-  // Composed, since macOS may spell a file's name otherwise than the server does.
-  return decodeEscapes(url.pathname.slice(url.pathname.lastIndexOf("/") + 1))
-    .replace(/(\.fbx)?\.\w+$/i, "")
-    .normalize();
 }
 
 async function readMarkers({ markers, ...options }: ModelOptions, durations: Map<string, number>) {

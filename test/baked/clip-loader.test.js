@@ -32,6 +32,15 @@ test("a server needs only the catalog", async () => {
   expect(catalog.names()).toEqual(["wave", "run"]);
 });
 
+test("a later bake is published into a catalog in use", async () => {
+  const catalog = await loadCatalog(scratch(files)());
+  const markers = Buffer.from('{"blendSpaces":{"move":{"points":[{"clip":"run","at":[0]}]}}}');
+  const later = bake(await readModel(makeGlb({ clips: [{ name: "run" }] }), { markers }));
+  expect(await loadCatalog(scratch(Object.fromEntries(later.files))(), { into: catalog })).toBe(catalog);
+  expect([catalog.get("run"), catalog.get("move")]).toEqual(later.clips);
+  expect([catalog.get("wave"), catalog.get("run", run.version)]).toEqual([wave, run]);
+});
+
 const partly = (response, then) =>
   response.writeHead(200, { "content-length": bytes.length }).write(bytes.subarray(0, 20), then);
 

@@ -104,6 +104,6 @@ test("progress is silent for quick work, and shown while slow work waits", async
   };
   await withProgress(work(100), { write: (text) => written.push(text) });
   expect(written).toEqual([]);
-  await withProgress(work(3000), { write: (text) => written.push(text) });
+  await withProgress(work(5000), { write: (text) => written.push(text) });
   expect(written).toEqual(["Writing: 1 of 3\n", "Writing: 1 of 3\n"]);
 });

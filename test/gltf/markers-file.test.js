@@ -57,10 +57,14 @@ test("a byte-order mark and other line ends change no version", async () => {
   }
 });
 
-test("a clip's name is found however its accents are composed", async () => {
-  const markers = Buffer.from(JSON.stringify({ clips: { Épée: { defaults: { hold: true } } } }).normalize("NFD"));
-  const { clips } = await loadModel(makeGlb({ clips: [{ name: "Épée" }] }), { markers });
-  expect(clips).toMatchObject([{ name: "Épée", defaults: { hold: true } }]);
+test.each([
+  ["NFC", "NFD"],
+  ["NFD", "NFC"],
+])("accents may be %s in the model and %s in the file", async (inModel, inFile) => {
+  const markers = Buffer.from('{"clips":{"Épée":{"markers":[{"name":"touché","time":0}]}}}'.normalize(inFile));
+  const name = "Épée".normalize(inModel);
+  const { clips } = await loadModel(makeGlb({ clips: [{ name }] }), { markers });
+  expect(clips).toMatchObject([{ name, markers: [{ name: "touché" }] }]);
 });
 
 test.each([
@@ -76,7 +80,7 @@ test.each([
   [Buffer.from('{"clips":{"\xe9":{}}}', "latin1"), /UTF-8/],
   [marker({ tiem: 1 }), /Attack.markers\[0\].tiem: .*Nearest: "time"/],
   [marker({}), /needs a "time"/],
-  [marker({ time: "0,5" }), /markers\[0\].time: must be number, but is "0,5"/],
+  [marker({ time: "0,5" }), /markers\[0\].time: must be a number, but is "0,5"/],
   [marker({ time: -1 }), /markers\[0\].time/],
   [marker({ frame: 3 }), /needs "fps"/],
   [marker({ time: 0, frame: 3 }), /not both/],

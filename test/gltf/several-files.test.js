@@ -31,6 +31,11 @@ test("a Mixamo file has the same pin alone and among others", async () => {
   expect([(await loadModel(at("run.glb"))).catalog.get("run")]).toEqual(together.clips);
 });
 
+test("a file that is named twice is read once, in its first place", async () => {
+  const at = scratch({ "hero.glb": fileOf("idle"), "dance.glb": fileOf("mixamo.com") });
+  expect(namesOf(await loadModel(["hero.glb", "dance.glb", "hero.glb"].map(at)))).toEqual(["idle", "dance"]);
+});
+
 test("bytes are given a name, and one markers file covers all the files", async () => {
   const markers = Buffer.from('{"clips":{"run":{"defaults":{"loop":true}}}}');
   const run = makeGlb({ clips: [{ name: "mixamo.com", channels: [slide(8)] }] });
