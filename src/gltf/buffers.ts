@@ -3,6 +3,7 @@ import { describeCause } from "../base/errors.ts";
 import type { Container } from "./container.ts";
 import { badModel } from "./refusal.ts";
 import { entry, type Meshopt } from "./schema.ts";
+import { labelOf } from "./source.ts";
 
 /** Counts bytes that are about to be allocated, and throws once they are over the limit. */
 export type Spend = (bytes: number) => void;
@@ -39,9 +40,9 @@ export class Buffers {
     const whole = await this.#buffer(buffer);
     const what = `bufferViews[${index}]`;
     if (byteOffset + byteLength > whole.length) {
-      throw badModel(
-        `${what} ends at byte ${byteOffset + byteLength}, but buffers[${buffer}] is cut off at ${whole.length}`,
-      );
+      const { uri } = entry(this.#container.root, "buffers", buffer);
+      const name = uri && !/^data:/i.test(uri) ? `its buffer ${labelOf(uri)}` : `buffers[${buffer}]`;
+      throw badModel(`${what} ends at byte ${byteOffset + byteLength}, but ${name} is cut off at ${whole.length}`);
     }
     const stored = whole.subarray(byteOffset, byteOffset + byteLength);
     const view = { bytes: packed ? await this.#unpack(stored, packed, what) : stored, stride: given.byteStride };

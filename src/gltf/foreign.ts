@@ -1,12 +1,18 @@
 const CONVERT = "Convert it to glTF (.glb) with Blender";
 
-/** Each pattern is tried on a file's first bytes, one character to a byte. */
-const KINDS: readonly (readonly [RegExp, string])[] = [
+/** A pattern for a file's first bytes, one character to a byte, and what to say of such a file. */
+type Kind = readonly [RegExp, string];
+
+const STAND_INS: readonly Kind[] = [
   [/^version https:\/\/git-lfs/, 'is a Git LFS pointer, not the file itself. Run "git lfs pull".'],
   [
     /^\s*(<!--[\s\S]*?-->\s*)?<(!doctype html|html|head|body|meta|title|script|h1|div)\b/i,
     "is an HTML page. Check the address: it must lead to the raw file, not to a preview, login or fallback page.",
   ],
+];
+
+const KINDS: readonly Kind[] = [
+  ...STAND_INS,
   [/^(Kaydara FBX Binary|\s*; FBX |\s*FBXHeaderExtension)/, `is an FBX file. ${CONVERT} or FBX2glTF.`],
   [/^BLENDER/, "is a Blender project. Export it with File > Export > glTF 2.0."],
   [/<COLLADA\b/, `is a Collada file. ${CONVERT}.`],
@@ -19,7 +25,17 @@ const KINDS: readonly (readonly [RegExp, string])[] = [
 
 /** If `bytes` are something that people often give by mistake: the rest of a sentence that says what, and what to do. */
 export function describeForeign(bytes: Uint8Array): string | undefined {
-  const start = String.fromCharCode(...bytes.subarray(0, 512)).replace(/^\xef\xbb\xbf/, "");
+  const start = startOf(bytes);
   if (bytes.length <= 512 && start.trim() === "") return "is empty. Write or download it again.";
   return KINDS.find(([pattern]) => pattern.test(start))?.[1];
+}
+
+/** As `describeForeign`, for a file that may begin with any bytes: only what git or a web server puts in its place. */
+export function describeStandIn(bytes: Uint8Array): string | undefined {
+  const start = startOf(bytes);
+  return STAND_INS.find(([pattern]) => pattern.test(start))?.[1];
+}
+
+function startOf(bytes: Uint8Array): string {
+  return String.fromCharCode(...bytes.subarray(0, 512)).replace(/^\xef\xbb\xbf/, "");
 }

@@ -4,6 +4,7 @@ import { occurrences } from "../pose/names.ts";
 import { type Keys, readKeys } from "./animations.ts";
 import { Buffers } from "./buffers.ts";
 import { parseContainer } from "./container.ts";
+import { describeStandIn } from "./foreign.ts";
 import { readNodes } from "./nodes.ts";
 import { type ReadOptions, tooLarge } from "./reading.ts";
 import { badModel, inContext } from "./refusal.ts";
@@ -38,6 +39,8 @@ export async function readGltf(file: OpenFile, options: GltfOptions): Promise<Gl
     const url = await locateBuffer(uri, file.url, options.bufferFolder);
     options.onBuffer?.(url);
     const bytes = await readUrl(url, `its buffer ${labelOf(uri)}`, options);
+    const standIn = describeStandIn(bytes);
+    if (standIn) throw badModel(`its buffer ${labelOf(uri)} ${standIn}`);
     spendOnFiles(bytes.length);
     return bytes;
   };

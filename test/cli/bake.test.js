@@ -60,6 +60,7 @@ test("a second bake rewrites only what is wrong, and leaves nothing else behind"
   const { clips } = await bake(at, "hero.glb");
   const before = statSync(at("out/catalog.json")).mtimeMs;
   writeFileSync(at(`out/${clips[1].uri}`), "damaged");
+  writeFileSync(at("out/.bake.0-0.tmp"), "left by a bake that was killed");
   await bake(at, "hero.glb");
   expect(statSync(at("out/catalog.json")).mtimeMs).toBe(before);
   expect(xAt(await loadBakedModel(at("out")), "run", 1)).toBe(4);

@@ -45,6 +45,18 @@ test.each([
   await expectRefusal(loadModel(scratch({ "hero.glb": content })("hero.glb")), "bad-model", "hero.glb", cause);
 });
 
+test.each([
+  ["<!doctype html><title>The page that a dev server gives for any missing file</title>", /"keys.bin" is an HTML page/],
+  ["version https://git-lfs.github.com/spec/v1\noid sha256:00\n", /"keys.bin" is a Git LFS pointer/],
+  ["", /"keys.bin" is cut off/],
+])("stand-in %# for a buffer is not read as keys", async (content, cause) => {
+  const at = scratch({
+    "hero.gltf": edited((json) => Object.assign(json.buffers[0], { uri: "keys.bin" })),
+    "keys.bin": content,
+  });
+  await expectRefusal(loadModel(at("hero.gltf")), "bad-model", "hero.gltf", cause);
+});
+
 test("what cannot be read is told apart from what is broken", async () => {
   const at = scratch({ "models/a.glb": "" });
   await expectRefusal(loadModel(at("models")), "unreadable-file", "models", "is a folder");

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { mkdir, open, readFile, rename, rm } from "node:fs/promises";
+import { mkdir, open, readdir, readFile, rename, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 
 export async function readIfThere(path: string): Promise<Buffer | undefined> {
@@ -18,7 +18,7 @@ export async function readIfThere(path: string): Promise<Buffer | undefined> {
 export async function writeAtomically(path: string, bytes: Uint8Array): Promise<void> {
   if ((await readIfThere(path))?.equals(bytes)) return;
   await mkdir(dirname(path), { recursive: true });
-  const temporary = join(dirname(path), `.${randomUUID()}.tmp`);
+  const temporary = join(dirname(path), `.bake.${randomUUID()}.tmp`);
   try {
     const file = await open(temporary, "wx");
     try {
@@ -31,4 +31,10 @@ export async function writeAtomically(path: string, bytes: Uint8Array): Promise<
   } finally {
     await rm(temporary, { force: true });
   }
+}
+
+/** Deletes what a killed `writeAtomically` left in `folder`. Nothing may be writing there. */
+export async function removeUnfinished(folder: string): Promise<void> {
+  const unfinished = (await readdir(folder)).filter((name) => /^\.bake\.[\da-f-]+\.tmp$/.test(name));
+  for (const name of unfinished) await rm(join(folder, name), { force: true });
 }

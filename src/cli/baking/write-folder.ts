@@ -1,5 +1,5 @@
 import { rm } from "node:fs/promises";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { bake, clipPath, skeletonPath } from "../../baked/bake.ts";
 import { type BakedCatalog, CATALOG_FILE, parseCatalogFile } from "../../baked/catalog-file.ts";
 import { describeCause, PlayheadError, quote } from "../../base/errors.ts";
@@ -7,7 +7,7 @@ import type { ClipInfo } from "../../catalog/types.ts";
 import type { ModelData } from "../../gltf/model.ts";
 import { labelOf } from "../../gltf/source.ts";
 import type { Progress } from "../progress.ts";
-import { readIfThere, writeAtomically } from "./disk.ts";
+import { readIfThere, removeUnfinished, writeAtomically } from "./disk.ts";
 import { withLock } from "./lock.ts";
 import { NAMES_HEADER, namesModule } from "./names-module.ts";
 
@@ -61,6 +61,7 @@ async function write(model: ModelData, { out, names, prune, onProgress }: Target
     onProgress("Writing", ++done, files.size);
   }
   await writeAtomically(names, new TextEncoder().encode(namesModule(model.catalog)));
+  for (const folder of new Set([...files.keys()].map(dirname))) await removeUnfinished(join(out, folder));
 
   if (prune && earlier) {
     const paths = [...old.map(({ version }) => clipPath(version)), skeletonPath(earlier.skeleton.version)];
