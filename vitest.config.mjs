@@ -14,5 +14,11 @@ const alias = Object.entries(exports)
 
 export default defineConfig({
   resolve: { alias },
-  test: { include: ["test/**/*.test.{js,jsx}"], testTimeout: 60_000, hookTimeout: 120_000, maxWorkers: 2 },
+  test: {
+    include: ["test/**/*.test.{js,jsx}"],
+    testTimeout: 60_000,
+    hookTimeout: 120_000,
+    maxWorkers: 2,
+    globalSetup: "test/support/kernel.js",
+  },
 });

@@ -1,5 +1,6 @@
 import { quote } from "../base/errors.ts";
 import type { Channel } from "./channel.ts";
+import type { Block } from "./kernel/kernel.ts";
 import { LANES, localIndex, MOVES, OFFSETS } from "./layout.ts";
 import { NameIndex } from "./names.ts";
 import type { Skeleton } from "./skeleton.ts";
@@ -24,6 +25,9 @@ export class Binding {
   readonly moves: Uint8Array;
   /** Why the clip does not fit, or undefined. */
   readonly misfit: string | undefined;
+  /** Its keys in kernel memory, from the first time that it is played. */
+  block: Block = { address: 0, bytes: 0 };
+  timelineCount = 0;
 
   constructor(clipName: string, channels: readonly Channel[], skeleton: Skeleton) {
     this.skeleton = skeleton;

@@ -2,6 +2,7 @@ import { badArgument } from "../base/checks.ts";
 import { Binding } from "./binding.ts";
 import { type Channel, prepareChannel } from "./channel.ts";
 import type { ClipData } from "./data.ts";
+import { loadKernel } from "./kernel/kernel.ts";
 import type { Skeleton } from "./skeleton.ts";
 
 /** What a channel costs besides its keys: its objects, and its share of a track's header in the kernel. */
@@ -18,6 +19,8 @@ export class Clip {
   readonly byteLength: number;
   private readonly channels: readonly Channel[];
   private bindings = new WeakMap<Skeleton, Binding>();
+  /** The same bindings, in a form that can be listed but keeps no skeleton alive. */
+  private listed: WeakRef<Binding>[] = [];
   private latest: Binding | undefined = undefined;
 
   /** @internal */
@@ -33,6 +36,11 @@ export class Clip {
 
   /** Gives its kernel memory back, as a replica does on eviction. The clip stays usable, and then takes it again. */
   dispose(): void {
+    for (const reference of this.listed) {
+      const block = reference.deref()?.block;
+      if (block?.address) loadKernel()?.free(block);
+    }
+    this.listed = [];
     this.bindings = new WeakMap();
     this.latest = undefined;
   }
@@ -40,12 +48,15 @@ export class Clip {
   /** @internal */
   bind(skeleton: Skeleton): Binding {
     if (this.latest !== undefined && this.latest.skeleton === skeleton) return this.latest;
-    this.latest = this.bindings.get(skeleton);
-    if (this.latest === undefined) {
-      this.latest = new Binding(this.name, this.channels, skeleton);
-      this.bindings.set(skeleton, this.latest);
-    }
+    this.latest = this.bindings.get(skeleton) ?? this.bindAnew(skeleton);
     return this.latest;
+  }
+
+  private bindAnew(skeleton: Skeleton): Binding {
+    const binding = new Binding(this.name, this.channels, skeleton);
+    this.bindings.set(skeleton, binding);
+    this.listed = [...this.listed.filter((reference) => reference.deref()), new WeakRef(binding)];
+    return binding;
   }
 }
 

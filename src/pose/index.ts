@@ -1,3 +1,5 @@
 export type { Clip } from "./clip.ts";
-export { Pose } from "./pose.ts";
+export { type KernelInfo, kernelInfo } from "./kernel/kernel.ts";
+export { Pose, type PoseOptions } from "./pose.ts";
 export type { Skeleton } from "./skeleton.ts";
+export type { PosePool } from "./workers/pool.ts";

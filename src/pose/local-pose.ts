@@ -1,9 +1,10 @@
 import type { Layer } from "../playback/types.ts";
 import type { Binding } from "./binding.ts";
 import { type Clip, checkClip } from "./clip.ts";
-import { blendMorphs, typedLocals } from "./evaluate.ts";
+import { blendMorphs, evaluate, locals } from "./evaluate.ts";
 import { LANES, localIndex } from "./layout.ts";
 import { type Mask, maskProblem } from "./mask.ts";
+import type { Matrices } from "./matrices.ts";
 import type { Skeleton } from "./skeleton.ts";
 import { stack } from "./stack.ts";
 
@@ -16,16 +17,12 @@ export class LocalPose {
   revision = 0;
   /** Node `n` has those from `skeleton.morphStarts[n]` up to `skeleton.morphStarts[n + 1]`. */
   readonly morphs: Float32Array;
-  /** From `start` on, as layout.ts describes. Shared: valid only until any pose is presented. */
-  values: Float32Array;
-  start = 0;
   private readonly noted: Binding[] = [];
 
   constructor(skeleton: Skeleton) {
     this.skeleton = skeleton;
     this.moves = new Uint8Array(skeleton.names.length);
     this.morphs = skeleton.restMorphs.slice();
-    this.values = skeleton.rest;
   }
 
   check(clip: Clip): string | undefined {
@@ -37,18 +34,28 @@ export class LocalPose {
   }
 
   present(layers: readonly Layer<Clip>[]): void {
+    this.take(layers);
+    this.evaluate(undefined, true);
+  }
+
+  /** The first half of `present`, after which `moves` is up to date. */
+  take(layers: readonly Layer<Clip>[]): void {
     stack.fill(layers, this.skeleton);
     for (let layer = 0; layer < stack.count; layer++) {
       if (this.noted[layer] !== stack.bindings[layer]) this.note(layer);
     }
-    this.values = typedLocals(this.skeleton);
-    if (this.morphs.length > 0) blendMorphs(this.skeleton, this.morphs);
+  }
+
+  /** The second half, straight after `take`. */
+  evaluate(matrices: Matrices | undefined, wantsLocals: boolean): void {
+    evaluate(this.skeleton, matrices, wantsLocals);
+    if (this.skeleton.restMorphs.length > 0) blendMorphs(this.skeleton, this.morphs);
   }
 
   /** Writes a node's translation (3), rotation (4) and scale (3). Call it straight after `present`. */
   read(node: number, out: Float32Array): Float32Array {
-    const at = this.start + localIndex(this.skeleton.slots[node]);
-    for (let i = 0; i < 10; i++) out[i] = this.values[at + i * LANES];
+    const at = locals.start + localIndex(this.skeleton.slots[node]);
+    for (let i = 0; i < 10; i++) out[i] = locals.values[at + i * LANES];
     return out;
   }
 

@@ -3,55 +3,89 @@ import type { Layering } from "../catalog/types.ts";
 import type { Layer } from "../playback/types.ts";
 import type { Evaluator } from "../presenter/types.ts";
 import { type Clip, checkClip } from "./clip.ts";
-import { blendMorphs, typedLocals } from "./evaluate.ts";
+import { blendMorphs, evaluate } from "./evaluate.ts";
 import { maskProblem } from "./mask.ts";
+import { Matrices } from "./matrices.ts";
+import { checkOptions, queueOf } from "./options.ts";
 import { Skeleton } from "./skeleton.ts";
 import { stack } from "./stack.ts";
-import { modelMatrices } from "./typed/matrices.ts";
+import type { PosePool } from "./workers/pool.ts";
 
+export interface PoseOptions {
+  /** From `playhead/workers`. `present` then hands the work to the pool, and reading a matrix waits for it. */
+  pool?: PosePool;
+}
+
+/**
+ * The evaluator that needs no renderer. It starts in the rest pose. A node is a name, or its index in the glTF file.
+ *
+ * @example
+ * const pose = new Pose(model.skeleton);
+ * replica.host("knight").attach(pose);
+ * replica.update();
+ * const [x, y, z] = pose.worldMatrix("hand.r").subarray(12);
+ */
 export class Pose implements Evaluator<Clip> {
   readonly key: unknown;
   readonly skeleton: Skeleton;
-  private readonly matrices: Float32Array;
-  private readonly morphs: Float32Array;
-  private readonly matrix = new Float32Array(16);
+  private readonly matrices: Matrices;
+  private readonly morphs: Float32Array | undefined;
+  private matrix: Float32Array | undefined = undefined;
 
-  constructor(skeleton: Skeleton) {
+  constructor(skeleton: Skeleton, options: PoseOptions = {}) {
     if (!(skeleton instanceof Skeleton)) throw badArgument("skeleton", "a model's skeleton", skeleton);
+    checkOptions(options, "Pose", ["pool"]);
     this.key = this.skeleton = skeleton;
-    this.matrices = new Float32Array(skeleton.names.length * 16);
-    this.morphs = skeleton.restMorphs.slice();
-    this.present([]);
+    this.matrices = new Matrices(skeleton, queueOf(options.pool));
+    this.morphs = skeleton.restMorphs.length > 0 ? skeleton.restMorphs.slice() : undefined;
   }
 
+  /** Why the clip does not fit the skeleton, or undefined when at least half of the joints that it moves are found. */
   check(clip: Clip): string | undefined {
     return checkClip(clip).bind(this.skeleton).misfit;
   }
 
+  /** The mask's names that the skeleton lacks, with the nearest that it has; or undefined. */
   checkMask(mask: NonNullable<Layering["mask"]>): string | undefined {
     return maskProblem(mask, this.skeleton);
   }
 
+  /** Poses every node, starting from the rest pose. The layers are oldest first. */
   present(layers: readonly Layer<Clip>[]): void {
     stack.fill(layers, this.skeleton);
-    modelMatrices(typedLocals(this.skeleton), this.skeleton.matrixParents, this.matrices);
-    blendMorphs(this.skeleton, this.morphs);
+    evaluate(this.skeleton, this.matrices, false);
+    if (this.morphs !== undefined) blendMorphs(this.skeleton, this.morphs);
   }
 
-  worldMatrix(node: string | number, out: Float32Array = this.matrix): Float32Array {
-    const at = this.skeleton.slotOf(node) * 16;
-    for (let i = 0; i < 16; i++) out[i] = this.matrices[at + i];
+  /** Column-major 4×4, relative to the model. Without `out`, valid until the next call on this pose. */
+  worldMatrix(node: string | number, out?: Float32Array): Float32Array {
+    if (out !== undefined && !(out?.length >= 16)) throw badArgument("out", "an array of 16 numbers or more", out);
+    const at = (this.matrices.address >> 2) + this.skeleton.slotOf(node) * 16;
+    const values = this.matrices.read();
+    if (out === undefined) this.matrix ??= new Float32Array(16);
+    const matrix = out ?? (this.matrix as Float32Array);
+    for (let i = 0; i < 16; i++) matrix[i] = values[at + i];
+    return matrix;
+  }
+
+  /** One weight for each morph target of the node's mesh. Without `out`, valid until the next call on this pose. */
+  morphWeights(node: string | number, out?: Float32Array): Float32Array {
+    const { skeleton, morphs = skeleton.restMorphs } = this;
+    const index = skeleton.nodeAt(skeleton.slotOf(node));
+    const start = skeleton.morphStarts[index];
+    const count = skeleton.morphStarts[index + 1] - start;
+    if (out === undefined) return morphs.subarray(start, start + count);
+    if (!(out?.length >= count)) throw badArgument("out", `an array of ${count} numbers or more`, out);
+    for (let i = 0; i < count; i++) out[i] = morphs[start + i];
     return out;
   }
 
-  morphWeights(node: string | number, out?: Float32Array): Float32Array {
-    const index = this.skeleton.nodeAt(this.skeleton.slotOf(node));
-    const weights = this.morphs.subarray(this.skeleton.morphStarts[index], this.skeleton.morphStarts[index + 1]);
-    out?.set(weights);
-    return out ?? weights;
-  }
-
+  /**
+   * Gives its kernel memory back now; otherwise that happens once it is collected. It is then in the rest pose, and
+   * stays usable.
+   */
   dispose(): void {
-    this.present([]);
+    this.matrices.reset();
+    this.morphs?.set(this.skeleton.restMorphs);
   }
 }

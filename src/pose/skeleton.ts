@@ -28,6 +28,8 @@ export class Skeleton {
   readonly morphStarts: Int32Array;
   /** @internal */
   readonly restMorphs: Float32Array;
+  /** @internal Of its copy in kernel memory, or 0. */
+  address = 0;
   private readonly slotsByName = new Map<string, number>();
   private readonly nodesBySlot: readonly number[];
 

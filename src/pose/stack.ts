@@ -40,8 +40,8 @@ class Stack {
       for (; at > 0 && priorities[at - 1] > priority; at--) this.moveUp(at - 1);
       bindings[at] = checkClip(layer.content).bind(skeleton);
       masks[at] = mask ? maskLanes(mask, skeleton) : undefined;
-      times[at] = time > 0 ? time : 0;
-      weights[at] = weight < LARGEST_NUMBER ? weight : LARGEST_NUMBER;
+      times[at] = Math.max(time, 0) || 0;
+      weights[at] = Math.min(weight, LARGEST_NUMBER);
       priorities[at] = priority;
     }
     this.count = count;

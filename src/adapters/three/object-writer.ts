@@ -1,4 +1,5 @@
 import type { Mesh, Vector3 } from "three";
+import { locals } from "../../pose/evaluate.ts";
 import { localIndex, MOVES, OFFSETS } from "../../pose/layout.ts";
 import type { LocalPose } from "../../pose/local-pose.ts";
 import { keepRotationTrue } from "./lazy-rotation.ts";
@@ -16,7 +17,7 @@ export class ObjectWriter {
   private readonly scene: Omit<SceneNodes, "data">;
   private readonly writes: { count: number };
   private readonly pose: LocalPose;
-  private readonly skipped: readonly boolean[];
+  private readonly skipsJoints: boolean;
   private revision = 0;
   // Flat lists, so that a frame touches no Object3D: a crowd's cost is in cache misses.
   private vectors: Vector3[] = [];
@@ -25,17 +26,11 @@ export class ObjectWriter {
   private sources: number[] = [];
   private morphs: { mesh: Mesh; start: number; count: number }[] = [];
 
-  /** @param skipped By node: those whose transform is not to be written. */
-  constructor(
-    scene: Omit<SceneNodes, "data">,
-    writes: { count: number },
-    pose: LocalPose,
-    skipped: readonly boolean[] = [],
-  ) {
+  constructor(scene: Omit<SceneNodes, "data">, writes: { count: number }, pose: LocalPose, skipsJoints: boolean) {
     this.scene = scene;
     this.writes = writes;
     this.pose = pose;
-    this.skipped = skipped;
+    this.skipsJoints = skipsJoints;
   }
 
   /** Whether `write` reads the pose's local transforms. */
@@ -55,7 +50,7 @@ export class ObjectWriter {
 
   private writeTransforms(): void {
     const { vectors, quaternions, sources } = this;
-    const { values, start } = this.pose;
+    const { values, start } = locals;
     for (let i = 0; i < vectors.length; i++) {
       const vector = vectors[i];
       const at = start + sources[i];
@@ -88,7 +83,7 @@ export class ObjectWriter {
         const count = Math.min(skeleton.morphStarts[node + 1] - start, mesh.morphTargetInfluences?.length ?? 0);
         this.morphs.push({ mesh, start, count });
       }
-      if (this.skipped[node]) return;
+      if (this.skipsJoints && skeleton.slots[node] < skeleton.matrixParents.length) return;
       const at = localIndex(skeleton.slots[node]);
       for (const path of ["translation", "scale"] as const) {
         if (!(moves[node] & MOVES[path])) continue;
