@@ -1,3 +1,4 @@
+import { badArgument } from "../base/checks.ts";
 import { quote } from "../base/errors.ts";
 import type { Layering } from "../catalog/types.ts";
 import type { Skeleton } from "./skeleton.ts";
@@ -20,6 +21,7 @@ export function maskLanes(mask: Mask, skeleton: Skeleton): Uint8Array {
   let known = masks.get(mask);
   // A mask in a layer built by hand may have been edited since.
   if (known === undefined || !sameNames(known.include, mask.include) || !sameNames(known.exclude, mask.exclude)) {
+    checkNames(mask);
     known = { include: mask.include?.slice(), exclude: mask.exclude?.slice(), lanes: resolve(mask, skeleton) };
     masks.set(mask, known);
   }
@@ -27,7 +29,9 @@ export function maskLanes(mask: Mask, skeleton: Skeleton): Uint8Array {
 }
 
 /** Names the joints of the mask that the skeleton lacks, each with the nearest that it has. */
-export function maskProblem({ include = [], exclude = [] }: Mask, skeleton: Skeleton): string | undefined {
+export function maskProblem(mask: Mask, skeleton: Skeleton): string | undefined {
+  checkNames(mask);
+  const { include = [], exclude = [] } = mask;
   const unknown = [...new Set([...include, ...exclude])].filter((name) => skeleton.index.find(name).length === 0);
   if (unknown.length === 0) return undefined;
   const sentences = unknown
@@ -35,6 +39,14 @@ export function maskProblem({ include = [], exclude = [] }: Mask, skeleton: Skel
     .map((name) => `The mask names ${quote(name)}, which is no joint of the skeleton.${skeleton.suggest(name)}`);
   if (unknown.length > sentences.length) sentences.push(`${unknown.length - sentences.length} more are unknown.`);
   return sentences.join(" ");
+}
+
+function checkNames(mask: Mask): void {
+  for (const list of ["include", "exclude"] as const) {
+    const names: unknown = mask[list];
+    if (names === undefined || (Array.isArray(names) && names.every((name) => typeof name === "string"))) continue;
+    throw badArgument(`mask.${list}`, "an array of names", names);
+  }
 }
 
 function resolve({ include, exclude = [] }: Mask, skeleton: Skeleton): Uint8Array {

@@ -1,4 +1,4 @@
-import { LARGEST_NUMBER } from "../base/checks.ts";
+import { badArgument, LARGEST_NUMBER } from "../base/checks.ts";
 import type { Layer } from "../playback/types.ts";
 import type { Binding } from "./binding.ts";
 import { type Clip, checkClip } from "./clip.ts";
@@ -23,6 +23,7 @@ class Stack {
   private priorities = new Float64Array(8);
 
   fill(layers: readonly Layer<Clip>[], skeleton: Skeleton): void {
+    if (!Array.isArray(layers as unknown)) throw badArgument("layers", "an array", layers);
     if (layers.length > this.times.length) this.grow(layers.length * 2);
     const { bindings, masks, times, weights, priorities } = this;
     let count = 0;

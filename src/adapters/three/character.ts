@@ -9,6 +9,8 @@ import { ObjectWriter } from "./object-writer.ts";
 import { readSceneNodes, type SceneNodes } from "./scene-nodes.ts";
 import { sharedSkeleton } from "./shared-skeleton.ts";
 
+const characters = new WeakMap<Object3D, Character>();
+
 /** What all evaluators of one root share: its rest pose, and the mode of the one that presented last. */
 export class Character {
   readonly pose: LocalPose;
@@ -20,8 +22,14 @@ export class Character {
   private readonly scene: Omit<SceneNodes, "data">;
   private readonly writes = { count: 0 };
 
-  constructor(root: Object3D) {
-    const { data, ...scene } = readSceneNodes(root);
+  static of(root: Object3D): Character {
+    const character = characters.get(root) ?? new Character(root);
+    characters.set(root, character);
+    return character;
+  }
+
+  private constructor(root: Object3D) {
+    const { data, ...scene } = readSceneNodes(root, (object) => characters.has(object));
     const joints = scene.objects.map((object) => "isBone" in object && object !== root);
     this.root = root;
     this.scene = scene;

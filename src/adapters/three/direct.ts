@@ -1,7 +1,8 @@
 import type { Object3D, SkinnedMesh } from "three";
 import type { Matrices } from "../../pose/matrices.ts";
 import type { Skeleton } from "../../pose/skeleton.ts";
-import { Limb } from "./limb.ts";
+import { FlatUpdate } from "./flat-update.ts";
+import { JointMatrix } from "./joint-matrix.ts";
 import { shareMatrices } from "./shared-matrices.ts";
 import { driveSkin } from "./skin.ts";
 
@@ -12,22 +13,24 @@ export function goDirect(
   skeleton: Skeleton,
   matrices: Matrices,
 ): () => void {
-  const limbs = limbsOf(objects, skeleton).map((slots) => new Limb(slots, matrices));
+  const anchors: (Object3D | null)[] = [];
+  skeleton.matrixParents.forEach((parent, slot) => {
+    const bone = objects[skeleton.nodeAt(slot)];
+    const anchor = parent < 0 ? bone.parent : anchors[parent];
+    anchors.push(anchor);
+    // A bone that another character's evaluator has taken is left to it.
+    if (anchor && !(bone.matrixWorld instanceof JointMatrix)) JointMatrix.install(bone, matrices, slot, anchor);
+  });
   const meshes = root.getObjectsByProperty("isSkinnedMesh", true) as SkinnedMesh[];
   const skins = new Set(meshes.map((mesh) => mesh.skeleton).filter(Boolean));
-  const undoing = [...[...skins].map((skin) => driveSkin(skin, matrices)), ...shareMatrices(meshes)];
+  const undoing = [
+    ...[...skins].map((skin) => driveSkin(skin, matrices)),
+    ...shareMatrices(meshes.filter((mesh) => objects.includes(mesh))),
+  ];
+  const update = new FlatUpdate(root, objects, matrices);
   return () => {
+    update.release();
     for (const undo of undoing) undo?.();
-    for (const limb of limbs) limb.release();
+    for (const object of objects) if (JointMatrix.of(object, matrices)) JointMatrix.remove(object);
   };
-}
-
-/** Each tree of joints, with their slots. One that another character's evaluator has already taken is left to it. */
-function limbsOf(objects: readonly Object3D[], skeleton: Skeleton): Map<Object3D, number>[] {
-  const limbBySlot: Map<Object3D, number>[] = [];
-  skeleton.matrixParents.forEach((parent, slot) => {
-    limbBySlot[slot] = limbBySlot[parent] ?? new Map();
-    limbBySlot[slot].set(objects[skeleton.nodeAt(slot)], slot);
-  });
-  return [...new Set(limbBySlot)].filter((slots) => ![...slots.keys()].some(Limb.jointOf));
 }

@@ -27,8 +27,6 @@ export interface ThreeEvaluator extends Evaluator<Clip> {
   dispose(): void;
 }
 
-const characters = new WeakMap<Object3D, Character>();
-
 /**
  * Animates a GLTFLoader scene, or a SkeletonUtils clone of one, in place of an AnimationMixer. The pose that it is in
  * when its first evaluator is made is its rest pose. Evaluators made for one root share their key and that rest pose.
@@ -45,9 +43,7 @@ export function threeEvaluator(root: Object3D, options: ThreeEvaluatorOptions = 
   checkBoolean(direct, "direct");
   const queue = queueOf(pool);
   if (pool && !direct) throw badArgument("direct", "true when there is a pool", options.direct);
-  const character = characters.get(root) ?? new Character(root);
-  characters.set(root, character);
-  return new CharacterEvaluator(root, character, direct, queue);
+  return new CharacterEvaluator(root, Character.of(root), direct, queue);
 }
 
 class CharacterEvaluator implements ThreeEvaluator {

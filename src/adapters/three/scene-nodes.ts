@@ -12,7 +12,8 @@ export interface SceneNodes {
 /** GLTFLoader makes a Group only for a scene or a mesh, so any other must not count among the unnamed nodes. */
 const NOT_A_NODE = "(group)";
 
-export function readSceneNodes(root: Object3D): SceneNodes {
+/** @param isOther Whether an object is the root of another character, such as a rider, and so no part of this one. */
+export function readSceneNodes(root: Object3D, isOther: (object: Object3D) => boolean): SceneNodes {
   const nodes: (NodeData & { children: number[] })[] = [];
   const objects: Object3D[] = [];
   const morphed: Mesh[][] = [];
@@ -20,6 +21,7 @@ export function readSceneNodes(root: Object3D): SceneNodes {
   const waiting = [{ object: root, siblings: roots }];
   for (let next = waiting.pop(); next; next = waiting.pop()) {
     const { object, siblings } = next;
+    if (isOther(object)) continue;
     const parts = object === root && !hasFileName(root) ? [] : primitivesOf(object);
     const meshes = [object as Mesh, ...parts].filter((mesh) => mesh.morphTargetInfluences?.length);
     const children: number[] = [];

@@ -1,6 +1,11 @@
-import type { SkinnedMesh } from "three";
+import type { Object3D, SkinnedMesh } from "three";
 
-function doNothing(): void {}
+const followers = new WeakSet<Object3D>();
+
+/** Whether another mesh's update does this one's too. */
+export function isFollower(object: Object3D): boolean {
+  return followers.has(object);
+}
 
 /**
  * A character is often several skinned meshes side by side. Each would compose, multiply and invert the same matrix on
@@ -10,7 +15,7 @@ function doNothing(): void {}
 export function shareMatrices(meshes: readonly SkinnedMesh[]): (() => void)[] {
   const leaders: SkinnedMesh[] = [];
   return meshes.flatMap((mesh) => {
-    if (mesh.bindMode !== "attached" || !mesh.matrixAutoUpdate || Object.hasOwn(mesh, "updateMatrixWorld")) return [];
+    if (mesh.bindMode !== "attached" || !mesh.matrixAutoUpdate || isFollower(mesh)) return [];
     const leader = leaders.find((other) => standsWith(mesh, other));
     if (!leader) leaders.push(mesh);
     return leader && mesh.children.length === 0 ? [follow(mesh, leader)] : [];
@@ -28,13 +33,10 @@ function standsWith(a: SkinnedMesh, b: SkinnedMesh): boolean {
 
 function follow(mesh: SkinnedMesh, leader: SkinnedMesh): () => void {
   const { matrixWorld, bindMatrixInverse } = mesh;
-  let isFollowing = true;
   const part = () => {
-    if (!isFollowing) return;
-    isFollowing = false;
+    if (!followers.delete(mesh)) return;
     mesh.matrixWorld = matrixWorld.copy(mesh.matrixWorld);
     mesh.bindMatrixInverse = bindMatrixInverse.copy(mesh.bindMatrixInverse);
-    Reflect.deleteProperty(mesh, "updateMatrixWorld");
     mesh.removeEventListener("removed", part);
     mesh.removeEventListener("childadded", part);
     leader.removeEventListener("removed", part);
@@ -42,7 +44,7 @@ function follow(mesh: SkinnedMesh, leader: SkinnedMesh): () => void {
   mesh.updateMatrix();
   mesh.matrixWorld = leader.matrixWorld;
   mesh.bindMatrixInverse = leader.bindMatrixInverse;
-  mesh.updateMatrixWorld = doNothing;
+  followers.add(mesh);
   mesh.addEventListener("removed", part);
   mesh.addEventListener("childadded", part);
   leader.addEventListener("removed", part);

@@ -1,8 +1,8 @@
-import type { Matrix4, Skeleton as ThreeSkeleton } from "three";
+import { type Matrix4, Skeleton as ThreeSkeleton } from "three";
 import { MATRIX_BYTES, SKIN_JOINT_BYTES } from "../../pose/kernel/format.ts";
 import { type Block, type Kernel, loadKernel } from "../../pose/kernel/kernel.ts";
 import type { Matrices } from "../../pose/matrices.ts";
-import { Limb } from "./limb.ts";
+import { JointMatrix } from "./joint-matrix.ts";
 
 /** A skin's inverse bind matrices and slots in kernel memory. Clones share their `boneInverses`, and so this. */
 class JointTable {
@@ -37,11 +37,9 @@ class JointTable {
   }
 
   /** False if the kernel cannot do it. */
-  write(kernel: Kernel, limb: Limb, out: Float32Array): boolean {
-    const { matrices } = limb;
+  write({ kernel, matrices, world: { elements: world } }: Driver, out: Float32Array): boolean {
     const work = kernel.workspace((this.count + 1) * MATRIX_BYTES);
     if (work === 0 || matrices.address === 0 || this.block.address === 0) return false;
-    const world = limb.anchorWorld;
     const f32 = matrices.read();
     for (let i = 0; i < 16; i++) f32[(work >> 2) + i] = world[i];
     kernel.exports.skin(this.block.address, this.count, matrices.address, work, work + MATRIX_BYTES);
@@ -57,29 +55,46 @@ class JointTable {
 
 const tables = new WeakMap<readonly Matrix4[], JointTable>();
 
+interface Driver {
+  readonly kernel: Kernel;
+  readonly table: JointTable;
+  readonly matrices: Matrices;
+  /** The anchor's world matrix. */
+  readonly world: Matrix4;
+  readonly bones: readonly unknown[];
+}
+
+const DRIVER = Symbol("playhead.driver");
+type Skin = ThreeSkeleton & { [DRIVER]?: Driver };
+
 /**
  * Has the kernel do a skin's `update`, and returns what undoes that. Any skin that it cannot do, such as one with
  * bones of another character, keeps three.js's own `update`, which reads the bones' matrices and is just as right.
  */
-export function driveSkin(skin: ThreeSkeleton, matrices: Matrices): (() => void) | undefined {
+export function driveSkin(skin: Skin, matrices: Matrices): (() => void) | undefined {
   const kernel = loadKernel();
-  const { bones, boneInverses: inverses, update } = skin;
-  const limb = Limb.jointOf(bones[0])?.limb;
-  const slots = bones.map((bone) => {
-    const joint = Limb.jointOf(bone);
-    return joint?.limb.matrices === matrices && joint.limb.anchor === limb?.anchor ? joint.slot : -1;
-  });
-  if (!kernel || !limb || slots.includes(-1) || inverses.length !== slots.length || Object.hasOwn(skin, "update"))
-    return;
+  const { bones, boneInverses: inverses } = skin;
+  const joints = bones.map((bone) => JointMatrix.of(bone, matrices));
+  const anchor = joints[0]?.anchor;
+  const slots = joints.map((joint) => (joint && joint.anchor === anchor ? joint.slot : -1));
+  if (!kernel || !anchor || slots.includes(-1) || inverses.length !== slots.length) return;
+  if (skin.update !== ThreeSkeleton.prototype.update) return;
   const known = tables.get(inverses);
   const table = known?.holds(inverses, slots) ? known : new JointTable(kernel, inverses, slots);
   tables.set(inverses, table);
-  skin.update = () => {
-    // Read each time: `computeBoneTexture` replaces `boneMatrices` when the mesh is first drawn.
-    const { boneMatrices, boneTexture } = skin;
-    const isCurrent = skin.bones === bones && skin.boneInverses[0] === table.firstInverse;
-    if (!isCurrent || !boneMatrices || !table.write(kernel, limb, boneMatrices)) update.call(skin);
-    else if (boneTexture !== null) boneTexture.needsUpdate = true;
+  skin[DRIVER] = { kernel, table, matrices, world: anchor.matrixWorld, bones };
+  skin.update = updateSkin;
+  return () => {
+    Reflect.deleteProperty(skin, "update");
+    Reflect.deleteProperty(skin, DRIVER);
   };
-  return () => Reflect.deleteProperty(skin, "update");
+}
+
+function updateSkin(this: Skin): void {
+  // Read each time: `computeBoneTexture` replaces `boneMatrices` when the mesh is first drawn.
+  const { boneMatrices, boneTexture, [DRIVER]: driver } = this;
+  const isCurrent = driver?.bones === this.bones && driver.table.firstInverse === this.boneInverses[0];
+  if (!isCurrent || !boneMatrices || !driver.table.write(driver, boneMatrices))
+    ThreeSkeleton.prototype.update.call(this);
+  else if (boneTexture !== null) boneTexture.needsUpdate = true;
 }

@@ -57,6 +57,11 @@ const LARGEST_ELEMENT: f32 = 1e18;
 
 /** For each joint: `world` × its model matrix × its inverse bind matrix. */
 export function skin(joints: usize, count: u32, matrices: usize, world: usize, out: usize): void {
+  // The model matrices have left the cache since they were made. Touched together, their misses overlap.
+  let touched: u32 = 0;
+  for (let joint: u32 = 0; joint < count; joint++) touched |= load<u32>(matrices + address(joints + joint * F.SKIN_JOINT_BYTES + F.MATRIX_BYTES));
+  store<u32>(out, touched);
+
   const wa = v128.load(world), wb = v128.load(world, 16), wc = v128.load(world, 32), wd = v128.load(world, 48);
   for (; count; count--, joints += F.SKIN_JOINT_BYTES, out += F.MATRIX_BYTES) {
     const model = matrices + address(joints + F.MATRIX_BYTES);
