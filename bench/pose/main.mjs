@@ -1,0 +1,102 @@
+// npm run bench -- pose [speed] [fallback] [memory] [garbage] [accuracy] [scaling] [workers] [chromium] [--model file.glb]
+import { execFileSync } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
+import { availableParallelism, cpus } from "node:os";
+import { basename, join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { parseArgs } from "node:util";
+import { hasChromium, launchChromium, openPage } from "../../test/support/chromium.js";
+import { modelsDir } from "../../test/support/shared.js";
+import { ISOLATED, serveBundle } from "./bundle-server.mjs";
+
+const here = (path) => join(import.meta.dirname, path);
+const { values, positionals } = parseArgs({ options: { model: { type: "string" } }, allowPositionals: true });
+const file =
+  values.model ??
+  [join(modelsDir, "kaykit-adventurers/Knight.glb"), here("../../dist/demo/humanoid.glb")].find(existsSync);
+
+const COUNT = 1000;
+const LEAST_RATIOS = { headless: 25, direct: 7, bones: 1.4 };
+/** Under one byte for each character: nothing is allocated for a pose or a playback. */
+const MOST_GARBAGE = COUNT;
+
+function measure(figure, options = {}, flags = []) {
+  const job = JSON.stringify({ figure, file, mode: "headless", count: COUNT, ...options });
+  const args = ["--expose-gc", ...flags, here("figure.mjs"), job];
+  return JSON.parse(execFileSync(process.execPath, args, { encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] }));
+}
+
+function print(label, text, target, isMet) {
+  console.log(`${label.padEnd(20)}${text}${target ? `  (${target}: ${isMet ? "met" : "MISSED"})` : ""}`);
+  if (target && !isMet) process.exitCode = 1;
+}
+
+const ms = (time) => `${time.toFixed(2)} ms`;
+const versus = ([theirs, ours]) => `three.js ${ms(theirs)}, Playhead ${ms(ours)}: ${(theirs / ours).toFixed(1)}×`;
+const gain = ([one, two]) =>
+  `${10 * COUNT} headless: one thread ${ms(one)}, two ${ms(two)}: ${(one / two).toFixed(2)}×`;
+
+const PARTS = {
+  speed() {
+    for (const [mode, least] of Object.entries(LEAST_RATIOS)) {
+      const times = measure("speed", { mode });
+      print(mode, versus(times), `at least ${least}×`, times[0] / times[1] >= least);
+    }
+  },
+  fallback() {
+    const flags = ["--import", pathToFileURL(here("../../test/support/no-wasm.mjs")).href];
+    for (const mode of Object.keys(LEAST_RATIOS)) print(`${mode}, no wasm`, versus(measure("speed", { mode }, flags)));
+  },
+  memory() {
+    const [theirs, ours] = measure("memory").map((bytes) => bytes / 1000);
+    const text = `three.js ${theirs.toFixed(0)} KB, Playhead ${ours.toFixed(1)} KB a character, with its host and playbacks`;
+    print("memory", text, "at most 10 KB", ours <= 10);
+  },
+  garbage() {
+    for (const mode of Object.keys(LEAST_RATIOS)) {
+      const bytes = measure("garbage", { mode });
+      print(`garbage, ${mode}`, `${bytes.toFixed(0)} B a frame`, "none for a character", bytes < MOST_GARBAGE);
+    }
+  },
+  accuracy() {
+    const [onModel, anyAngle] = measure("accuracy");
+    const text = `${onModel.toFixed(3)}° on the model's clips, ${anyAngle.toFixed(3)}° at any angle`;
+    print("error from slerp", text, "at most 0.05°", Math.max(onModel, anyAngle) <= 0.05);
+  },
+  scaling() {
+    const [small, large] = measure("scaling");
+    const text = `${COUNT} in ${ms(small)}, ${10 * COUNT} in ${ms(large)}: ${(large / small).toFixed(1)}×`;
+    print("scaling", text, "at most 12×", large / small <= 12);
+  },
+  workers: () => print("workers", gain(measure("workers", { count: 10 * COUNT }))),
+  async chromium() {
+    if (!hasChromium) return print("Chromium", "skipped. To run it: sudo apt-get install chromium");
+    const server = await serveBundle(here("page.mjs"), {
+      pages: { "/": ISOLATED },
+      files: { "/model": readFileSync(file) },
+    });
+    const browser = await launchChromium();
+    const inPage = async (...job) => {
+      const { page } = await openPage(browser, server.url);
+      return page.evaluate(([figure, options]) => bench[figure](options), job).finally(() => page.close());
+    };
+    try {
+      print("Chromium", browser.version());
+      for (const mode of Object.keys(LEAST_RATIOS))
+        print(`  ${mode}`, versus(await inPage("speed", { mode, count: COUNT })));
+      print("  workers", gain(await inPage("workers", { mode: "headless", count: 10 * COUNT })));
+    } finally {
+      await browser.close();
+      server.close();
+    }
+  },
+};
+
+if (!positionals.every((name) => Object.hasOwn(PARTS, name)) || !existsSync(file)) {
+  console.error(`Usage: npm run bench -- pose [${Object.keys(PARTS).join("|")}]… [--model an-existing-file.glb]`);
+  process.exit(2);
+}
+console.log(
+  `${COUNT} of ${basename(file)}. ${cpus()[0]?.model}, ${availableParallelism()} cores, Node ${process.version}.`,
+);
+for (const name of positionals.length > 0 ? positionals : Object.keys(PARTS)) await PARTS[name]();
