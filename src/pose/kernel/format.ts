@@ -21,6 +21,8 @@ export const SKELETON_REST = 16;
 export const CLIP_TIMELINE_COUNT = 0;
 /** The address of a list: for each timeline the address of its times, and their count. */
 export const CLIP_TIMELINES = 4;
+/** Whether any track is a step, a spline or part of a chain. */
+export const CLIP_IS_IRREGULAR = 8;
 /** For each group: the addresses of its translation, rotation and scale tracks (or 0), then its changes. */
 export const CLIP_GROUPS = 16;
 export const CLIP_GROUP_BYTES = 16;

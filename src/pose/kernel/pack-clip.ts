@@ -33,6 +33,7 @@ export function packClip(kernel: Kernel, binding: Binding): void {
   for (const { group, index, isAtRest, tracks } of properties) {
     const entry = address + F.CLIP_GROUPS + group * F.CLIP_GROUP_BYTES;
     if (!isAtRest) i32[(entry + F.CLIP_GROUP_CHANGES) >> 2] |= 1 << index;
+    if (tracks.length > 1 || tracks[0].interpolation !== "LINEAR") i32[(address + F.CLIP_IS_IRREGULAR) >> 2] = 1;
     let link = entry + index * 4;
     for (const track of tracks) {
       i32[link >> 2] = at;

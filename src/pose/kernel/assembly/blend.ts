@@ -6,13 +6,39 @@ import {
 } from "./lanes";
 import { keysCosine, sampleChain } from "./sample";
 
+/**
+ * Blends all properties that `changes` names, which has a byte for each group. The loops exist twice: those for
+ * regular clips make no call, round which V8 would move every register to the stack.
+ */
+export function blendGroups(first: usize, end: usize, changes: usize, groups: usize, scratch: usize): void {
+  let isIrregular: u32 = 0;
+  for (let layer = first; layer < end; layer += F.LAYER_BYTES) isIrregular |= load<u32>(address(layer + F.LAYER_CLIP), F.CLIP_IS_IRREGULAR);
+  if (isIrregular) blendAll(first, end, changes, groups, scratch, false);
+  else blendAll(first, end, changes, groups, scratch, true);
+}
+
+@inline function blendAll(first: usize, end: usize, changes: usize, groups: usize, scratch: usize, isRegular: bool): void {
+  for (let group: usize = 0; group < groups; group++) {
+    if (!(load<u8>(changes + group) & 2)) continue;
+    const local = scratch + F.SCRATCH_LOCALS + group * F.GROUP_BYTES + F.GROUP_ROTATION;
+    blendRotation(first, end, group * F.CLIP_GROUP_BYTES + F.CLIP_GROUPS + 4, group, local, scratch, isRegular);
+  }
+  for (let group: usize = 0; group < groups; group++) {
+    // The bits for translation and scale, 1 and 4.
+    for (let left = <u32>load<u8>(changes + group) & 5; left; left &= left - 1) {
+      const local = scratch + F.SCRATCH_LOCALS + group * F.GROUP_BYTES + (left & 1 ? 0 : F.GROUP_SCALE);
+      blendVector(first, end, group * F.CLIP_GROUP_BYTES + F.CLIP_GROUPS + ctz(left) * 4, group, local, scratch, isRegular);
+    }
+  }
+}
+
 /** The new layer's share of a mean. Exactly 1 where it is the first, and 0 where it has no weight. */
 @inline function share(weight: v128, sum: v128): v128 {
   return f32x4.div(weight, f32x4.pmax(sum, splat(1e-20)));
 }
 
 /** @param entry The offset, in a clip, of the address of the track. */
-@inline export function blendVector(first: usize, end: usize, entry: usize, group: usize, local: usize, scratch: usize): void {
+@inline function blendVector(first: usize, end: usize, entry: usize, group: usize, local: usize, scratch: usize, isRegular: bool): void {
   let x = splat(0), y = x, z = x, sum = x;
   let isEmpty = true;
   for (let layer = first; layer < end; layer += F.LAYER_BYTES) {
@@ -22,7 +48,7 @@ import { keysCosine, sampleChain } from "./sample";
       const cursors = scratch + address(layer + F.LAYER_CURSORS);
       let lanes = v128.load(track, F.TRACK_LANES);
       let bx: v128, by: v128, bz: v128;
-      if (kind == F.KIND_LINEAR && !address(track + F.TRACK_NEXT)) {
+      if (kind == F.KIND_LINEAR && (isRegular || !address(track + F.TRACK_NEXT))) {
         const cursor = cursors + address(track + F.TRACK_CURSOR);
         const key = track + F.TRACK_KEYS + address(cursor + F.CURSOR_KEY) * 48;
         const t = v128.load32_splat(cursor, F.CURSOR_FRACTION);
@@ -31,7 +57,7 @@ import { keysCosine, sampleChain } from "./sample";
         bz = lerp(v128.load(key, 32), v128.load(key, 80), t);
       } else {
         let value = track + F.TRACK_FIRST;
-        if (kind != F.KIND_CONSTANT) {
+        if (!isRegular && kind != F.KIND_CONSTANT) {
           sampleChain(track, cursors, 48, false, scratch);
           value = scratch + F.SCRATCH_VALUE;
           lanes = v128.load(scratch, F.SCRATCH_LANES);
@@ -61,7 +87,7 @@ import { keysCosine, sampleChain } from "./sample";
   }
 }
 
-@inline export function blendRotation(first: usize, end: usize, entry: usize, group: usize, local: usize, scratch: usize): void {
+@inline function blendRotation(first: usize, end: usize, entry: usize, group: usize, local: usize, scratch: usize, isRegular: bool): void {
   let x = splat(0), y = x, z = x, w = x, sum = x;
   let isEmpty = true;
   for (let layer = first; layer < end; layer += F.LAYER_BYTES) {
@@ -71,7 +97,7 @@ import { keysCosine, sampleChain } from "./sample";
       const cursors = scratch + address(layer + F.LAYER_CURSORS);
       let lanes = v128.load(track, F.TRACK_LANES);
       let bx: v128, by: v128, bz: v128, bw: v128;
-      if (<u32>(kind - F.KIND_LINEAR) <= <u32>(F.KIND_WIDE - F.KIND_LINEAR) && !address(track + F.TRACK_NEXT)) {
+      if (isRegular ? kind != F.KIND_CONSTANT : (kind == F.KIND_LINEAR || kind == F.KIND_WIDE) && !address(track + F.TRACK_NEXT)) {
         const cursor = cursors + address(track + F.TRACK_CURSOR);
         const key = track + F.TRACK_KEYS + address(cursor + F.CURSOR_KEY) * 64;
         let t = v128.load32_splat(cursor, F.CURSOR_FRACTION);
@@ -84,7 +110,7 @@ import { keysCosine, sampleChain } from "./sample";
         bx = mul(bx, scale); by = mul(by, scale); bz = mul(bz, scale); bw = mul(bw, scale);
       } else {
         let value = track + F.TRACK_FIRST;
-        if (kind != F.KIND_CONSTANT) {
+        if (!isRegular && kind != F.KIND_CONSTANT) {
           sampleChain(track, cursors, 64, false, scratch);
           value = scratch + F.SCRATCH_VALUE;
           lanes = v128.load(scratch, F.SCRATCH_LANES);

@@ -1,7 +1,7 @@
 // The pose kernel, in AssemblyScript. It allocates nothing and has no data of its own: see ../format.ts.
 import * as F from "../format";
 import { addLayer } from "./additive";
-import { blendRotation, blendVector } from "./blend";
+import { blendGroups } from "./blend";
 import { add, address, splat } from "./lanes";
 import { boundIfOverflowed, compose, place } from "./matrices";
 import { seek } from "./sample";
@@ -40,11 +40,14 @@ function blendLayers(job: usize, scratch: usize): void {
       changes |= load<u32>(address(layer + F.LAYER_CLIP) + entry, F.CLIP_GROUP_CHANGES);
     }
     if (changes || copiesAll) copyGroup(skeleton + F.SKELETON_REST + group * F.GROUP_BYTES, local);
-    if (changes & 2) blendRotation(first, additive, entry + 4, group, local + F.GROUP_ROTATION, scratch);
-    if (changes & 1) blendVector(first, additive, entry, group, local, scratch);
-    if (changes & 4) blendVector(first, additive, entry + 8, group, local + F.GROUP_SCALE, scratch);
-    for (let layer = additive; layer < end; layer += F.LAYER_BYTES) changes |= addLayer(layer, group, local, scratch);
     store<u8>(allChanges + group, changes);
+  }
+  blendGroups(first, additive, allChanges, groups, scratch);
+  for (let layer = additive; layer < end; layer += F.LAYER_BYTES) {
+    for (let group: usize = 0; group < groups; group++) {
+      const changes = addLayer(layer, group, scratch + F.SCRATCH_LOCALS + group * F.GROUP_BYTES, scratch);
+      store<u8>(allChanges + group, changes | load<u8>(allChanges + group));
+    }
   }
 }
 
