@@ -16,8 +16,12 @@ export interface Target {
   readonly isRotation: boolean;
 }
 
+let made = 0;
+
 /** One clip's channels, matched by name with one skeleton's nodes. */
 export class Binding {
+  /** Lets it be remembered without keeping an evicted clip's keys alive. */
+  readonly id = made++;
   readonly skeleton: Skeleton;
   readonly transforms: Target[] = [];
   readonly morphs: Target[] = [];

@@ -1,5 +1,4 @@
 import type { Layer } from "../playback/types.ts";
-import type { Binding } from "./binding.ts";
 import { type Clip, checkClip } from "./clip.ts";
 import { blendMorphs, evaluate, locals } from "./evaluate.ts";
 import { LANES, localIndex } from "./layout.ts";
@@ -17,7 +16,8 @@ export class LocalPose {
   revision = 0;
   /** Node `n` has those from `skeleton.morphStarts[n]` up to `skeleton.morphStarts[n + 1]`. */
   readonly morphs: Float32Array;
-  private readonly noted: Binding[] = [];
+  /** By layer: the id of the binding that was last added to `moves`. */
+  private readonly noted: number[] = [];
 
   constructor(skeleton: Skeleton) {
     this.skeleton = skeleton;
@@ -42,7 +42,7 @@ export class LocalPose {
   take(layers: readonly Layer<Clip>[]): void {
     stack.fill(layers, this.skeleton);
     for (let layer = 0; layer < stack.count; layer++) {
-      if (this.noted[layer] !== stack.bindings[layer]) this.note(layer);
+      if (this.noted[layer] !== stack.bindings[layer].id) this.note(layer);
     }
   }
 
@@ -60,8 +60,8 @@ export class LocalPose {
   }
 
   private note(layer: number): void {
-    const { moves } = stack.bindings[layer];
-    this.noted[layer] = stack.bindings[layer];
+    const { moves, id } = stack.bindings[layer];
+    this.noted[layer] = id;
     for (let node = 0; node < moves.length; node++) {
       if (moves[node] & ~this.moves[node]) this.revision++;
       this.moves[node] |= moves[node];

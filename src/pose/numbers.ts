@@ -34,7 +34,7 @@ export function normalize(q: Float32Array | Float64Array, at: number): void {
 export function nearlyEqual(a: ArrayLike<number>, at: number, b: ArrayLike<number>, width: number): boolean {
   let largest = 0;
   for (let i = 0; i < width; i++) largest = Math.max(largest, Math.abs(b[i]));
-  const noise = Math.min(largest, 1) * 1e-6;
+  const noise = Math.min(largest, 1) * 1e-5;
   for (let i = 0; i < width; i++) if (Math.abs(a[at + i] - b[i]) > noise) return false;
   return true;
 }

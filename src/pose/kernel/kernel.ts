@@ -52,6 +52,13 @@ export class Kernel {
     return block;
   }
 
+  hasRoom(bytes: number): boolean {
+    const block = this.allocate(bytes, this);
+    const isFound = block.address !== 0;
+    this.free(block);
+    return isFound;
+  }
+
   free(block: Block): void {
     if (block.address === 0) return;
     for (const queue of this.queues) queue.finish();

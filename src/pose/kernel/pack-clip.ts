@@ -12,6 +12,8 @@ const NARROW_COSINE = Math.cos((10 * Math.PI) / 180);
 
 /** Copies a clip's keys to kernel memory, laid out for one skeleton. Sets the binding's block. */
 export function packClip(kernel: Kernel, binding: Binding): void {
+  // One that found no room is tried on every frame, so it is not planned again until it would fit.
+  if (binding.block.bytes > 0 && !kernel.hasRoom(binding.block.bytes)) return;
   const plan = planTracks(binding);
   const { timelines, properties } = plan;
   const tracksAt = F.CLIP_GROUPS + binding.skeleton.groups * F.CLIP_GROUP_BYTES;
