@@ -33,3 +33,6 @@ export type {
   TrackExplanation,
 } from "./replica/types.ts";
 export type { Channel, Link, Outcome, RefusalReason, Traffic } from "./wire/types.ts";
+export { Authority } from "./authority/authority.ts";
+export { explain } from "./replica/explain.ts";
+export { Replica } from "./replica/replica.ts";

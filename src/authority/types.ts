@@ -52,6 +52,8 @@ export interface AuthorityOptions {
   claimWindow?: number;
   /** How far back `layersAt` can look. Default 1. */
   history?: number;
+  /** How long after a natural end a `stop` still reaches the replicas, to withdraw a waiting replay. Default 5. */
+  replayWait?: number;
 }
 
 export interface AuthorityEvents extends LogicalEvents<Playback> {

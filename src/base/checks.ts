@@ -67,3 +67,20 @@ export function checkName(value: unknown, what: string, limits: Readonly<Limits>
   }
   return value;
 }
+
+/** The numeric options named in `defaults`, checked. `others` names the options that the caller checks itself. */
+export function checkSettings<T extends Record<string, number>>(
+  given: unknown,
+  what: string,
+  defaults: T,
+  others: readonly string[],
+): T {
+  const settings: Record<string, number> = { ...defaults };
+  for (const [key, value] of Object.entries(checkObject(given, what))) {
+    if (value === undefined || others.includes(key)) continue;
+    if (!Object.hasOwn(defaults, key)) throw unknownKey(key, what, [...Object.keys(defaults), ...others]);
+    if (typeof value !== "number" || !(value >= 0)) throw badArgument(key, "a number, 0 or more", value);
+    settings[key] = value;
+  }
+  return settings as T;
+}

@@ -34,6 +34,8 @@ export interface Limits {
   requestsOutOfOrder: number;
   /** Client ids that an authority remembers, connected or not. */
   clients: number;
+  /** Groups that one peer watches. */
+  watchedGroups: number;
   eventsPerUpdate: number;
   /** Undelivered events. With more, commands are refused until `update()` has caught up. */
   queuedEvents: number;
@@ -58,6 +60,7 @@ export const DEFAULT_LIMITS: Readonly<Limits> = {
   requestBurst: 240,
   requestsOutOfOrder: 256,
   clients: 65_536,
+  watchedGroups: 4096,
   eventsPerUpdate: 10_000,
   queuedEvents: 1_000_000,
 };

@@ -6,10 +6,19 @@ export interface PlacedMarker {
   readonly marker: Marker;
   /** Part of its event id: the index in the clip's markers, counted on through a blend space's clips. */
   readonly ordinal: number;
+  /** Which of the pin's parts it belongs to. */
+  readonly part: number;
   readonly time: number;
   /** Where a window closes; `time` for a plain marker. */
   readonly until: number;
   readonly isWindow: boolean;
+}
+
+/** A place where something happens: a marker, or the far end of a window. */
+export interface Edge {
+  readonly time: number;
+  readonly placed: PlacedMarker;
+  readonly isFarEnd: boolean;
 }
 
 /** One version of a clip, with what the runtime derives from it once. */
@@ -21,12 +30,14 @@ export class Pin {
   readonly duration: number;
   /** The clips whose content it shows: a blend space's points, or the pin itself. */
   readonly parts: readonly Pin[];
-  /** For each part, its markers in the order of time. */
-  readonly markersOfPart: readonly (readonly PlacedMarker[])[];
+  /** For each part, in the order of time. */
+  readonly edgesOfPart: readonly (readonly Edge[])[];
   /** Those of all parts, by ordinal. */
   readonly markers: readonly PlacedMarker[];
   readonly guarded: boolean;
   readonly hasWindows: boolean;
+  /** Whether it takes no time: all its parts are of zero length. */
+  readonly isPose: boolean;
   readonly weightsAt: BlendWeights | undefined;
 
   constructor(info: ClipInfo, index: number, parts?: readonly Pin[]) {
@@ -36,20 +47,39 @@ export class Pin {
     this.parts = parts ?? [this];
     this.weightsAt = info.points && blendWeights(info.points.map((point) => point.at));
     let ordinal = 0;
-    const placed = this.parts.map((part) => {
+    const placed = this.parts.map((part, partIndex) => {
       const scale = !parts ? 1 : part.duration > 0 ? 1 / part.duration : 0;
       const place = (time: number) => Math.min(time * scale, this.duration);
       return (part.info.markers ?? []).map((marker) => ({
         marker,
         ordinal: ordinal++,
+        part: partIndex,
         time: place(marker.time),
         until: place(marker.time + (marker.duration ?? 0)),
         isWindow: marker.duration !== undefined,
       }));
     });
     this.markers = placed.flat();
-    this.markersOfPart = placed.map((markers) => markers.sort((a, b) => a.time - b.time));
+    this.edgesOfPart = placed.map(edgesOf);
+    this.isPose = this.parts.every((part) => part.duration === 0);
     this.guarded = this.markers.some(({ marker }) => marker.kind === "gameplay" || marker.kind === "claim");
     this.hasWindows = this.markers.some((marker) => marker.isWindow);
   }
+}
+
+/** Stands in for a clip until the catalog has come. It never ends, and has no content. */
+export function placeholderPin(name: string): Pin {
+  return new Pin(Object.freeze({ name, version: "", duration: 0 }), -1);
+}
+
+export function isPlaceholder(pin: Pin): boolean {
+  return pin.index < 0;
+}
+
+function edgesOf(markers: readonly PlacedMarker[]): Edge[] {
+  const edges = markers.map((placed) => ({ time: placed.time, placed, isFarEnd: false }));
+  for (const placed of markers) if (placed.isWindow) edges.push({ time: placed.until, placed, isFarEnd: true });
+  // Where one window ends and the next begins, the end comes first; but no window ends before its own start.
+  const rank = (edge: Edge) => (!edge.isFarEnd ? 1 : edge.time > edge.placed.time ? 0 : 2);
+  return edges.sort((a, b) => a.time - b.time || rank(a) - rank(b));
 }

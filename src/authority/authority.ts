@@ -1,0 +1,122 @@
+import { checkSettings } from "../base/checks.ts";
+import { addSample, emptySummary } from "../base/summary.ts";
+import type { Catalog } from "../catalog/catalog.ts";
+import type { Line } from "../wire/packet.ts";
+import type { Channel } from "../wire/types.ts";
+import { toTicks } from "../wire/writer.ts";
+import { settleWaitingClaims } from "./claims.ts";
+import { publishChanges } from "./publish.ts";
+import { restoreRoom } from "./restore.ts";
+import { Room } from "./room.ts";
+import { RoomHost } from "./room-host.ts";
+import { RoomPeer } from "./room-peer.ts";
+import { saveRoom } from "./save.ts";
+import type { AuthorityEvents, AuthorityHost, AuthorityMetrics, AuthorityOptions, Peer } from "./types.ts";
+
+/**
+ * The server's side. It decides every playback and every consequence, and has no renderer, no content and no I/O.
+ *
+ * @example
+ * const authority = new Authority({ catalog });
+ * authority.spawn("knight").play("idle", { loop: true });
+ * setInterval(() => authority.update(), 50);
+ */
+export class Authority {
+  /** @internal */
+  room: Room;
+  readonly #tick = emptySummary();
+  #isUpdating = false;
+
+  constructor(options: AuthorityOptions) {
+    this.room = new Room(options);
+  }
+
+  /** Goes on from a save, at the same positions and under the same ids. A damaged save throws `bad-save`. */
+  static restore(saved: Uint8Array, options: AuthorityOptions): Authority {
+    const authority = new Authority(options);
+    authority.room = restoreRoom(saved, options);
+    return authority;
+  }
+
+  get catalog(): Catalog {
+    return this.room.catalog;
+  }
+
+  /** Only its `owner` may command it from a client. With a `group`, only the owner and that group's watchers see it. */
+  spawn(id: string, options: { owner?: string; group?: string } = {}): AuthorityHost {
+    checkSettings(options, "spawn", {}, ["owner", "group"]);
+    return RoomHost.spawn(this.room, id, options.owner, options.group);
+  }
+
+  host(id: string): AuthorityHost | undefined {
+    return this.room.hosts.get(id);
+  }
+
+  hosts(): AuthorityHost[] {
+    return [...this.room.hosts.values()];
+  }
+
+  /** Starts a connection for a client whose id you have checked. It replaces that id's earlier connection. */
+  accept(client: string, channel: Channel): Peer {
+    return new RoomPeer(this.room, client, channel);
+  }
+
+  /** Seconds since it was made. A restored authority goes on from the time of the save. */
+  now(): number {
+    return this.room.clock.now();
+  }
+
+  /** Freezes every host. */
+  pause(reason?: string): void {
+    this.room.setPaused(reason, true);
+  }
+
+  resume(reason?: string): void {
+    this.room.setPaused(reason, false);
+  }
+
+  /** Delivers events and sends packets. The core sets no timers: call this on every tick. */
+  update(): void {
+    if (this.#isUpdating) return;
+    this.#isUpdating = true;
+    try {
+      const { room } = this;
+      const startedAt = room.clock.now();
+      room.runDue(startedAt);
+      settleWaitingClaims(room, startedAt);
+      room.events.deliver(room.limits.eventsPerUpdate, startedAt);
+      this.#send();
+      room.clients.forgetAbsent(startedAt);
+      for (const observer of room.observers) observer.updated(startedAt);
+      addSample(this.#tick, room.clock.now() - startedAt);
+    } finally {
+      this.#isUpdating = false;
+    }
+  }
+
+  /** Hosts, playbacks, pins, pauses, the ledger, undelivered events and what clients have asked. */
+  save(): Uint8Array {
+    return saveRoom(this.room);
+  }
+
+  metrics(): AuthorityMetrics {
+    const { traffic, clients, hosts, playbacks, refusals, protocolErrors } = this.room;
+    const sizes = { peers: clients.peers.size, hosts: hosts.size, playbacks };
+    return { ...traffic, ...sizes, refusals: { ...refusals }, protocolErrors, tick: { ...this.#tick } };
+  }
+
+  /** Returns the function that unsubscribes. */
+  on<K extends keyof AuthorityEvents>(type: K, listener: (event: AuthorityEvents[K]) => void): () => void {
+    return this.room.events.on(type, listener);
+  }
+
+  #send(): void {
+    const { room } = this;
+    const now = room.clock.now();
+    const stamp = toTicks(now);
+    const packets: [Line, Uint8Array][] = [];
+    if (room.changedHosts.size > 0) publishChanges(room, now, { run: room.run, stamp });
+    for (const peer of room.clients.peers) peer.collect(now, stamp, packets);
+    for (const [line, packet] of packets) line.send(packet);
+  }
+}

@@ -1,0 +1,91 @@
+import { type Limits, overLimit } from "../base/limits.ts";
+import { RequestStream } from "./request-stream.ts";
+import type { RoomPeer } from "./room-peer.ts";
+
+/** Far longer than a request is resent, or a burst takes to refill. */
+const REMEMBERED_FOR = 60;
+/** A page and its reloads. */
+const STREAMS_PER_CLIENT = 4;
+
+/** What the authority knows of one client id, whatever becomes of its connections. */
+export class Client {
+  readonly id: string;
+  peer: RoomPeer | undefined;
+  streams: RequestStream[] = [];
+  readonly #limits: Readonly<Limits>;
+  #tokens: number;
+  #refilledAt = 0;
+
+  constructor(id: string, limits: Readonly<Limits>) {
+    this.id = id;
+    this.#limits = limits;
+    this.#tokens = limits.requestBurst;
+  }
+
+  streamOf(instance: number): RequestStream {
+    const stream = this.streams.find((each) => each.instance === instance) ?? new RequestStream(instance, this.#limits.requestsOutOfOrder);
+    this.streams = [...this.streams.filter((each) => each !== stream), stream].slice(-STREAMS_PER_CLIENT);
+    return stream;
+  }
+
+  /** False when it is over its rate. */
+  spendRequest(now: number): boolean {
+    const { requestBurst, requestsPerSecond } = this.#limits;
+    this.#tokens = Math.min(requestBurst, this.#tokens + (now - this.#refilledAt) * requestsPerSecond);
+    this.#refilledAt = now;
+    if (this.#tokens < 1) return false;
+    this.#tokens--;
+    return true;
+  }
+}
+
+export class Clients {
+  readonly all = new Map<string, Client>();
+  readonly peers = new Set<RoomPeer>();
+  /** When each client without a connection left, earliest first. */
+  readonly #leftAt = new Map<Client, number>();
+  readonly #limits: Readonly<Limits>;
+
+  constructor(limits: Readonly<Limits>) {
+    this.#limits = limits;
+  }
+
+  /** A client that is new counts as having just left, until `connected`. */
+  obtain(id: string, now: number): Client {
+    const known = this.all.get(id);
+    if (known) return known;
+    if (this.all.size >= this.#limits.clients) {
+      const [longestGone] = this.#leftAt.keys();
+      if (!longestGone) throw overLimit("The count of connected clients", this.#limits, "clients");
+      this.#forget(longestGone);
+    }
+    const client = new Client(id, this.#limits);
+    this.all.set(id, client);
+    this.#leftAt.set(client, now);
+    return client;
+  }
+
+  connected(client: Client, peer: RoomPeer): void {
+    client.peer = peer;
+    this.peers.add(peer);
+    this.#leftAt.delete(client);
+  }
+
+  disconnected(client: Client, peer: RoomPeer, now: number): void {
+    this.peers.delete(peer);
+    client.peer = undefined;
+    this.#leftAt.set(client, now);
+  }
+
+  forgetAbsent(now: number): void {
+    for (const [client, leftAt] of this.#leftAt) {
+      if (leftAt > now - REMEMBERED_FOR) return;
+      this.#forget(client);
+    }
+  }
+
+  #forget(client: Client): void {
+    this.#leftAt.delete(client);
+    this.all.delete(client.id);
+  }
+}

@@ -1,0 +1,161 @@
+import { writeAnswer, writePin } from "../wire/down-writer.ts";
+import { writeGone, writeWhole } from "../wire/entry-writer.ts";
+import { DOWN, HOST_FLAG, STATE_FLAG } from "../wire/format.ts";
+import type { Basis } from "../wire/record-writer.ts";
+import type { UpPacket } from "../wire/up-reader.ts";
+import type { Writer } from "../wire/writer.ts";
+import { type Flight, Flights } from "./flights.ts";
+import type { Chunk } from "./publish.ts";
+import type { RequestStream } from "./request-stream.ts";
+import type { Room } from "./room.ts";
+import type { RoomHost } from "./room-host.ts";
+
+/**
+ * What one peer is owed. Joining, loss and a slow reader are all one case: a host is marked, and when there is room
+ * its latest snapshot is sent. So the backlog is never larger than the room.
+ */
+export class Delivery {
+  readonly room: Room;
+  readonly client: string;
+  readonly flights = new Flights();
+  groups: ReadonlySet<string>;
+  readonly owedHosts = new Set<RoomHost>();
+  readonly owedPins = new Set<number>();
+  /** Hosts that came into view and are not acknowledged. True for those of the connection's first view. */
+  readonly joining = new Map<RoomHost, boolean>();
+  #firstViewLeft = 0;
+  #joinState: "starting" | "sending" | "owed" | "told" = "starting";
+  #chunks: Chunk[] = [];
+  #catalogRevision = 0;
+
+  constructor(room: Room, client: string, groups: ReadonlySet<string>) {
+    this.room = room;
+    this.client = client;
+    this.groups = groups;
+    room.interest.addViewer(this);
+    this.#joinState = this.#firstViewLeft > 0 ? "sending" : "owed";
+  }
+
+  sees({ group, owner }: RoomHost): boolean {
+    return group === undefined || owner === this.client || this.groups.has(group);
+  }
+
+  join(host: RoomHost): void {
+    const isFirstView = this.#joinState === "starting";
+    if (!this.joining.has(host)) {
+      this.joining.set(host, isFirstView);
+      this.#firstViewLeft += Number(isFirstView);
+    }
+    this.owe(host);
+  }
+
+  owe(host: RoomHost): void {
+    this.owedHosts.add(host);
+  }
+
+  offer(chunk: Chunk): void {
+    this.#chunks.push(chunk);
+  }
+
+  acknowledge(ack: NonNullable<UpPacket["ack"]>): void {
+    for (const { hosts } of this.flights.acknowledge(ack)) {
+      for (const host of this.joining.size > 0 ? hosts : []) this.#joined(host);
+    }
+  }
+
+  /** Marks what was lost, and what the catalog has gained. */
+  beginTick(now: number): void {
+    for (const { pins, hosts, chunks, completesJoin } of this.flights.overdue(now) ?? []) {
+      for (const index of pins) this.owedPins.add(index);
+      for (const host of hosts) this.owe(host);
+      for (const chunk of chunks) for (const host of chunk.hosts) this.owe(host);
+      if (completesJoin) this.#joinState = "owed";
+    }
+    const { revision, revisions } = this.room.catalog;
+    if (revision === this.#catalogRevision) return;
+    for (let index = 0; index < revisions.length; index++) if (revisions[index] > this.#catalogRevision) this.owedPins.add(index);
+    this.#catalogRevision = revision;
+  }
+
+  /** A chunk holds for its tick only. What found no room is owed instead. */
+  endTick(): void {
+    if (this.#chunks.length === 0) return;
+    for (const chunk of this.#chunks) for (const host of chunk.hosts) this.owe(host);
+    this.#chunks = [];
+  }
+
+  get hasNews(): boolean {
+    return this.#chunks.length + this.owedHosts.size + this.owedPins.size > 0 || this.#joinState === "owed";
+  }
+
+  /** Adds the sections of one numbered packet, which grow by about `room` bytes. */
+  write(out: Writer, stream: RequestStream, now: number, room: number, basis: Basis): void {
+    const answers = stream.readyAnswers();
+    const isPatient = this.#joinState === "told" && answers.length === 0 && this.owedHosts.size === 0 && !this.flights.isLossy(now);
+    const completesJoin = this.#joinState === "owed";
+    if (completesJoin) this.#joinState = "told";
+    const number = ++this.flights.lastNumber;
+    const flight: Flight = { number, sentAt: now, isPatient, bytes: 0, pins: [], hosts: [], chunks: [], completesJoin };
+    out.section(DOWN.state, () => {
+      out.uint(number);
+      out.byte((isPatient ? 0 : STATE_FLAG.ackNow) | (completesJoin ? STATE_FLAG.joinComplete : 0));
+    });
+    if (this.owedPins.size > 0) out.section(DOWN.pins, () => this.#writePins(out, flight, out.length + room));
+    if (this.owedPins.size === 0) {
+      // A replica must learn of an effect and of its answer together, or it would predict the command on top of itself.
+      const answered = new Set<RoomHost>();
+      if (answers.length > 0) {
+        out.section(DOWN.answers, () => {
+          for (const answer of answers) {
+            if (answer.host) answered.add(answer.host);
+            if (answer.host || (stream.hasNews && out.length < room)) writeAnswer(out, answer);
+          }
+        });
+      }
+      stream.markSent();
+      out.section(DOWN.hosts, () => {
+        for (const host of answered) this.#writeHost(out, host, flight, basis);
+        this.#writeHosts(out, flight, out.length + room, basis);
+      });
+    }
+    flight.bytes = out.length;
+    this.flights.add(flight);
+  }
+
+  #writePins(out: Writer, flight: Flight, end: number): void {
+    for (const index of this.owedPins) {
+      if (out.length >= end) return;
+      writePin(out, this.room.catalog, index);
+      this.owedPins.delete(index);
+      flight.pins.push(index);
+    }
+  }
+
+  #writeHosts(out: Writer, flight: Flight, end: number, basis: Basis): void {
+    for (const host of this.owedHosts) {
+      if (out.length >= end) return;
+      this.#writeHost(out, host, flight, basis);
+    }
+    while (this.#chunks.length > 0 && out.length < end) {
+      const chunk = this.#chunks.shift() as Chunk;
+      out.raw(chunk.bytes);
+      flight.chunks.push(chunk);
+    }
+  }
+
+  #writeHost(out: Writer, host: RoomHost, flight: Flight, basis: Basis): void {
+    this.owedHosts.delete(host);
+    flight.hosts.push(host);
+    if (host.isDestroyed || !this.sees(host)) {
+      writeGone(out, host.number, host.isDestroyed);
+    } else {
+      const flags = (host.owner === this.client ? HOST_FLAG.owned : 0) | (this.joining.has(host) ? HOST_FLAG.joined : 0);
+      writeWhole(out, host.snapshot(), HOST_FLAG.personal | flags, basis);
+    }
+  }
+
+  #joined(host: RoomHost): void {
+    if (this.joining.get(host) && --this.#firstViewLeft === 0) this.#joinState = "owed";
+    this.joining.delete(host);
+  }
+}

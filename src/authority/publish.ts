@@ -1,0 +1,54 @@
+import { writeDelta, writeGone, writeWhole } from "../wire/entry-writer.ts";
+import type { Basis } from "../wire/record-writer.ts";
+import type { Room } from "./room.ts";
+import type { RoomHost } from "./room-host.ts";
+
+/** Entries that every viewer of a group is sent, encoded once. */
+export interface Chunk {
+  readonly bytes: Uint8Array;
+  readonly hosts: readonly RoomHost[];
+}
+
+const CHUNK_BYTES = 4096;
+/** A blend that moves on every frame is sent this often. Replicas ease between the points that they get. */
+const BLEND_INTERVAL = 0.2;
+
+/** Gives each changed host its next revision, and hands the news to those who see it. */
+export function publishChanges(room: Room, now: number, basis: Basis): void {
+  const byGroup = new Map<string | undefined, RoomHost[]>();
+  for (const host of room.changedHosts) {
+    if (!host.isUrgent) {
+      if (now < (host.blendSentAt ?? -Infinity) + BLEND_INTERVAL) continue;
+      host.blendSentAt = now;
+    }
+    room.changedHosts.delete(host);
+    const hosts = byGroup.get(host.group);
+    if (hosts) hosts.push(host);
+    else byGroup.set(host.group, [host]);
+  }
+  for (const [group, hosts] of byGroup) publishGroup(room, group, hosts, basis);
+}
+
+function publishGroup(room: Room, group: string | undefined, hosts: readonly RoomHost[], basis: Basis): void {
+  const { out, interest } = room;
+  const viewers = interest.viewersByGroup.get(group);
+  let first = 0;
+  hosts.forEach((host, i) => {
+    const { sentRecords, sentClock } = host;
+    const isNew = host.revision++ === 0;
+    host.sentRecords = host.records;
+    host.sentClock = host.clock;
+    host.isUrgent = false;
+    const owner = interest.ownerOf(host);
+    if (owner && (isNew || !viewers?.has(owner))) owner.owe(host);
+    if (!viewers) return;
+    const snapshot = host.snapshot();
+    const isDelta = !isNew && sentClock === host.clock && writeDelta(out, snapshot, sentRecords, basis);
+    if (host.isDestroyed) writeGone(out, host.number, true);
+    else if (!isDelta) writeWhole(out, snapshot, 0, basis);
+    if (out.length < CHUNK_BYTES && i < hosts.length - 1) return;
+    const chunk = { bytes: out.take(), hosts: hosts.slice(first, i + 1) };
+    first = i + 1;
+    for (const viewer of viewers) viewer.offer(chunk);
+  });
+}

@@ -1,0 +1,77 @@
+import type { Answer, Identity, Request } from "../wire/messages.ts";
+import type { RoomHost } from "./room-host.ts";
+
+export interface KeptAnswer extends Answer {
+  /** The host that the request changed, whose snapshot goes with the answer from `revision` on. */
+  readonly host?: RoomHost;
+  readonly revision?: number;
+  isSent?: boolean;
+}
+
+/** The numbered requests of one replica, across its connections: each takes effect once, and in order. */
+export class RequestStream {
+  readonly instance: number;
+  /** The request that is to run next. */
+  next = 1;
+  /** Came before their turn. */
+  readonly early = new Map<number, Request>();
+  /** Kept until the replica has them. */
+  answers: KeptAnswer[] = [];
+  /** What recent plays made, for the commands that were given before their answers came. */
+  readonly plays = new Map<number, Identity>();
+  readonly #window: number;
+  #lowestLive = 0;
+  #isAskedAgain = false;
+
+  constructor(instance: number, window: number) {
+    this.instance = instance;
+    this.#window = window;
+  }
+
+  /** Calls `run` for each request whose turn has come. */
+  receive(lowestLive: number, requests: readonly Request[], run: (request: Request) => void): void {
+    if (lowestLive > this.#lowestLive) {
+      this.#lowestLive = lowestLive;
+      this.next = Math.max(this.next, lowestLive);
+      this.answers = this.answers.filter(({ number }) => number >= lowestLive);
+      for (const number of this.early.keys()) if (number < lowestLive) this.early.delete(number);
+    }
+    for (const request of requests) {
+      if (request.number < this.next) this.#isAskedAgain = true;
+      else if (request.number < this.next + this.#window) this.early.set(request.number, request);
+    }
+    for (let request = this.early.get(this.next); request; request = this.early.get(this.next)) {
+      this.early.delete(this.next++);
+      run(request);
+    }
+  }
+
+  answer(answer: KeptAnswer): void {
+    this.answers.push(answer);
+    // Only a replica that never admits to an answer gets this far.
+    if (this.answers.length > this.#window * 2) this.answers.shift();
+    if (answer.identity) this.plays.set(answer.number, answer.identity);
+    for (const number of this.plays.keys()) {
+      if (number >= this.next - this.#window) break;
+      this.plays.delete(number);
+    }
+  }
+
+  readyAnswers(): readonly KeptAnswer[] {
+    return this.answers.length === 0 ? this.answers : this.answers.filter(isReady);
+  }
+
+  /** Whether its answers are a reason to send a packet. */
+  get hasNews(): boolean {
+    return this.answers.some((answer) => isReady(answer) && (this.#isAskedAgain || !answer.isSent));
+  }
+
+  markSent(): void {
+    for (const answer of this.readyAnswers()) answer.isSent = true;
+    this.#isAskedAgain = false;
+  }
+}
+
+function isReady({ host, revision = 0 }: KeptAnswer): boolean {
+  return !host || host.revision >= revision;
+}

@@ -1,0 +1,131 @@
+import { checkName } from "../base/checks.ts";
+import { clamp } from "../base/numbers.ts";
+import { checkSpeed } from "../catalog/options.ts";
+import { type Adjustment, type Command, checkPlayCall, playCommand } from "../playback/commands.ts";
+import { hostTime } from "../playback/host-clock.ts";
+import { checkBlendPoint, checkCrossings } from "../playback/intent.ts";
+import { isLive } from "../playback/record.ts";
+import { activeOn } from "../playback/track.ts";
+import type { Identity, PlayRequest, Request, Target } from "../wire/messages.ts";
+import { receiveClaim } from "./claims.ts";
+import type { Client } from "./clients.ts";
+import type { Delivery } from "./delivery.ts";
+import { askAuthorize, checkAdjustment, checkPlay } from "./permissions.ts";
+import { Refusal, refuse } from "./refusal.ts";
+import type { RequestStream } from "./request-stream.ts";
+import type { Room } from "./room.ts";
+import type { RoomHandle } from "./room-handle.ts";
+import type { RoomHost } from "./room-host.ts";
+import type { CommandRequest } from "./types.ts";
+
+export interface Asker {
+  readonly client: Client;
+  readonly stream: RequestStream;
+  readonly delivery: Delivery;
+}
+
+/** A request that has passed every check but `authorize`. */
+interface Checked {
+  readonly host: RoomHost;
+  readonly command: Command;
+  readonly at: number;
+  readonly question: CommandRequest;
+}
+
+/** Decides one request, and leaves its answer with the stream. */
+export function runRequest(room: Room, asker: Asker, request: Request): void {
+  const { number, body } = request;
+  try {
+    if (!asker.client.spendRequest(room.clock.now()) || room.events.isFull) {
+      const { requestsPerSecond, requestBurst } = room.limits;
+      throw new Refusal("rate-limited", `The limit is ${requestsPerSecond} requests a second, in bursts of ${requestBurst}`);
+    }
+    if (!body) throw new Refusal("denied", "This authority does not know that kind of request");
+    if (body.type === "claim") {
+      const host = ownedHost(room, asker, request);
+      receiveClaim(room, asker, number, body, handleOf(host, asker.stream, body.target));
+      return;
+    }
+    const check = () => ("clip" in body ? checkedPlay(room, asker, request, body) : checkedAdjustment(room, asker, request, body));
+    let checked = check();
+    if (checked && room.authorize) {
+      askAuthorize(room, checked.question);
+      // It may have given commands of its own.
+      checked = check();
+    }
+    const identity = checked && carryOut(checked);
+    const host = room.hosts.get(request.hostId) as RoomHost;
+    const revision = host.revision + Number(room.changedHosts.has(host));
+    asker.stream.answer({ number, outcome: { ok: true }, identity, host, revision });
+  } catch (cause) {
+    asker.stream.answer({ number, outcome: refuse(room, cause) });
+  }
+}
+
+function carryOut({ host, command, at }: Checked): Identity | undefined {
+  host.apply(command, at);
+  return "intent" in command ? { run: command.intent.run, hostNumber: host.number, epoch: command.epoch } : undefined;
+}
+
+function ownedHost(room: Room, { client, delivery }: Asker, { hostId, hostNumber }: Request): RoomHost {
+  const host = room.hosts.get(hostId);
+  if (hostNumber !== 0 && host?.number !== hostNumber) throw new Refusal("destroyed");
+  // A client that has never seen the host does not learn by asking that it exists.
+  if (!host || (hostNumber === 0 && !delivery.sees(host))) throw new Refusal("host-missing");
+  if (host.owner !== client.id) throw new Refusal("not-owner");
+  host.catchUp();
+  return host;
+}
+
+function handleOf(host: RoomHost, stream: RequestStream, target: Target): RoomHandle | undefined {
+  if (!("request" in target)) return host.recentHandle(target.run, target.epoch);
+  const played = stream.plays.get(target.request);
+  return played?.hostNumber === host.number ? host.recentHandle(played.run, played.epoch) : undefined;
+}
+
+function checkedPlay(room: Room, asker: Asker, request: Request, body: PlayRequest): Checked {
+  const host = ownedHost(room, asker, request);
+  const call = checkPlayCall(body.type, body.clip, body.options, room.limits);
+  const pin = room.catalog.resolve(call.clip, call.options.version);
+  const command = playCommand(call, pin, { run: room.run, epoch: host.lastEpoch + 1, byClient: true }, room.limits);
+  const { track } = command.intent;
+  const at = backdate(room, asker, host, request, track, pin.guarded);
+  const options = { ...pin.info.defaults, ...call.options, track };
+  checkPlay(room, host.records, command, options, at);
+  const active = activeOn(host.records, track);
+  const replaces = active && host.handleOf(active.epoch);
+  return { host, command, at, question: { client: asker.client.id, host, clip: pin.info, command: body.type, options, replaces } };
+}
+
+/** Undefined when the command comes too late to do anything, which is no fault of the client's. */
+function checkedAdjustment(room: Room, asker: Asker, request: Request, body: Adjustment & { target: Target }): Checked | undefined {
+  const host = ownedHost(room, asker, request);
+  const { target, ...adjustment } = body;
+  const playback = handleOf(host, asker.stream, target);
+  if (!playback || (!isLive(playback.record) && body.type !== "stop")) return undefined;
+  const { intent, epoch } = playback.record;
+  if (body.type === "setSpeed") checkCrossings(intent, checkSpeed(body.speed, "speed", room.limits), room.limits);
+  if (body.type === "setBlend") checkBlendPoint(intent.pin, body.at);
+  if (body.type === "pause") checkName(body.reason, "a pause reason", room.limits);
+  const command = { ...adjustment, epoch };
+  checkAdjustment(room, host.records, command, playback.record);
+  const { type, byClient: _, ...values } = { byClient: true, ...adjustment };
+  const question = { client: asker.client.id, host, clip: intent.pin.info, command: type, playback, ...values };
+  if (body.type === "stop") Object.assign(question, { fade: body.fade ?? intent.fadeOut });
+  return { host, command, at: backdate(room, asker, host, request, intent.track, false), question: question as CommandRequest };
+}
+
+/** When the command takes effect, on the host's clock: when it was given, as far as that is believable and undoes nothing. */
+function backdate(room: Room, { delivery }: Asker, host: RoomHost, request: Request, track: string, isGuarded: boolean): number {
+  const now = room.clock.now();
+  const current = host.catchUp(now);
+  const { maxBackdate, backdateSlack } = room.settings;
+  const reach = Math.min(maxBackdate, (delivery.flights.roundTrip ?? 0) / 2 + backdateSlack);
+  let at = Math.max(hostTime(host.clock, clamp(request.at, now - reach, now)), host.lastClockChange());
+  for (const { record, watch } of host.handles) {
+    // Guarded clips count on every track, or taking turns between two tracks would let their hits overlap.
+    const counts = record.intent.track === track || (isGuarded && record.intent.pin.guarded);
+    if (counts) at = Math.max(at, record.changedAt, watch?.firedAt ?? -Infinity);
+  }
+  return Math.min(at, current);
+}

@@ -1,0 +1,38 @@
+import { Handle } from "../playback/handle.ts";
+import { type PlaybackRecord, wasCutShort } from "../playback/record.ts";
+import type { RoomHost } from "./room-host.ts";
+
+/** More changes than this within the history, and the oldest are forgotten early. */
+const PAST_RECORDS = 512;
+
+/** A playback on the authority, which also remembers the records that it had a moment ago. */
+export class RoomHandle extends Handle {
+  declare readonly owner: RoomHost;
+  /** When it was stopped or superseded. */
+  cutAt: number | undefined;
+  #past: PlaybackRecord[] | undefined;
+
+  /** Oldest first. Each holds from its `changedAt` until the next one's. */
+  history(): readonly PlaybackRecord[] {
+    return [...(this.#past ?? []), this.record];
+  }
+
+  override move(record: PlaybackRecord, at: number): void {
+    if (record.changedAt > this.record.changedAt) {
+      this.#past ??= [];
+      this.#past.push(this.record);
+      this.owner.sweepAfter(at);
+    }
+    if (wasCutShort(record)) this.cutAt ??= at;
+    super.move(record, at);
+    this.forget(at - this.owner.context.pastFor);
+  }
+
+  /** True while some past remains. */
+  forget(before: number): boolean {
+    const past = this.#past ?? [];
+    while (past.length > PAST_RECORDS || (past.length > 0 && (past[1] ?? this.record).changedAt < before)) past.shift();
+    if (past.length === 0) this.#past = undefined;
+    return past.length > 0;
+  }
+}

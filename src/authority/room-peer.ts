@@ -1,0 +1,143 @@
+import { checkArray, checkName } from "../base/checks.ts";
+import { quote } from "../base/errors.ts";
+import { overLimit } from "../base/limits.ts";
+import { DOWN } from "../wire/format.ts";
+import { Line, writeHeader } from "../wire/packet.ts";
+import type { Channel } from "../wire/types.ts";
+import { readUpPacket, type UpPacket } from "../wire/up-reader.ts";
+import { RUN_BYTES, toTicks } from "../wire/writer.ts";
+import type { Client } from "./clients.ts";
+import { Delivery } from "./delivery.ts";
+import type { RequestStream } from "./request-stream.ts";
+import { runRequest } from "./requests.ts";
+import type { Room } from "./room.ts";
+import type { Peer } from "./types.ts";
+
+/** A large join takes several ticks, and so holds up no other peer. */
+const PACKETS_PER_TICK = 4;
+const PACKET_BYTES = 8192;
+/** A peer that acknowledges nothing gets one small packet now and then, until it does. */
+const PROBE_BYTES = 1024;
+const PROBE_INTERVAL = 0.5;
+
+interface Session {
+  readonly tag: number;
+  readonly stream: RequestStream;
+  readonly delivery: Delivery;
+  readonly pinCount: number;
+  /** The replica has had a packet, and so the welcome. */
+  isWelcomed: boolean;
+}
+
+/** The authority's end of one connection. It says nothing until the replica has said hello. */
+export class RoomPeer implements Peer {
+  readonly client: string;
+  readonly line: Line;
+  session: Session | undefined;
+  readonly #room: Room;
+  readonly #client: Client;
+  #groups: ReadonlySet<string> = new Set();
+  #ping: { id: number; receivedAt: number } | undefined;
+  #probeAt = 0;
+
+  constructor(room: Room, id: string, channel: Channel) {
+    this.client = checkName(id, "a client's id", room.limits);
+    this.line = new Line(channel, `client ${quote(id)}`, room.events, room.traffic, () => this.#closed());
+    this.#room = room;
+    this.#client = room.clients.obtain(id, room.clock.now());
+    this.#client.peer?.line.close("replaced");
+    room.clients.connected(this.#client, this);
+  }
+
+  // Arrows, so that they can be handed to a socket as they are.
+  readonly receive = (packet: Uint8Array): void => {
+    if (!this.line.receive(packet, this.#handle)) this.#room.protocolErrors++;
+  };
+
+  readonly close = (): void => this.line.close();
+
+  watch(groups: readonly string[]): void {
+    const { limits, interest } = this.#room;
+    const names = checkArray(groups, "watch: groups").map((group) => checkName(group, "a group", limits));
+    if (names.length > limits.watchedGroups) throw overLimit("The count of watched groups", limits, "watchedGroups");
+    this.#groups = new Set(names);
+    if (this.session) interest.watch(this.session.delivery, this.#groups);
+  }
+
+  /** Writes this tick's packets. They are sent afterwards, since a channel may call back into the authority. */
+  collect(now: number, stamp: number, packets: [Line, Uint8Array][]): void {
+    const { session } = this;
+    if (!session) return;
+    const { delivery, stream } = session;
+    delivery.beginTick(now);
+    if ((this.#ping || delivery.hasNews || stream.hasNews) && !this.line.isCongested()) {
+      const isStalled = delivery.flights.isStalled(now);
+      let left = !isStalled ? PACKETS_PER_TICK : Number(now >= this.#probeAt);
+      for (;;) {
+        const hasState = left-- > 0 && !delivery.flights.isFull && (delivery.hasNews || stream.hasNews);
+        if (!hasState && !this.#ping) break;
+        this.#writeStart(session, now, stamp);
+        const { out, run } = this.#room;
+        if (hasState) delivery.write(out, stream, now, isStalled ? PROBE_BYTES : PACKET_BYTES, { run, stamp });
+        if (hasState && isStalled) this.#probeAt = now + PROBE_INTERVAL;
+        packets.push([this.line, out.take()]);
+      }
+    }
+    delivery.endTick();
+  }
+
+  #writeStart(session: Session, now: number, stamp: number): void {
+    const { out, run } = this.#room;
+    const ping = this.#ping;
+    writeHeader(out, session.tag);
+    out.uint(stamp);
+    if (!session.isWelcomed) {
+      out.section(DOWN.welcome, () => {
+        out.fixed(run, RUN_BYTES);
+        out.uint(session.pinCount);
+      });
+    }
+    if (!ping) return;
+    this.#ping = undefined;
+    out.section(DOWN.pong, () => {
+      out.byte(ping.id);
+      out.uint(toTicks(now - ping.receivedAt));
+    });
+  }
+
+  readonly #handle = (bytes: Uint8Array): void => {
+    const room = this.#room;
+    const now = room.clock.now();
+    const packet = readUpPacket(bytes, room.limits);
+    const session = this.#sessionFor(packet);
+    if (!session) return;
+    const { delivery, stream } = session;
+    if (packet.ping !== undefined) this.#ping = { id: packet.ping, receivedAt: now };
+    if (packet.echo !== undefined) {
+      session.isWelcomed = true;
+      delivery.flights.measure(now - packet.echo);
+    }
+    if (packet.ack) delivery.acknowledge(packet.ack);
+    if (packet.lowestLive === undefined) return;
+    const asker = { client: this.#client, stream, delivery };
+    stream.receive(packet.lowestLive, packet.requests, (request) => runRequest(room, asker, request));
+  };
+
+  /** Until the replica shows that it was welcomed, a hello with another tag starts over: the first may have been a stray. */
+  #sessionFor({ tag, instance }: UpPacket): Session | undefined {
+    if (tag === this.session?.tag) return this.session;
+    if (instance === undefined || this.session?.isWelcomed) return undefined;
+    const room = this.#room;
+    if (this.session) room.interest.removeViewer(this.session.delivery);
+    const delivery = new Delivery(room, this.client, this.#groups);
+    this.session = { tag, stream: this.#client.streamOf(instance), delivery, pinCount: room.catalog.pins.length, isWelcomed: false };
+    return this.session;
+  }
+
+  #closed(): void {
+    const room = this.#room;
+    if (this.session) room.interest.removeViewer(this.session.delivery);
+    this.session = undefined;
+    room.clients.disconnected(this.#client, this, room.clock.now());
+  }
+}

@@ -1,0 +1,127 @@
+import { crc32 } from "../base/crc32.ts";
+import { PlayheadError } from "../base/errors.ts";
+import type { QueuedEvent } from "../base/events.ts";
+import type { Pin } from "../catalog/pin.ts";
+import { ordinalOf } from "../playback/marker-event.ts";
+import type { Watch } from "../playback/watch.ts";
+import { writeAnswer } from "../wire/down-writer.ts";
+import { writeWhole } from "../wire/entry-writer.ts";
+import { RUN_BYTES, Writer } from "../wire/writer.ts";
+import type { Client } from "./clients.ts";
+import type { Room } from "./room.ts";
+import type { RoomHandle } from "./room-handle.ts";
+import type { RoomHost } from "./room-host.ts";
+import { FIRST_MARKER_EVENT, SAVE_BASIS, SAVE_MAGIC, SAVE_VERSION, SAVED_EVENTS } from "./save-format.ts";
+import type { AuthorityEvents } from "./types.ts";
+
+export function saveRoom(room: Room): Uint8Array {
+  const now = room.clock.now();
+  room.runDue(now);
+  const hosts = [...room.hosts.values()];
+  const events = room.events.undelivered();
+  const out = new Writer();
+  for (const byte of [...SAVE_MAGIC, SAVE_VERSION]) out.byte(byte);
+  out.number(now);
+  out.uint(room.lastHostNumber);
+  writeList(out, room.pauseReasons, (reason) => out.text(reason));
+  writeList(out, pinsOf(hosts, events), (pin) => {
+    out.uint(pin.index);
+    out.json(pin.info);
+  });
+  writeList(out, hosts, (host) => writeHost(out, host));
+  writeList(out, events, (event) => writeEvent(out, event));
+  writeList(out, [...room.clients.all.values()], (client) => writeClient(out, client));
+  const body = out.take();
+  out.raw(body);
+  out.fixed(crc32(body), 4);
+  return out.take();
+}
+
+function writeList<T>(out: Writer, items: readonly T[], write: (item: T) => void): void {
+  out.uint(items.length);
+  for (const item of items) write(item);
+}
+
+function writeOptional(out: Writer, value: number | undefined): void {
+  out.byte(Number(Number.isFinite(value)));
+  if (Number.isFinite(value)) out.number(value as number);
+}
+
+/** A blend space comes after its clips. */
+function pinsOf(hosts: readonly RoomHost[], events: readonly QueuedEvent[]): Pin[] {
+  const pins = new Set<Pin>();
+  const add = ({ record }: RoomHandle) => {
+    for (const pin of record.intent.pin.parts) pins.add(pin);
+    pins.add(record.intent.pin);
+  };
+  for (const host of hosts) host.handles.forEach(add);
+  for (const { event } of events) if ("playback" in event) add(event.playback as RoomHandle);
+  return [...pins];
+}
+
+function writeHost(out: Writer, host: RoomHost): void {
+  const { id, number, clock, records } = host;
+  writeWhole(out, { id, number, revision: 0, clock, records }, 0, SAVE_BASIS);
+  out.text(host.owner ?? "");
+  out.text(host.group ?? "");
+  out.uint(host.lastEpoch);
+  writeList(out, host.pauseReasons, (reason) => out.text(reason));
+  for (const { record, cutAt, watch } of host.handles) {
+    out.number(record.changedAt);
+    writeOptional(out, record.doneAt);
+    writeOptional(out, cutAt);
+    out.byte(Number(watch !== undefined));
+    if (watch) writeWatch(out, watch);
+  }
+}
+
+function writeWatch(out: Writer, { cursor, firedAt, open, ledger }: Watch): void {
+  out.int(cursor.cycle);
+  out.number(cursor.time);
+  out.uint(cursor.leg * 2 + Number(cursor.isFresh));
+  writeOptional(out, firedAt);
+  writeList(out, open, ({ ordinal, cycle }) => {
+    out.uint(ordinal);
+    out.int(cycle);
+  });
+  writeList(out, Object.entries(ledger), ([ordinal, ranges]) => {
+    out.uint(Number(ordinal));
+    writeList(out, ranges, (range) => range.map((cycle) => out.int(cycle)));
+  });
+}
+
+/** With its playback in full, since that may be done and its host destroyed. */
+function writeEvent(out: Writer, { type, event }: QueuedEvent): void {
+  const code = SAVED_EVENTS.indexOf(type);
+  out.uint(code);
+  if (event instanceof PlayheadError) {
+    out.text(event.code);
+    out.text(event.message);
+    return;
+  }
+  const marker = event as AuthorityEvents["claim"];
+  const { owner, record, reason } = marker.playback as RoomHandle;
+  // A destroyed playback has no cause, which the record's format asks for.
+  const records = [reason ? { ...record, cause: record.cause ?? "stopped" } : record];
+  writeWhole(out, { id: owner.id, number: owner.number, revision: 0, clock: owner.clock, records }, 0, SAVE_BASIS);
+  out.byte(Number(reason === "destroyed"));
+  if (code < FIRST_MARKER_EVENT) return;
+  out.uint(ordinalOf(marker));
+  out.int(marker.cycle);
+  out.number(marker.at);
+  if (type !== "claim") return;
+  out.text(marker.client);
+  out.json(marker.payload === undefined ? [] : [marker.payload]);
+}
+
+function writeClient(out: Writer, client: Client): void {
+  out.text(client.id);
+  writeList(out, client.streams, (stream) => {
+    out.fixed(stream.instance, RUN_BYTES);
+    out.uint(stream.next);
+    writeList(out, stream.answers, (answer) => {
+      writeAnswer(out, answer);
+      out.text(answer.host?.id ?? "");
+    });
+  });
+}

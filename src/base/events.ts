@@ -1,0 +1,115 @@
+import { checkFunction, checkOneOf } from "./checks.ts";
+import { describeCause, PlayheadError } from "./errors.ts";
+import { type Limits, overLimit } from "./limits.ts";
+
+const EVENT_TYPES = [
+  "playAccepted",
+  "stopped",
+  "superseded",
+  "ended",
+  "windowOpened",
+  "windowClosed",
+  "marker",
+  "claim",
+  "firstPosePresented",
+  "loopPresented",
+  "presentationEnded",
+  "hostEntered",
+  "hostLeft",
+  "error",
+] as const;
+
+export type EventType = (typeof EVENT_TYPES)[number];
+type Listener = (event: never) => unknown;
+
+export interface QueuedEvent {
+  readonly type: EventType;
+  readonly event: object;
+}
+
+/** Holds events until `update()` delivers them, so that no listener runs in the middle of a change. */
+export class EventQueue {
+  readonly #limits: Readonly<Limits>;
+  /** Arrays are replaced, never changed, so a listener may subscribe or unsubscribe while it runs. */
+  readonly #listeners = new Map<EventType, readonly { listener: Listener | undefined }[]>();
+  #queue: QueuedEvent[] = [];
+  #delivered = 0;
+
+  constructor(limits: Readonly<Limits>) {
+    this.#limits = limits;
+  }
+
+  get size(): number {
+    return this.#queue.length - this.#delivered;
+  }
+
+  get isFull(): boolean {
+    return this.size >= this.#limits.queuedEvents;
+  }
+
+  checkRoom(): void {
+    if (this.isFull) throw overLimit("The count of events that wait for update()", this.#limits, "queuedEvents");
+  }
+
+  on(type: EventType, listener: Listener): () => void {
+    checkOneOf(type, "An event's type", EVENT_TYPES);
+    checkFunction(listener, "A listener");
+    const subscription: { listener: Listener | undefined } = { listener };
+    this.#listeners.set(type, [...(this.#listeners.get(type) ?? []), subscription]);
+    return () => {
+      subscription.listener = undefined;
+      this.#listeners.set(type, this.#listeners.get(type)?.filter((each) => each !== subscription) ?? []);
+    };
+  }
+
+  /** Facts about the picture are not worth making when nobody listens, or nobody keeps up. */
+  wants(type: EventType): boolean {
+    return !this.isFull && (this.#listeners.get(type)?.length ?? 0) > 0;
+  }
+
+  push(type: EventType, event: object): void {
+    this.#queue.push({ type, event });
+  }
+
+  readonly report = (error: PlayheadError): void => {
+    if (!this.isFull) this.push("error", error);
+  };
+
+  /** Reports what a user's function threw. */
+  reportThrow(code: string, who: string, cause: unknown): void {
+    this.report(new PlayheadError(code, `${who} threw: ${describeCause(cause)}`, { cause }));
+  }
+
+  undelivered(): readonly QueuedEvent[] {
+    return this.#queue.slice(this.#delivered);
+  }
+
+  /** Delivers at most `budget` events, those that listeners cause included. Returns what is left of the budget. */
+  deliver(budget: number, now: number): number {
+    let left = budget;
+    for (; left >= 1 && this.#delivered < this.#queue.length; left--) {
+      const { type, event } = this.#queue[this.#delivered++];
+      if ("late" in event && "at" in event) event.late = Math.max(0, now - (event.at as number));
+      for (const { listener } of this.#listeners.get(type) ?? []) this.#call(type, listener, event);
+    }
+    if (this.#delivered > 0 && this.#delivered * 2 >= this.#queue.length) {
+      this.#queue = this.#queue.slice(this.#delivered);
+      this.#delivered = 0;
+    }
+    return left;
+  }
+
+  #call(type: EventType, listener: Listener | undefined, event: object): void {
+    try {
+      const result = listener?.(event as never);
+      if (result instanceof Promise) result.catch((cause) => this.#listenerFailed(type, cause));
+    } catch (cause) {
+      this.#listenerFailed(type, cause);
+    }
+  }
+
+  #listenerFailed(type: EventType, cause: unknown): void {
+    // Reporting an error listener's own failure would never end.
+    if (type !== "error") this.reportThrow("listener-failed", `A listener for "${type}"`, cause);
+  }
+}

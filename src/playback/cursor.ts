@@ -1,0 +1,104 @@
+import type { Edge } from "../catalog/pin.ts";
+import type { Place, PlaybackRecord } from "./record.ts";
+import { edgesOf, nominalRate } from "./timeline.ts";
+
+export interface CursorState extends Place {
+  leg: number;
+  /** An edge on this very place has not been passed yet. */
+  isFresh: boolean;
+}
+
+/** A leg's first place comes rounded over the wire, and must still find the marker that it was aimed at. */
+const AIM = 6e-6;
+/** How many predicted seeks and reversals can be taken back without passing their markers again. */
+const UNDO_DEPTH = 8;
+
+/** How far a playback's markers have been scanned. It never goes back within a leg, so a correction repeats none. */
+export class Cursor implements CursorState {
+  cycle = 0;
+  time = 0;
+  leg = 0;
+  isFresh = false;
+  #earlier: CursorState[] | undefined;
+
+  /** At the start of the record's leg, or else just past `place`. */
+  constructor(record: PlaybackRecord, place?: Readonly<Place>) {
+    this.#startLeg(record);
+    if (place) this.skipTo(place);
+  }
+
+  state(): CursorState {
+    return { cycle: this.cycle, time: this.time, leg: this.leg, isFresh: this.isFresh };
+  }
+
+  skipTo(place: Readonly<Place>): void {
+    this.cycle = place.cycle;
+    this.time = place.time;
+    this.isFresh = false;
+  }
+
+  /** Follows the record into its current leg. True when that was a jump or a turn. */
+  follow(record: PlaybackRecord): boolean {
+    const { index } = record.leg;
+    if (index === this.leg) return false;
+    const undone = this.#earlier?.find(({ leg }) => leg === index);
+    this.#earlier = [...(this.#earlier ?? []), this.state()].filter(({ leg }) => leg < index).slice(-UNDO_DEPTH);
+    if (undone) Object.assign(this, undone);
+    else this.#startLeg(record);
+    return true;
+  }
+
+  isPast(record: PlaybackRecord, place: Readonly<Place>): boolean {
+    const beyond = this.cycle - place.cycle || this.time - place.time;
+    return record.backwards ? beyond < 0 : beyond > 0;
+  }
+
+  /** Leaves out whole cycles that lie more than `seconds` behind `place`. */
+  skipOlder(record: PlaybackRecord, place: Readonly<Place>, seconds: number): void {
+    const { duration } = record.intent.pin;
+    const cycles = duration > 0 ? Math.ceil((seconds * Math.abs(nominalRate(record))) / duration) + 1 : 0;
+    const sign = record.backwards ? -1 : 1;
+    if ((place.cycle - this.cycle) * sign <= cycles) return;
+    this.skipTo({ cycle: place.cycle - cycles * sign, time: record.backwards ? duration : 0 });
+  }
+
+  /** Moves to `place`, and visits each edge on the way in order. `edge` is undefined at the start of a cycle. */
+  moveTo(record: PlaybackRecord, place: Readonly<Place>, visit: (cycle: number, edge?: Edge) => void): void {
+    if (this.isPast(record, place)) return;
+    const sign = record.backwards ? -1 : 1;
+    const edges = edgesOf(record);
+    for (let passed = 0; passed <= (place.cycle - this.cycle) * sign; passed++) {
+      const cycle = this.cycle + passed * sign;
+      if (passed > 0) visit(cycle);
+      for (let i = 0; i < edges.length; i++) {
+        const edge = edges[sign > 0 ? i : edges.length - 1 - i];
+        if (cycle === place.cycle && (edge.time - place.time) * sign > 0) break;
+        if (passed > 0 || this.#isAhead(edge, sign)) visit(cycle, edge);
+      }
+    }
+    this.skipTo(place);
+  }
+
+  /** The place of the next edge that `matters`, in this cycle or the next. */
+  nextPlace(record: PlaybackRecord, matters: (edge: Edge) => boolean): Place | undefined {
+    const sign = record.backwards ? -1 : 1;
+    const edges = edgesOf(record).filter(matters);
+    if (record.backwards) edges.reverse();
+    const edge = edges.find((each) => this.#isAhead(each, sign));
+    if (edge) return { cycle: this.cycle, time: (edge.time - this.time) * sign < 0 ? this.time : edge.time };
+    const cycle = this.cycle + sign;
+    const isInPlay = record.intent.cycles === Infinity || (cycle >= 0 && cycle < record.intent.cycles);
+    return edges.length > 0 && isInPlay ? { cycle, time: edges[0].time } : undefined;
+  }
+
+  #isAhead(edge: Edge, sign: number): boolean {
+    const distance = (edge.time - this.time) * sign;
+    return distance > 0 || (this.isFresh && distance >= -AIM);
+  }
+
+  #startLeg({ leg }: PlaybackRecord): void {
+    this.skipTo(leg);
+    this.leg = leg.index;
+    this.isFresh = !leg.turned;
+  }
+}

@@ -1,0 +1,85 @@
+import { type Cause, fadeInRamp, isActive, type PlaybackRecord, type Records } from "./record.ts";
+import { ageAt, placeAt, weightAt } from "./timeline.ts";
+import { chainFrom, followerOf } from "./track.ts";
+
+const FADING_PER_TRACK = 4;
+
+/** A host's records while the reducer changes them, all at one instant. The records that it came from stay as they are. */
+export class Draft {
+  records: PlaybackRecord[];
+  readonly at: number;
+
+  constructor(records: Records, at: number) {
+    this.records = records.slice();
+    this.at = at;
+  }
+
+  add(record: PlaybackRecord): PlaybackRecord {
+    this.records = this.records.concat(record);
+    return record;
+  }
+
+  change(record: PlaybackRecord, patch: Partial<PlaybackRecord>): PlaybackRecord {
+    const changed = { ...record, changedAt: this.at, ...patch };
+    this.records[this.records.indexOf(record)] = changed;
+    return changed;
+  }
+
+  /** Restates its position at this instant, so that what moves it may change from here on. */
+  reanchor(record: PlaybackRecord): PlaybackRecord {
+    if (record.phase === "scheduled") return record;
+    const age = record.intent.missedAfter < Infinity ? ageAt(record, this.at) : 0;
+    return this.change(record, { ...placeAt(record, this.at), anchor: this.at, age });
+  }
+
+  fadeOut(record: PlaybackRecord, over: number, patch?: Partial<PlaybackRecord>): PlaybackRecord {
+    const { at } = this;
+    if (over <= 0) return this.change(record, { ...patch, phase: "done", doneAt: at });
+    return this.change(record, { ...patch, phase: "stopping", weight: { from: weightAt(record, at), to: 0, at, over } });
+  }
+
+  /** Ends a scheduled playback and the queue behind it, none of which touches the track. */
+  cancel(first: PlaybackRecord | undefined, cause: Cause): void {
+    for (const record of chainFrom(this.records, first)) {
+      this.change(record, { phase: "done", cause, replaced: true, after: 0, anchor: this.at, doneAt: this.at });
+    }
+  }
+
+  /** A stop, or a newer play, after its natural end. */
+  withdrawReplay(record: PlaybackRecord): PlaybackRecord {
+    const mayReplay = record.cause === "ended" && record.intent.lateBind === "replayOnce" && !record.withdrawn;
+    return mayReplay ? this.change(record, { withdrawn: true }) : record;
+  }
+
+  /** Starts a scheduled playback, and fades out whatever had its track. */
+  start(scheduled: PlaybackRecord): void {
+    const { track, fadeIn } = scheduled.intent;
+    for (let i = 0; i < this.records.length; i++) {
+      if (this.records[i].intent.track === track) this.#giveWay(this.withdrawReplay(this.records[i]), fadeIn);
+    }
+    const weight = fadeInRamp(scheduled.weight, fadeIn, this.at);
+    this.change(scheduled, { phase: "playing", after: 0, anchor: this.at, weight });
+    this.#cutFaintest(track);
+  }
+
+  #giveWay(record: PlaybackRecord, fade: number): void {
+    if (isActive(record)) {
+      this.cancel(followerOf(this.records, record), "superseded");
+      this.fadeOut(record, fade, { cause: "superseded", replaced: true, tied: true });
+    } else if (record.phase === "stopping") {
+      const outlasts = record.weight.at + record.weight.over > this.at + fade;
+      if (record.tied || outlasts) this.fadeOut(record, fade, { replaced: true });
+      else this.change(record, { replaced: true });
+    }
+  }
+
+  #cutFaintest(track: string): void {
+    const { at } = this;
+    const fading = this.records.filter((record) => record.phase === "stopping" && record.intent.track === track);
+    if (fading.length <= FADING_PER_TRACK) return;
+    const [faintest, heir] = fading.sort((a, b) => weightAt(a, at) - weightAt(b, at));
+    const from = weightAt(heir, at) + weightAt(faintest, at);
+    this.fadeOut(faintest, 0);
+    this.change(heir, { weight: { from, to: 0, at, over: Math.max(0, heir.weight.at + heir.weight.over - at) } });
+  }
+}

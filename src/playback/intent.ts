@@ -1,0 +1,69 @@
+import { badArgument } from "../base/checks.ts";
+import { PlayheadError, quote } from "../base/errors.ts";
+import { type Limits, overLimit } from "../base/limits.ts";
+import { clamp } from "../base/numbers.ts";
+import { isPlaceholder, type Pin } from "../catalog/pin.ts";
+import type { PlayOptions } from "../catalog/types.ts";
+import { type Intent, type Leg, steadyRamp } from "./record.ts";
+
+export const DEFAULT_TRACK = "base";
+
+const FIRST_FRAME: Leg = { index: 0, seeks: 0, turned: false, cycle: 0, time: 0 };
+
+/** `options` are checked, and hold the clip's defaults already. */
+export function makeIntent(pin: Pin, options: PlayOptions, run: number, byClient: boolean): Intent {
+  const { loop = false, speed = 1 } = options;
+  const cycles = loop === true ? Infinity : loop || 1;
+  const backwards = speed < 0;
+  const cycle = backwards && cycles < Infinity ? cycles - 1 : 0;
+  const time = intoClip(options.from ?? (backwards ? pin.duration : 0), pin.duration, cycles, backwards);
+  return {
+    run,
+    track: options.track ?? DEFAULT_TRACK,
+    pin,
+    cycles,
+    hold: options.hold ?? false,
+    fadeIn: options.fadeIn ?? 0,
+    fadeOut: options.fadeOut ?? 0,
+    lateBind: options.lateBind ?? "phaseAligned",
+    missedAfter: options.missedAfter ?? Infinity,
+    locked: options.locked ?? false,
+    byClient,
+    priority: options.priority ?? 0,
+    mask: options.mask,
+    additive: options.additive ?? false,
+    speed,
+    weight: steadyRamp(options.weight ?? 1),
+    start: cycle === 0 && time === 0 ? FIRST_FRAME : { ...FIRST_FRAME, cycle, time },
+  };
+}
+
+/** An endless loop wraps, to the side from which the cycle is still to run. Any other playback clamps. */
+export function intoClip(time: number, duration: number, cycles: number, backwards: boolean): number {
+  if (cycles < Infinity || duration === 0) return clamp(time, 0, duration);
+  const rest = time % duration;
+  const wrapped = rest < 0 ? rest + duration : rest + 0;
+  return backwards && wrapped === 0 ? duration : wrapped;
+}
+
+/** Keeps the work of one second of scanning bounded. */
+export function checkCrossings({ pin, cycles }: Intent, speed: number, limits: Readonly<Limits>): void {
+  for (const part of pin.parts) {
+    if (part.duration === 0) continue;
+    const perSecond = Math.min(cycles, Math.abs(speed) / part.duration) * Math.max(1, part.markers.length);
+    if (perSecond > limits.crossingsPerSecond) {
+      const what = `The count of markers or cycles that ${quote(part.info.name)} would pass in a second at speed ${speed}`;
+      throw overLimit(what, limits, "crossingsPerSecond");
+    }
+  }
+}
+
+export function checkBlendPoint(pin: Pin, point: readonly number[]): void {
+  if (isPlaceholder(pin)) return;
+  const { name, points } = pin.info;
+  if (!points) throw new PlayheadError("bad-argument", `Clip ${quote(name)} is no blend space, so it takes no blend`);
+  const dimensions = points[0].at.length;
+  if (point.length !== dimensions) {
+    throw badArgument(`The count of coordinates in a blend of ${quote(name)}`, `${dimensions}`, point.length);
+  }
+}

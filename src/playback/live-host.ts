@@ -1,0 +1,228 @@
+import { INSTANT } from "../base/clock.ts";
+import { PlayheadError, quote } from "../base/errors.ts";
+import { applyNextChange, nextChangeAt } from "./advance.ts";
+import { type Adjustment, type Command, checkRoomFor } from "./commands.ts";
+import { type Handle, type HandleOwner, newestOn } from "./handle.ts";
+import { dueTime, type HostClock, hostTime, NEVER_PAUSED, withPause, withReason } from "./host-clock.ts";
+import { NONE, type PlaybackRecord, type Records } from "./record.ts";
+import { reduce } from "./reduce.ts";
+import { pruneTombstones } from "./track.ts";
+import type { EndReason } from "./types.ts";
+import type { World } from "./world.ts";
+
+/** A host whose playbacks are decided on this machine. It runs the reducer, and does nothing until something is due. */
+export abstract class LiveHost<H extends Handle = Handle> implements HandleOwner {
+  readonly context: World;
+  readonly id: string;
+  /** Its generation: no other host of this world has it, before or after. */
+  readonly number: number;
+  records: Records = NONE;
+  /** One for each record, in the same order. */
+  handles: readonly H[] = NONE;
+  clock: HostClock = NEVER_PAUSED;
+  pauseReasons: readonly string[] = NONE;
+  lastEpoch = 0;
+  isDestroyed = false;
+  dueAt = Infinity;
+  dueIndex = -1;
+  /** When `step` has work, on the host's clock. */
+  #nextAt = Infinity;
+  #sweepAt: number | undefined;
+
+  constructor(context: World, id: string, number = ++context.lastHostNumber) {
+    this.context = context;
+    this.id = id;
+    this.number = number;
+  }
+
+  get authoritative(): boolean {
+    return true;
+  }
+
+  protected abstract createHandle(record: PlaybackRecord): H;
+
+  /** The records or the clock changed, in a way that others must learn of. */
+  protected changed(_at: number, _by?: Command): void {}
+
+  /** The handle's tombstone is gone. */
+  protected retired(_handle: H): void {}
+
+  catchUp(now = this.context.clock.now()): number {
+    const at = hostTime(this.clock, now);
+    while (this.#nextAt <= at + INSTANT && !this.context.events.isFull) this.step();
+    return at;
+  }
+
+  emitterTime(at: number): number {
+    return at >= (this.clock.frozenAt ?? Infinity) ? this.context.clock.now() : at + this.clock.lag;
+  }
+
+  track(name: string): H | undefined {
+    this.catchUp();
+    return newestOn(this.handles, name);
+  }
+
+  playbacks(): H[] {
+    this.catchUp();
+    return this.handles.filter((handle) => !handle.reason);
+  }
+
+  handleOf(epoch: number): H | undefined {
+    return this.handles.find(({ record }) => record.epoch === epoch);
+  }
+
+  pause(reason?: string): void {
+    this.#setPaused(reason, true);
+  }
+
+  resume(reason?: string): void {
+    this.#setPaused(reason, false);
+  }
+
+  applyPauses(now: number): void {
+    const clock = withPause(this.clock, this.isPaused(), now);
+    if (clock === this.clock) return;
+    this.clock = clock;
+    this.schedule();
+    this.changed(hostTime(clock, now));
+  }
+
+  adjust(handle: Handle, adjustment: Adjustment): void {
+    if (this.isDestroyed) return;
+    const at = this.catchUp();
+    const command = { ...adjustment, epoch: handle.record.epoch };
+    checkRoomFor(this.records, command, this.context.limits);
+    this.apply(command, at);
+  }
+
+  /** `at` may lie in the past, but not before the track's last change. Returns the handle of a new playback. */
+  apply(command: Command, at: number): H | undefined {
+    this.context.events.checkRoom();
+    const records = reduce(this.records, command, at);
+    if (records === this.records) return undefined;
+    if ("intent" in command) this.lastEpoch = command.epoch;
+    this.commit(records, at, command);
+    const newest = this.handles.at(-1);
+    this.catchUp();
+    return newest;
+  }
+
+  /** Does the one next thing that time brings. */
+  step(): void {
+    const at = this.#nextAt;
+    const changeAt = nextChangeAt(this.records);
+    if (changeAt <= at + INSTANT) {
+      this.commit(applyNextChange(this.records), changeAt);
+      return;
+    }
+    const watch = this.handles.find((handle) => handle.watch?.nextAt() === at)?.watch;
+    if (watch) watch.crossNext();
+    else this.#sweepAt = this.sweep(at - this.context.keepFor) ? at + this.context.keepFor : undefined;
+    this.schedule();
+  }
+
+  /** Goes on from the playbacks of `source`, as of this instant. */
+  copyFrom(source: LiveHost): void {
+    const at = source.catchUp();
+    const { run } = this.context;
+    this.clock = source.clock;
+    this.pauseReasons = source.pauseReasons;
+    this.lastEpoch = source.lastEpoch;
+    const originals = source.handles.filter((handle) => !handle.reason);
+    this.records = originals.map(({ record }) => ({ ...record, intent: { ...record.intent, run } }));
+    this.handles = this.records.map((record, i) => {
+      const handle = this.createHandle(record);
+      handle.takeAsAnnounced();
+      handle.startWatch(at);
+      if (handle.watch) handle.watch.ledger = structuredClone(originals[i].watch?.ledger ?? {});
+      handle.begin(at, true);
+      return handle;
+    });
+    this.context.playbacks += this.handles.length;
+    this.schedule();
+    this.changed(at);
+  }
+
+  /** Ends every playback. The records stay as they were, so that their last news can still be sent. */
+  finishAll(reason: EndReason): void {
+    const at = this.catchUp();
+    for (const handle of this.handles) {
+      if (!handle.reason) this.context.playbacks--;
+      handle.finish(reason, at);
+    }
+    this.handles = NONE;
+    this.#nextAt = Infinity;
+    this.context.due.set(this, Infinity);
+  }
+
+  destroy(): void {
+    if (this.isDestroyed) return;
+    this.finishAll("destroyed");
+    this.isDestroyed = true;
+    this.context.hosts.delete(this.id);
+  }
+
+  checkNotDestroyed(): void {
+    if (this.isDestroyed) throw new PlayheadError("destroyed", `Host ${quote(this.id)} is destroyed. Spawn it again.`);
+  }
+
+  schedule(): void {
+    let next = Math.min(nextChangeAt(this.records), this.#sweepAt ?? Infinity);
+    for (const { watch } of this.handles) if (watch) next = Math.min(next, watch.nextAt());
+    this.#nextAt = next;
+    this.context.due.set(this, dueTime(this.clock, next));
+  }
+
+  /** Something from `at` is kept, and must be forgotten in time. */
+  sweepAfter(at: number): void {
+    this.#sweepAt ??= at + this.context.keepFor;
+  }
+
+  protected isPaused(): boolean {
+    return this.pauseReasons.length + this.context.pauseReasons.length > 0;
+  }
+
+  /** Forgets what is older than `before`. True while something remains to forget later. */
+  protected sweep(before: number): boolean {
+    this.#prune(before + INSTANT);
+    return this.records.some(({ phase }) => phase === "done");
+  }
+
+  /** `records` are this host's, changed or added to. */
+  protected commit(records: Records, at: number, by?: Command): void {
+    const before = this.handles;
+    this.records = records;
+    this.handles = records.map((record, i) => before[i] ?? this.createHandle(record));
+    this.handles.forEach((handle, i) => {
+      const isNew = i >= before.length;
+      if (!isNew && handle.record === records[i]) return;
+      const wasOpen = !isNew && !handle.reason;
+      if (isNew) handle.begin(at, false);
+      else handle.move(records[i], at);
+      handle.announce(records[i], at);
+      this.context.playbacks += Number(!handle.reason) - Number(wasOpen);
+      if (handle.reason) this.sweepAfter(at);
+    });
+    this.#prune(-Infinity);
+    this.changed(at, by);
+    this.schedule();
+  }
+
+  #prune(doneBefore: number): void {
+    const kept = pruneTombstones(this.records, doneBefore);
+    if (kept === this.records) return;
+    for (const handle of this.handles) if (!kept.includes(handle.record)) this.retired(handle);
+    this.handles = this.handles.filter(({ record }) => kept.includes(record)).slice();
+    this.records = kept.slice();
+  }
+
+  #setPaused(reason: string | undefined, isOn: boolean): void {
+    const reasons = withReason(this.pauseReasons, reason, isOn, this.context.limits);
+    if (this.isDestroyed) return;
+    const now = this.context.clock.now();
+    this.catchUp(now);
+    this.context.events.checkRoom();
+    this.pauseReasons = reasons;
+    this.applyPauses(now);
+  }
+}

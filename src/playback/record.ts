@@ -1,0 +1,165 @@
+import type { Pin } from "../catalog/pin.ts";
+import type { LateBind, Layering } from "../catalog/types.ts";
+import type { PlaybackState } from "./types.ts";
+
+export type Cause = "ended" | "stopped" | "superseded";
+
+/** A place on a playback's timeline. The end of one cycle and the start of the next are different places. */
+export interface Place {
+  cycle: number;
+  /** Within [0, duration]. */
+  time: number;
+}
+
+/** An unbroken run in one direction, and the place where it began. A seek or a reversal begins the next. */
+export interface Leg extends Readonly<Place> {
+  readonly index: number;
+  /** Seeks so far. A change tells a replica to jump and not to ease. */
+  readonly seeks: number;
+  /** It began by a reversal, so a marker on its first place has been passed already. */
+  readonly turned: boolean;
+}
+
+/** Linear, from `at` for `over` seconds. */
+export interface Ramp<Value = number> {
+  readonly from: Value;
+  readonly to: Value;
+  readonly at: number;
+  readonly over: number;
+}
+
+export interface Blend extends Ramp<readonly number[]> {
+  /** Cycles a second at speed 1, at the ramp's target. */
+  readonly pace: number;
+  /** The heaviest clip there, whose markers count. */
+  readonly part: number;
+}
+
+export interface Pause {
+  readonly reason: string;
+  readonly byClient: boolean;
+}
+
+/** What `play` decided, fixed for the playback's life. */
+export interface Intent {
+  /** The run of the authority, or the replica, that made it. Part of the id. */
+  readonly run: number;
+  readonly track: string;
+  readonly pin: Pin;
+  /** Infinity for an endless loop. */
+  readonly cycles: number;
+  readonly hold: boolean;
+  readonly fadeIn: number;
+  readonly fadeOut: number;
+  readonly lateBind: LateBind;
+  /** Infinity when only the natural end counts. */
+  readonly missedAfter: number;
+  readonly locked: boolean;
+  readonly byClient: boolean;
+  readonly priority: number;
+  readonly mask: Layering["mask"];
+  readonly additive: boolean;
+  readonly speed: number;
+  readonly weight: Ramp;
+  readonly start: Leg;
+}
+
+/** All the facts of one playback. Never changed in place. Instants are on its host's clock. */
+export interface PlaybackRecord extends Readonly<Place> {
+  /** Counts the plays of its host, over all tracks. */
+  readonly epoch: number;
+  readonly intent: Intent;
+  readonly phase: PlaybackState;
+  /** Why it is stopping or done. */
+  readonly cause: Cause | undefined;
+  /** A later playback has the track. */
+  readonly replaced: boolean;
+  /** It fades as the other half of a crossfade, and so restarts its ramp with the next one. */
+  readonly tied: boolean;
+  /** After its natural end came a stop or a newer play, so it may not be replayed. */
+  readonly withdrawn: boolean;
+  /** The sign of the last speed that was not 0. */
+  readonly backwards: boolean;
+  /** The epoch that it is queued behind, or 0. */
+  readonly after: number;
+  /** When it was at `cycle` and `time`. For a delayed playback, when it will start. */
+  readonly anchor: number;
+  readonly speed: number;
+  readonly pauses: readonly Pause[];
+  /** Unpaused seconds from its start to `anchor`. Kept only with `missedAfter`. */
+  readonly age: number;
+  readonly weight: Ramp;
+  readonly blend: Blend | undefined;
+  readonly leg: Leg;
+  /** How often it has reached its natural end. */
+  readonly ends: number;
+  /** From when this record holds. */
+  readonly changedAt: number;
+  /** When it became done. */
+  readonly doneAt: number | undefined;
+}
+
+/** A host's playbacks in the order of their epochs, recent tombstones included. */
+export type Records = readonly PlaybackRecord[];
+
+export const NONE: readonly never[] = [];
+
+const FULL_WEIGHT: Ramp = { from: 1, to: 1, at: 0, over: 0 };
+
+export function steadyRamp(value: number): Ramp {
+  return value === 1 ? FULL_WEIGHT : { from: value, to: value, at: 0, over: 0 };
+}
+
+export function fadeInRamp(steady: Ramp, fadeIn: number, at: number): Ramp {
+  return fadeIn > 0 ? { from: 0, to: steady.to, at, over: fadeIn } : steady;
+}
+
+/** A playback at the instant of its start. */
+export function freshRecord(epoch: number, intent: Intent, at: number): PlaybackRecord {
+  return {
+    epoch,
+    intent,
+    phase: "playing",
+    cause: undefined,
+    replaced: false,
+    tied: false,
+    withdrawn: false,
+    backwards: intent.speed < 0,
+    after: 0,
+    anchor: at,
+    cycle: intent.start.cycle,
+    time: intent.start.time,
+    speed: intent.speed,
+    pauses: NONE,
+    age: 0,
+    weight: fadeInRamp(intent.weight, intent.fadeIn, at),
+    blend: undefined,
+    leg: intent.start,
+    ends: 0,
+    changedAt: at,
+    doneAt: undefined,
+  };
+}
+
+/** Playing or holding: it has its track. */
+export function isActive(record: PlaybackRecord): boolean {
+  return record.phase === "playing" || record.phase === "holding";
+}
+
+/** It takes commands. */
+export function isLive(record: PlaybackRecord): boolean {
+  return isActive(record) || record.phase === "scheduled";
+}
+
+/** It stands on the last frame, by its natural end. */
+export function hasEnded(record: PlaybackRecord): boolean {
+  return record.phase === "holding" || record.cause === "ended";
+}
+
+export function wasCutShort(record: PlaybackRecord): boolean {
+  return record.cause === "stopped" || record.cause === "superseded";
+}
+
+export function playbackId(run: number, hostNumber: number, epoch: number): string {
+  return `${run.toString(36)}-${hostNumber}-${epoch}`;
+}

@@ -1,0 +1,103 @@
+import { INSTANT } from "../base/clock.ts";
+import { clamp } from "../base/numbers.ts";
+import type { Edge, Pin } from "../catalog/pin.ts";
+import { type Blend, hasEnded, type Place, type PlaybackRecord, type Ramp } from "./record.ts";
+
+/** Clip time a second, were it running. */
+export function nominalRate(record: PlaybackRecord): number {
+  return record.blend ? record.speed * record.blend.pace : record.speed;
+}
+
+/** Clip time a second. */
+export function rateOf(record: PlaybackRecord): number {
+  const stands = record.pauses.length > 0 || record.phase === "scheduled" || hasEnded(record);
+  return stands || record.intent.pin.isPose ? 0 : nominalRate(record);
+}
+
+/** Where it is at `at`, moved on by `lead` of clip time. Written into `out`, since every frame asks. */
+export function placeAt(record: PlaybackRecord, at: number, out: Place = { cycle: 0, time: 0 }, lead = 0): Place {
+  const { pin, cycles } = record.intent;
+  const rate = rateOf(record);
+  const moved = rate * Math.max(0, Math.min(at, record.doneAt ?? at) - record.anchor) + lead;
+  out.cycle = record.cycle;
+  out.time = record.time;
+  if (moved === 0 || pin.duration === 0) return out;
+  const reached = record.time + moved;
+  const share = (reached + (rate * INSTANT) / 2) / pin.duration;
+  const passed = record.backwards ? Math.ceil(share) - 1 : Math.floor(share);
+  const cycle = record.cycle + passed;
+  out.cycle = cycles < Infinity ? clamp(cycle, 0, cycles - 1) : cycle;
+  out.time = clamp(reached - (out.cycle - record.cycle) * pin.duration, 0, pin.duration);
+  return out;
+}
+
+/** A place as one number: clip time from the start of cycle 0. */
+export function positionOf(record: PlaybackRecord, place: Readonly<Place>): number {
+  return place.cycle * record.intent.pin.duration + place.time;
+}
+
+export function positionAt(record: PlaybackRecord, at: number): number {
+  return positionOf(record, placeAt(record, at));
+}
+
+/** When the line that it runs on, or last ran on, passes that place. */
+export function instantOf(record: PlaybackRecord, cycle: number, time: number): number {
+  const distance = (cycle - record.cycle) * record.intent.pin.duration + (time - record.time);
+  const rate = nominalRate(record);
+  return rate === 0 ? record.anchor : record.anchor + distance / rate;
+}
+
+/** The edge that it moves towards. For an endless loop, that of the cycle at its anchor. */
+export function lastPlace(record: PlaybackRecord): Place {
+  const { pin, cycles } = record.intent;
+  const cycle = cycles === Infinity ? record.cycle : record.backwards ? 0 : cycles - 1;
+  return { cycle, time: record.backwards ? 0 : pin.duration };
+}
+
+/** Unpaused seconds since its start. */
+export function ageAt(record: PlaybackRecord, at: number): number {
+  const runs = record.pauses.length === 0 && record.phase !== "scheduled";
+  return record.age + (runs ? Math.max(0, at - record.anchor) : 0);
+}
+
+export function rampProgress(ramp: Ramp<unknown>, at: number): number {
+  return ramp.over > 0 ? clamp((at - ramp.at) / ramp.over, 0, 1) : 1;
+}
+
+function between(from: number, to: number, progress: number): number {
+  return progress === 1 ? to : from + (to - from) * progress;
+}
+
+export function weightAt(record: PlaybackRecord, at: number): number {
+  if (record.phase === "scheduled" || at >= (record.doneAt ?? Infinity)) return 0;
+  return between(record.weight.from, record.weight.to, rampProgress(record.weight, at));
+}
+
+export function pointAt(blend: Blend, at: number): readonly number[] {
+  const progress = rampProgress(blend, at);
+  return progress === 1 ? blend.to : blend.to.map((to, axis) => between(blend.from[axis], to, progress));
+}
+
+/** One weight for each of the pin's parts. */
+export function partWeights(pin: Pin, point: readonly number[] | undefined): number[] {
+  const weights = [1];
+  if (point) pin.weightsAt?.(point[0], point[1] ?? 0, weights);
+  return weights;
+}
+
+/** Beside a pose in a blend space the mean duration nears 0. No cycle gets shorter than this share of its clips'. */
+const SHORTEST_CYCLE = 0.01;
+
+export function makeBlend(pin: Pin, ramp: Ramp<readonly number[]>): Blend {
+  // As on the wire, so that every machine derives the same pace.
+  const to = Object.freeze(ramp.to.map(Math.fround));
+  const weights = partWeights(pin, to);
+  const mean = weights.reduce((sum, weight, part) => sum + weight * pin.parts[part].duration, 0);
+  const shortest = Math.min(...pin.parts.map((part) => part.duration || Infinity));
+  const pace = mean > 0 ? 1 / Math.max(mean, shortest * SHORTEST_CYCLE) : 0;
+  return { from: ramp.from, to, at: ramp.at, over: ramp.over, pace, part: weights.indexOf(Math.max(...weights)) };
+}
+
+export function edgesOf(record: PlaybackRecord): readonly Edge[] {
+  return record.intent.pin.edgesOfPart[record.blend?.part ?? 0];
+}

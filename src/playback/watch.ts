@@ -1,0 +1,124 @@
+import type { Edge, PlacedMarker } from "../catalog/pin.ts";
+import { Cursor } from "./cursor.ts";
+import type { Handle } from "./handle.ts";
+import { enter, type Ledger } from "./ledger.ts";
+import { markerEvent } from "./marker-event.ts";
+import { hasEnded, isActive, type Place, type PlaybackRecord } from "./record.ts";
+import { edgesOf, instantOf, placeAt, rateOf } from "./timeline.ts";
+
+export interface OpenWindow {
+  readonly ordinal: number;
+  readonly cycle: number;
+}
+
+/** The windows that hold `place`. A window includes the end by which it is entered. */
+export function windowsAt(record: PlaybackRecord, { time }: Readonly<Place>): PlacedMarker[] {
+  if (!isActive(record)) return [];
+  return edgesOf(record)
+    .filter(({ isFarEnd }) => isFarEnd)
+    .map(({ placed }) => placed)
+    .filter((each) => (record.backwards ? time > each.time && time <= each.until : time >= each.time && time < each.until));
+}
+
+/** Follows a playback's logical position, seen or not: it opens and closes windows, and fires gameplay markers. */
+export class Watch {
+  readonly cursor: Cursor;
+  ledger: Ledger = {};
+  open: OpenWindow[] = [];
+  /** When its last gameplay marker was crossed. */
+  firedAt = -Infinity;
+  readonly #handle: Handle;
+
+  constructor(handle: Handle, from?: Readonly<Place>) {
+    this.#handle = handle;
+    this.cursor = new Cursor(handle.record, from);
+  }
+
+  /** When `crossNext` is due. */
+  nextAt(): number {
+    const { record } = this.#handle;
+    const place = record.phase === "playing" && rateOf(record) !== 0 ? this.#nextPlace() : undefined;
+    return place ? instantOf(record, place.cycle, place.time) : Infinity;
+  }
+
+  /** Goes by place and not by time, so that no rounding can leave it short of the edge. */
+  crossNext(): void {
+    this.#scan(this.#nextPlace() as Place, this.nextAt());
+  }
+
+  catchUp(at: number): void {
+    const { record } = this.#handle;
+    if (record.phase === "playing" || hasEnded(record)) this.#scan(placeAt(record, at), at);
+    else this.closeAll(at);
+  }
+
+  closeAll(at: number): void {
+    for (const window of this.open) this.#close(window, at);
+  }
+
+  #nextPlace(): Place | undefined {
+    const { record, owner } = this.#handle;
+    const matters = ({ placed }: Edge) => placed.isWindow || (owner.authoritative && placed.marker.kind === "gameplay");
+    return this.cursor.nextPlace(record, matters);
+  }
+
+  #scan(place: Place, at: number): void {
+    const { record, owner } = this.#handle;
+    const { cursor } = this;
+    if (cursor.follow(record)) this.#matchWindows(cursor, Math.min(at, record.anchor));
+    if (cursor.isPast(record, place)) {
+      // A correction took it back. While it runs, it will be there again in a moment, and no window should flicker.
+      if (rateOf(record) !== 0) return;
+      cursor.skipTo(place);
+    }
+    if (!owner.authoritative) cursor.skipOlder(record, place, 1);
+    if (cursor.isFresh) this.#matchWindows(cursor, Math.min(at, record.anchor));
+    cursor.moveTo(record, place, (cycle, edge) => {
+      if (edge) this.#cross(edge, cycle, Math.min(at, instantOf(record, cycle, edge.time)));
+    });
+    this.#matchWindows(place, at);
+  }
+
+  #cross({ placed, isFarEnd }: Edge, cycle: number, at: number): void {
+    const { record, owner } = this.#handle;
+    const isGameplay = owner.authoritative && !isFarEnd && placed.marker.kind === "gameplay";
+    if (isGameplay && enter(this.ledger, placed.ordinal, cycle, 1)) {
+      this.firedAt = at;
+      this.#emit("marker", placed, cycle, at);
+    }
+    if (!placed.isWindow) return;
+    const window = this.#opened(placed);
+    if (isFarEnd === record.backwards) this.#open(placed, cycle, at);
+    else if (window) this.#close(window, at);
+  }
+
+  #matchWindows(place: Readonly<Place>, at: number): void {
+    const { record } = this.#handle;
+    if (!record.intent.pin.hasWindows) return;
+    const inside = windowsAt(record, place);
+    for (const window of this.open) {
+      if (window.cycle !== place.cycle || !inside.some(({ ordinal }) => ordinal === window.ordinal)) this.#close(window, at);
+    }
+    for (const placed of inside) this.#open(placed, place.cycle, at);
+  }
+
+  #opened(placed: PlacedMarker): OpenWindow | undefined {
+    return this.open.find(({ ordinal }) => ordinal === placed.ordinal);
+  }
+
+  #open(placed: PlacedMarker, cycle: number, at: number): void {
+    if (this.#opened(placed)) return;
+    this.open = [...this.open, { ordinal: placed.ordinal, cycle }];
+    this.#emit("windowOpened", placed, cycle, at);
+  }
+
+  #close(window: OpenWindow, at: number): void {
+    this.open = this.open.filter((other) => other !== window);
+    this.#emit("windowClosed", this.#handle.record.intent.pin.markers[window.ordinal], window.cycle, at);
+  }
+
+  #emit(type: "marker" | "windowOpened" | "windowClosed", placed: PlacedMarker, cycle: number, at: number): void {
+    const { owner } = this.#handle;
+    owner.context.events.push(type, markerEvent(this.#handle, placed, cycle, owner.emitterTime(at), owner.authoritative));
+  }
+}

@@ -1,0 +1,98 @@
+import { clamp } from "../base/numbers.ts";
+import type { PlaybackRecord } from "../playback/record.ts";
+import { pointAt, positionAt, rateOf } from "../playback/timeline.ts";
+
+/** In real seconds. */
+const LARGEST_EASED = 0.25;
+const LONGEST_EASE = 0.5;
+const SHORTEST_EASE = 0.1;
+/** A little longer than the time between two points of a moving blend. */
+const BLEND_EASE = 0.25;
+/** Of clip time: what the wire's rounding can give. */
+const ROUNDING = 1e-4;
+
+/** A record at one instant of its host's clock. */
+export interface Moment {
+  readonly record: PlaybackRecord;
+  readonly at: number;
+}
+
+/** How far the picture is from the timeline after late news, on its way to 0. */
+export class Easing {
+  /** Clip time to add to the logical position. */
+  lead = 0;
+  /** It began with the answer to an own command, and slows the picture to half speed at most. */
+  isGentle = false;
+  #slope = 0;
+  #seeks = 0;
+  #updatedAt = 0;
+  #blendLead: readonly number[] | undefined;
+  #blendEndsAt = 0;
+
+  get isOver(): boolean {
+    return this.lead === 0 && !this.#blendLead;
+  }
+
+  update(record: PlaybackRecord, now: number): void {
+    const elapsed = now - this.#updatedAt;
+    this.#updatedAt = now;
+    if (now >= this.#blendEndsAt) this.#blendLead = undefined;
+    if (record.leg.seeks !== this.#seeks) this.lead = 0;
+    // One that waits again for its start keeps its lead until then.
+    if (this.lead === 0 || record.phase === "scheduled") return;
+    const rate = rateOf(record);
+    const mustNotTurn = this.lead * rate > 0 && Math.abs(record.speed) >= 0.5;
+    const slope = mustNotTurn ? Math.min(this.#slope, Math.abs(rate) / (this.isGentle ? 2 : 1)) : this.#slope;
+    this.lead = Math.sign(this.lead) * Math.max(0, Math.abs(this.lead) - slope * elapsed);
+  }
+
+  /** News has replaced `before` by `after`. The picture stays where it is, unless that is too far off. */
+  correct(before: Moment, after: Moment, isAnswer: boolean, now: number): void {
+    this.update(before.record, now);
+    this.#correctBlend(before, after, now);
+    const { record } = after;
+    this.#seeks = record.leg.seeks;
+    if (before.record.leg.seeks !== record.leg.seeks) {
+      this.lead = 0;
+      return;
+    }
+    const change = positionAt(before.record, before.at) - positionAt(record, after.at);
+    const wasEasing = this.lead !== 0;
+    this.lead += change;
+    if (change === 0 || (wasEasing && Math.abs(change) < ROUNDING)) return;
+
+    const rate = record.phase === "scheduled" ? record.speed : rateOf(record);
+    const isAhead = record.backwards ? this.lead < 0 : this.lead > 0;
+    const perSecond = realRate(Math.abs(rateOf(before.record)), Math.abs(rate), record.blend?.pace || 1);
+    const isLarge = (distance: number) => Math.abs(distance) > LARGEST_EASED * perSecond + ROUNDING;
+    this.isGentle = isAhead && (isAnswer || (wasEasing && this.isGentle && !isLarge(change)));
+    if (!this.isGentle && isLarge(this.lead)) this.lead = 0;
+    const distance = Math.abs(this.lead);
+    this.#slope = distance / clamp((4 * distance) / perSecond, SHORTEST_EASE, LONGEST_EASE);
+    if (this.isGentle && rate !== 0) this.#slope = Math.min(this.#slope, Math.abs(rate) / 2);
+  }
+
+  /** Where the picture is in its blend space. */
+  point({ record, at }: Moment, now: number): readonly number[] | undefined {
+    const point = record.blend && pointAt(record.blend, at);
+    const lead = this.#blendLead;
+    const share = Math.max(0, this.#blendEndsAt - now) / BLEND_EASE;
+    return lead ? point?.map((coordinate, axis) => coordinate + lead[axis] * share) : point;
+  }
+
+  #correctBlend(before: Moment, after: Moment, now: number): void {
+    if (!before.record.blend || !after.record.blend) return;
+    const [was, is] = [pointAt(before.record.blend, before.at), pointAt(after.record.blend, after.at)];
+    if (is.every((coordinate, axis) => Math.abs(coordinate - was[axis]) < ROUNDING)) return;
+    this.#blendLead = this.point(before, now)?.map((shown, axis) => shown - is[axis]);
+    this.#blendEndsAt = now + BLEND_EASE;
+  }
+}
+
+/**
+ * Clip time in a real second, for judging the size of a correction. `unit` is the rate at speed 1.
+ * From half speed up it is never so high that a correction which counts as small could turn the picture back.
+ */
+function realRate(before: number, after: number, unit: number): number {
+  return Math.max(after, after >= unit / 2 ? Math.min(unit, before) : before) || unit;
+}

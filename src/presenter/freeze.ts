@@ -1,0 +1,89 @@
+import { clamp } from "../base/numbers.ts";
+import { isActive } from "../playback/record.ts";
+import { weightAt } from "../playback/timeline.ts";
+import type { Showing } from "./showing.ts";
+import type { Slot } from "./slot.ts";
+
+export interface FrozenLayer {
+  readonly part: number;
+  readonly cycle: number;
+  readonly time: number;
+  readonly weight: number;
+}
+
+/** How much of a track's frozen layers, and of its live ones, is in the picture. */
+export interface Shares {
+  frozen: number;
+  live: number;
+  /** When the wait ended. */
+  thawedAt?: number;
+}
+
+/** Fainter layers are not carried into another freeze, which bounds their number. */
+const FAINTEST = 1e-3;
+
+/** While a track's newest playback waits for content, what the track last showed stands in, so no rest pose flashes. */
+export class Freezes<Content> {
+  readonly byTrack = new Map<string, Shares>();
+
+  /** `shown` is the last frame's layers. */
+  update(showings: readonly Showing<Content>[], shown: readonly Slot<Content>[], now: number, fade: number): void {
+    for (const showing of showings) {
+      const { track } = showing.record.intent;
+      if (showing.status !== "loading" || newestOn(showings, track) !== showing) continue;
+      const shares = this.byTrack.get(track);
+      if (!shares || shares.thawedAt !== undefined) this.#freeze(track, showings, shown);
+    }
+    if (this.byTrack.size === 0) return;
+    for (const [track, shares] of this.byTrack) {
+      const newest = newestOn(showings, track);
+      if (newest?.status === "loading") continue;
+      const isShowing = newest?.status === "showing";
+      // A playback that never had to wait takes over by its own fade-in alone.
+      shares.thawedAt ??= isShowing && newest.lateSince === undefined ? -Infinity : now;
+      shares.live = fade > 0 ? clamp((now - shares.thawedAt) / fade, 0, 1) : 1;
+      shares.frozen = 1 - shares.live * (isShowing ? seenShare(showings, track) : 1);
+      if (shares.frozen <= 0) this.#end(track, showings);
+    }
+  }
+
+  clear(showings: readonly Showing<Content>[]): void {
+    for (const track of this.byTrack.keys()) this.#end(track, showings);
+  }
+
+  #freeze(track: string, showings: readonly Showing<Content>[], shown: readonly Slot<Content>[]): void {
+    this.#end(track, showings);
+    for (const showing of showings) {
+      const layers = shown.filter((slot) => slot.playback === showing.handle && slot.track === track && slot.weight >= FAINTEST);
+      if (layers.length === 0) continue;
+      const partOf = (content: Content) => showing.holding?.entries.findIndex((entry) => entry.resident?.content === content) ?? -1;
+      const frozen = layers.map(({ content, cycle, time, weight }) => ({ part: partOf(content), cycle, time, weight }));
+      showing.frozen = frozen.filter(({ part }) => part >= 0);
+      this.byTrack.set(track, { frozen: 1, live: 0 });
+    }
+  }
+
+  #end(track: string, showings: readonly Showing<Content>[]): void {
+    this.byTrack.delete(track);
+    for (const showing of showings) if (showing.record.intent.track === track) showing.frozen = undefined;
+  }
+}
+
+function newestOn<Content>(showings: readonly Showing<Content>[], track: string): Showing<Content> | undefined {
+  const started = showings.filter(({ handle: { record }, status }) => {
+    return record.intent.track === track && status !== "scheduled" && status !== "over" && !record.replaced;
+  });
+  return started.findLast(({ handle }) => isActive(handle.record)) ?? started.at(-1);
+}
+
+/** Of the track's weight, the share that does not belong to playbacks which fade out without ever having been shown. */
+function seenShare<Content>(showings: readonly Showing<Content>[], track: string): number {
+  let unseen = 0;
+  let total = 0;
+  for (const { record, at, status } of showings) {
+    const weight = record.intent.track === track ? weightAt(record, at) : 0;
+    total += weight;
+    if (status === "unseen") unseen += weight;
+  }
+  return unseen > 0 ? 1 - unseen / total : 1;
+}

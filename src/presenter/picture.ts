@@ -1,0 +1,105 @@
+import type { Edge } from "../catalog/pin.ts";
+import { Cursor } from "../playback/cursor.ts";
+import type { Handle } from "../playback/handle.ts";
+import { markerEvent } from "../playback/marker-event.ts";
+import { hasEnded, type Place, type PlaybackRecord } from "../playback/record.ts";
+import { instantOf, nominalRate, placeAt, pointAt, positionOf, rateOf, weightAt } from "../playback/timeline.ts";
+import { Easing, type Moment } from "./easing.ts";
+import type { Course } from "./slot.ts";
+
+/** Ends a course just before what ends it, so that the frame which gets there is worked out in full. */
+const MARGIN = 1e-6;
+
+const everyEdge = () => true;
+
+/** Where one playback is shown, which may differ from its timeline, and the markers that the picture has passed. */
+export class Picture {
+  readonly place: Place = { cycle: 0, time: 0 };
+  weight = 0;
+  point: readonly number[] | undefined;
+  cursor: Cursor;
+  readonly #handle: Handle;
+  readonly #markerMaxAge: number;
+  #easing: Easing | undefined;
+  /** Cycle boundaries before its first pose were not shown. */
+  #hasPose = false;
+
+  /** With `joinedAt`, markers from before then are left out. */
+  constructor(handle: Handle, markerMaxAge: number, joinedAt?: number) {
+    const { record } = handle;
+    this.#handle = handle;
+    this.#markerMaxAge = markerMaxAge;
+    this.cursor = new Cursor(record, joinedAt === undefined || record.phase === "scheduled" ? undefined : placeAt(record, joinedAt));
+  }
+
+  correct(before: Moment, after: Moment, isAnswer: boolean, now: number): void {
+    if (before.record.blend?.part !== after.record.blend?.part && !this.cursor.isPast(after.record, this.place)) {
+      this.cursor.skipTo(placeAt(before.record, before.at));
+    }
+    this.#easing ??= new Easing();
+    this.#easing.correct(before, after, isAnswer, now);
+  }
+
+  /** Moves to the instant `at` of the host's clock, and emits the markers on the way. */
+  moveTo(record: PlaybackRecord, at: number, now: number): void {
+    const lead = this.#leadAt(record, now);
+    const easing = this.#easing;
+    const rate = nominalRate(record);
+    placeAt(record, at, this.place, lead);
+    // An answer that starts a play later must not take its fade-in back either.
+    this.weight = weightAt(record, easing?.isGentle && record.phase === "playing" && rate !== 0 ? at + lead / rate : at);
+    this.point = easing ? easing.point({ record, at }, now) : record.blend && pointAt(record.blend, at);
+    if (record.phase === "playing" || hasEnded(record)) this.#scan(record, at + (rate === 0 ? 0 : lead / rate), now);
+    this.#hasPose = true;
+  }
+
+  positionAt(record: PlaybackRecord, at: number, now: number): number {
+    return positionOf(record, placeAt(record, at, undefined, this.#leadAt(record, now)));
+  }
+
+  /** Fills in how it goes on from where `moveTo` left it. */
+  plan(record: PlaybackRecord, at: number, course: Course): void {
+    const { weight, blend } = record;
+    const runs = this.#handle.owner.clock.frozenAt === undefined;
+    const rate = runs ? rateOf(record) : 0;
+    const rampLeft = runs && weight.over > 0 ? weight.at + weight.over - at : 0;
+    course.rate = rate;
+    course.weightRate = rampLeft > 0 ? (weight.to - weight.from) / weight.over : 0;
+    course.span = rampLeft > 0 ? rampLeft - MARGIN : Infinity;
+    if (rate !== 0) {
+      const next = record.phase === "playing" ? this.cursor.nextPlace(record, everyEdge) : undefined;
+      const edge = next?.cycle === this.place.cycle ? next.time : rate > 0 ? record.intent.pin.duration : 0;
+      course.span = Math.min(course.span, (edge - this.place.time) / rate - MARGIN);
+    }
+    const blendMoves = blend !== undefined && blend.over > 0 && at < blend.at + blend.over;
+    if (this.#easing || (runs && (blendMoves || at < record.anchor || rampLeft > weight.over + MARGIN))) course.span = 0;
+  }
+
+  #leadAt(record: PlaybackRecord, now: number): number {
+    this.#easing?.update(record, now);
+    if (this.#easing?.isOver) this.#easing = undefined;
+    const lead = this.#easing?.lead ?? 0;
+    const isAhead = record.backwards ? lead < 0 : lead > 0;
+    return record.phase === "done" || (isAhead && hasEnded(record)) ? 0 : lead;
+  }
+
+  /** `shownAt` is the instant of the timeline that the picture is at. */
+  #scan(record: PlaybackRecord, shownAt: number, now: number): void {
+    const { cursor, place } = this;
+    const { owner } = this.#handle;
+    const { events } = owner.context;
+    cursor.follow(record);
+    cursor.skipOlder(record, place, this.#markerMaxAge);
+    cursor.moveTo(record, place, (cycle: number, edge?: Edge) => {
+      if (!events.wants(edge ? "marker" : "loopPresented") || edge?.isFarEnd) return;
+      const time = edge?.time ?? (record.backwards ? record.intent.pin.duration : 0);
+      const age = Math.max(0, shownAt - instantOf(record, cycle, time));
+      if (age > this.#markerMaxAge) return;
+      if (!edge) {
+        if (this.#hasPose) events.push("loopPresented", { playback: this.#handle, cycle });
+      } else if (!owner.authoritative || edge.placed.marker.kind !== "gameplay") {
+        events.push("marker", markerEvent(this.#handle, edge.placed, cycle, now - age, false));
+      }
+    });
+  }
+}

@@ -1,0 +1,45 @@
+import { advance } from "../playback/advance.ts";
+import type { Adjustment } from "../playback/commands.ts";
+import { freshRecord, hasEnded, isLive, type PlaybackRecord, wasCutShort } from "../playback/record.ts";
+import { reduce } from "../playback/reduce.ts";
+
+/** Whether a missed playback may still be shown from its start. */
+export function mayReplay(record: PlaybackRecord, at: number, replayWait: number): boolean {
+  const { lateBind, cycles, speed } = record.intent;
+  if (lateBind !== "replayOnce" || cycles === Infinity || record.backwards !== speed < 0) return false;
+  return !record.withdrawn && !wasCutShort(record) && (!hasEnded(record) || at <= record.anchor + replayWait);
+}
+
+/** A missed playback shown once from its start: a record of its own, which nothing but the picture reads. */
+export class Replay {
+  record: PlaybackRecord;
+  readonly #leg: number;
+
+  /** `weight` is the last that the playback aimed at, before its end faded it. */
+  constructor(logical: PlaybackRecord, weight: number, at: number) {
+    this.record = { ...freshRecord(logical.epoch, logical.intent, at), blend: logical.blend };
+    this.#leg = logical.leg.index;
+    this.#apply({ type: "setWeight", weight, fade: logical.intent.fadeIn }, at);
+  }
+
+  /** Moves on, under the commands that the logical playback gets. False when that is to be shown again in its place. */
+  follow(logical: PlaybackRecord, at: number): boolean {
+    if (logical.leg.index !== this.#leg) return false;
+    [this.record] = advance([this.record], at);
+    if (wasCutShort(logical)) this.withdraw(logical.phase === "stopping" ? logical.weight.over : 0, at);
+    this.#apply({ type: "setSpeed", speed: logical.speed }, at);
+    this.#apply({ type: logical.pauses.length > 0 ? "pause" : "resume", reason: "logical", byClient: false }, at);
+    if (isLive(logical) && logical.weight.to !== this.record.weight.to) {
+      this.#apply({ type: "setWeight", weight: logical.weight.to, fade: logical.weight.over }, at);
+    }
+    return this.record.phase !== "holding" || logical.phase !== "holding";
+  }
+
+  withdraw(fade: number | undefined, at: number): void {
+    if (!wasCutShort(this.record) && (isLive(this.record) || fade === 0)) this.#apply({ type: "stop", fade }, at);
+  }
+
+  #apply(adjustment: Adjustment, at: number): void {
+    [this.record] = reduce([this.record], { ...adjustment, epoch: this.record.epoch }, at);
+  }
+}

@@ -1,0 +1,251 @@
+import { addSample } from "../base/summary.ts";
+import { isPlaceholder } from "../catalog/pin.ts";
+import { Cursor } from "../playback/cursor.ts";
+import type { Handle } from "../playback/handle.ts";
+import { hasEnded, isLive, type PlaybackRecord, wasCutShort } from "../playback/record.ts";
+import { ageAt, placeAt, positionAt } from "../playback/timeline.ts";
+import { type ContentEntry, pinKey } from "./content.ts";
+import type { Moment } from "./easing.ts";
+import type { FrozenLayer } from "./freeze.ts";
+import { Holding } from "./holding.ts";
+import { Picture } from "./picture.ts";
+import { mayReplay, Replay } from "./replay.ts";
+import type { TimeBase } from "./slot.ts";
+import type { Stage } from "./stage.ts";
+import type { Ticket } from "./ticket.ts";
+
+/** Why a playback is, or is not, in the picture. Only "over" is final. */
+export type Status = "scheduled" | "unattached" | "loading" | "unfit" | "showing" | "unseen" | "expired" | "faded" | "over";
+
+export type PresentedHandle = Handle & { readonly owner: { readonly timeBase: TimeBase } };
+
+/** Decides whether and from where one playback is shown. It reads the playback, and never writes to it. */
+export class Showing<Content> {
+  readonly handle: PresentedHandle;
+  readonly learnedAt: number;
+  status: Status = "scheduled";
+  /** The host's time at the last `decide`. */
+  at = 0;
+  wasShown = false;
+  /** When its late fade-in began. */
+  lateSince: number | undefined;
+  holding: Holding<Content> | undefined;
+  ticket: Ticket | undefined;
+  picture: Picture;
+  replay: Replay | undefined;
+  /** What it last showed, while a newer playback on its track waits. */
+  frozen: FrozenLayer[] | undefined;
+  readonly #stage: Stage<Content>;
+  /** It was under way when this replica came, so it is never replayed. */
+  readonly #joined: boolean;
+  readonly #knownLive: boolean;
+  #aimedWeight: number;
+  #waited = false;
+  #isExpired = false;
+  #isWithdrawn = false;
+  #isPending = false;
+  #hadEvaluator = false;
+  /** Its picture had run out when news moved its timeline back. It stays out while nothing else changes. */
+  #spentAs: PlaybackRecord | undefined;
+
+  constructor(stage: Stage<Content>, handle: PresentedHandle, joinedAt: number | undefined) {
+    const { context, settings } = stage.presenter;
+    this.#stage = stage;
+    this.handle = handle;
+    this.learnedAt = context.clock.now();
+    this.#joined = joinedAt !== undefined;
+    this.#knownLive = isLive(handle.record);
+    this.#aimedWeight = handle.record.intent.weight.to;
+    this.picture = new Picture(handle, settings.markerMaxAge, joinedAt);
+  }
+
+  /** What the picture follows. */
+  get record(): PlaybackRecord {
+    return this.replay?.record ?? this.handle.record;
+  }
+
+  /** The record, the handle's end or the evaluator has changed. */
+  changed(): void {
+    if (this.status === "over") return;
+    const { record, reason } = this.handle;
+    this.#stage.invalidate();
+    if (isLive(record)) this.#aimedWeight = record.weight.to;
+    if (reason && reason !== "ended" && !this.wasShown) {
+      this.#stage.remove(this);
+      return;
+    }
+    if (!this.holding && !this.#isExpired && !isPlaceholder(record.intent.pin)) this.#startHolding();
+    this.#renewTicket();
+    if (this.#stage.evaluator && !this.#hadEvaluator) this.#sample("pendingDwell");
+    this.#hadEvaluator ||= this.#stage.evaluator !== undefined;
+    this.#countPending();
+  }
+
+  commit(entry: ContentEntry<Content>): void {
+    this.holding?.commit(entry);
+    if (this.holding?.missing.length === 0) this.#sample("contentGap");
+    this.changed();
+  }
+
+  /** Emits the markers up to `at`, before a change would lose them or an event overtake them. */
+  scanTo(at: number): void {
+    if (this.status !== "showing" || this.replay || this.frozen || !this.#stage.isLive) return;
+    this.picture.moveTo(this.handle.record, at, this.#stage.presenter.context.clock.now());
+  }
+
+  correct(before: Moment, after: Moment, isAnswer: boolean, now: number): void {
+    if (!this.wasShown || this.replay) return;
+    const [was, is] = [before.record, after.record];
+    const isSameFade = wasCutShort(was) && wasCutShort(is) && was.weight.over === is.weight.over;
+    if (was.phase === "done" && (isSameFade || (isAnswer && was.cause === "ended"))) this.#spentAs = is;
+    this.picture.correct(before, after, isAnswer, now);
+  }
+
+  /** A stop, or a newer play, which the record may be too old to tell of. */
+  withdraw(fade: number | undefined, at: number): void {
+    this.#isWithdrawn = true;
+    this.replay?.withdraw(fade, at);
+    this.#stage.invalidate();
+  }
+
+  decide(now: number): void {
+    this.at = this.handle.owner.catchUp(now);
+    if (this.status === "over") return;
+    const status = this.#statusNow(now);
+    const isOut = status === "faded" || status === "expired" || status === "unseen";
+    this.status = isOut && this.handle.reason ? "over" : status;
+    if (status === "loading") this.#waited = true;
+    if (status === "showing" && this.#waited && !this.wasShown) this.lateSince = now;
+    this.#countPending();
+  }
+
+  /** It is in this frame's layers. */
+  presented(): void {
+    if (this.wasShown) return;
+    const { context, metrics } = this.#stage.presenter;
+    this.wasShown = true;
+    context.events.push("firstPosePresented", { playback: this.handle });
+    addSample(metrics.bindError, Math.abs(positionAt(this.record, this.at) - positionAt(this.handle.record, this.at)));
+  }
+
+  /** Rule of the last resort, checked apart from all the above: may a live layer of it be handed over at all? */
+  isResurrection(): boolean {
+    const { record, reason } = this.handle;
+    return !this.replay && (reason !== undefined || (!this.wasShown && this.#knownLive && wasCutShort(record)));
+  }
+
+  dispose(): void {
+    this.status = "over";
+    this.#release();
+    this.#countPending();
+    if (this.wasShown) this.#stage.presenter.context.events.push("presentationEnded", { playback: this.handle });
+  }
+
+  #statusNow(now: number): Status {
+    const { record, reason } = this.handle;
+    if (reason === "destroyed" || reason === "hidden" || reason === "rejected") return "over";
+    if (this.replay) this.#followReplay(this.replay);
+    if (this.#isExpired) return "expired";
+    if (record.phase === "scheduled") return "scheduled";
+    if (!this.wasShown) return this.#firstStatus(now);
+    return this.record.phase === "done" || this.#isSpent(record) ? "faded" : this.#readiness();
+  }
+
+  #firstStatus(now: number): Status {
+    const { record } = this.handle;
+    const { at } = this;
+    const { metrics, settings } = this.#stage.presenter;
+    const { lateBind, missedAfter } = record.intent;
+    if (record.withdrawn || (this.#knownLive && wasCutShort(record))) return "unseen";
+    const readiness = this.#readiness();
+    const isMissed = hasEnded(record) || ageAt(record, at) > missedAfter;
+    const replays = isMissed && !this.#joined && !this.#isWithdrawn && mayReplay(record, at, settings.replayWait);
+    const expires = isMissed && lateBind === "expireIfMissed";
+    const isTooLate = record.phase === "done" && !replays;
+    if (isMissed && (expires || readiness === "showing" || (isTooLate && this.handle.reason))) {
+      if (!isTooLate || expires || this.handle.reason) metrics.lateBind[lateBind]++;
+    }
+    if (expires) {
+      this.#isExpired = true;
+      this.#release();
+      return "expired";
+    }
+    // Over between two frames, or on its way here, with nothing lacking: its markers are only late.
+    if (isTooLate && record.cause === "ended" && readiness === "showing" && !this.#waited) this.picture.moveTo(record, at, now);
+    if (isTooLate) return "faded";
+    if (replays && readiness === "showing") {
+      this.replay = new Replay(record, this.#aimedWeight, at);
+      this.#followReplay(this.replay);
+      this.picture.cursor = new Cursor(this.record);
+    }
+    return readiness;
+  }
+
+  #followReplay(replay: Replay): void {
+    const { record } = this.handle;
+    const successor = this.#stage.successorOf(this);
+    if (successor || record.withdrawn) replay.withdraw(successor?.record.intent.fadeIn, this.at);
+    if (replay.follow(record, this.at)) {
+      this.#isExpired = replay.record.phase === "done" && this.wasShown;
+      return;
+    }
+    if (this.status === "showing") this.picture.moveTo(replay.record, this.at, this.#stage.presenter.context.clock.now());
+    this.replay = undefined;
+    this.picture.cursor = new Cursor(record, record.phase === "holding" ? placeAt(record, this.at) : undefined);
+  }
+
+  #isSpent(record: PlaybackRecord): boolean {
+    const spent = this.#spentAs;
+    if (!spent) return false;
+    const stillRuns = spent.leg.index === record.leg.index && spent.speed === record.speed && record.pauses.length === 0;
+    const isUnchanged = wasCutShort(spent) ? wasCutShort(record) && spent.weight.over === record.weight.over : stillRuns;
+    if (!isUnchanged) this.#spentAs = undefined;
+    return isUnchanged;
+  }
+
+  #readiness(): Status {
+    if (!this.#stage.evaluator) return "unattached";
+    if (!this.holding || this.holding.missing.length > 0) return "loading";
+    return this.#stage.fits(this) ? "showing" : "unfit";
+  }
+
+  #startHolding(): void {
+    this.holding = new Holding(this.#stage.presenter.content, this.handle.record.intent.pin);
+    if (this.holding.missing.length === 0) this.#sample("contentGap");
+  }
+
+  #renewTicket(): void {
+    if (!this.holding?.missing.length) {
+      this.ticket = undefined;
+      return;
+    }
+    const stage = this.#stage;
+    const { intent, epoch } = this.handle.record;
+    const { evaluatorGeneration } = stage;
+    const ticket = { world: intent.run, hostGeneration: this.handle.owner.number, epoch, pin: pinKey(intent.pin), evaluatorGeneration };
+    const revokes = this.ticket?.evaluatorGeneration !== evaluatorGeneration;
+    this.ticket = ticket;
+    this.holding.wait({ loaded: (entry) => stage.redeem(ticket, entry) }, revokes);
+  }
+
+  #release(): void {
+    this.holding?.release();
+    this.holding = undefined;
+    this.ticket = undefined;
+  }
+
+  #sample(figure: "pendingDwell" | "contentGap"): void {
+    const { metrics, context } = this.#stage.presenter;
+    addSample(metrics[figure], context.clock.now() - this.learnedAt);
+  }
+
+  #countPending(): void {
+    const { status, holding } = this;
+    const isWanted = status === "scheduled" || status === "unattached" || status === "loading" || status === "showing";
+    const isPending = isWanted && (!this.#stage.evaluator || !holding || holding.missing.length > 0);
+    const { metrics } = this.#stage.presenter;
+    metrics.pending += Number(isPending) - Number(this.#isPending);
+    metrics.peakPending = Math.max(metrics.peakPending, metrics.pending);
+    this.#isPending = isPending;
+  }
+}

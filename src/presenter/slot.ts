@@ -1,0 +1,59 @@
+import type { Layering } from "../catalog/types.ts";
+import type { Layer, Playback } from "../playback/types.ts";
+
+/** Turns the replica's `now()` into the time that a host's clock follows. */
+export interface TimeBase {
+  /** For this frame. */
+  readonly offset: number;
+}
+
+export const LOCAL_TIME: TimeBase = { offset: 0 };
+
+/** How a layer goes on from an instant, for as long as nothing but a straight line is needed. */
+export interface Course {
+  base: TimeBase;
+  span: number;
+  rate: number;
+  weightRate: number;
+}
+
+/** A layer that is used again on every frame, so that a steady playback costs two multiplications and no garbage. */
+export class Slot<Content> implements Layer<Content> {
+  content!: Content;
+  track = "";
+  time = 0.5;
+  weight = 0.5;
+  priority = 0;
+  mask: Layering["mask"];
+  additive = false;
+  playback: Playback | undefined;
+  cycle = 0;
+  // They start as fractions so that the engine stores them as doubles from the first.
+  #base = LOCAL_TIME;
+  #from = 0.5;
+  #span = 0.5;
+  #time = 0.5;
+  #rate = 0.5;
+  #weight = 0.5;
+  #weightRate = 0.5;
+
+  /** From the `time` and `weight` that it has at `now`. They change by the course's rates, times the two scales. */
+  setCourse(now: number, course: Course, timeScale: number, weightScale: number): void {
+    this.#base = course.base;
+    this.#from = now + course.base.offset;
+    this.#span = course.span;
+    this.#time = this.time;
+    this.#rate = course.rate * timeScale;
+    this.#weight = this.weight;
+    this.#weightRate = course.weightRate * weightScale;
+  }
+
+  /** False, and unchanged, when its course does not reach that far. */
+  follow(now: number): boolean {
+    const elapsed = now + this.#base.offset - this.#from;
+    if (!(elapsed >= 0 && elapsed < this.#span)) return false;
+    this.time = this.#time + this.#rate * elapsed;
+    this.weight = this.#weight + this.#weightRate * elapsed;
+    return true;
+  }
+}

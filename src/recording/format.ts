@@ -1,0 +1,13 @@
+import type { Basis } from "../wire/record-writer.ts";
+
+// The layout is in docs/protocol.md.
+
+/** "PHRC". */
+export const RECORDING_MAGIC = [0x50, 0x48, 0x52, 0x43];
+export const RECORDING_VERSION = 1;
+
+/** The sections of a chunk. */
+export const SECTION = { pin: 1, host: 2, time: 3 } as const;
+
+/** Ids are of no use in a recording, so no run is stored. */
+export const RECORDING_BASIS: Basis = { run: 0, stamp: undefined };

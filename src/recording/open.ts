@@ -1,0 +1,133 @@
+import { checkFinite } from "../base/checks.ts";
+import { crc32 } from "../base/crc32.ts";
+import { describeCause, PlayheadError } from "../base/errors.ts";
+import { type Limits, resolveLimits } from "../base/limits.ts";
+import { clamp } from "../base/numbers.ts";
+import { Catalog } from "../catalog/catalog.ts";
+import type { Pin } from "../catalog/pin.ts";
+import type { ClipInfo } from "../catalog/types.ts";
+import { advance } from "../playback/advance.ts";
+import { hostTime } from "../playback/host-clock.ts";
+import { layersOf } from "../playback/layers.ts";
+import type { Records } from "../playback/record.ts";
+import type { Layer } from "../playback/types.ts";
+import { readEntry, type WholeEntry } from "../wire/entry-reader.ts";
+import { applyPatches } from "../wire/patch.ts";
+import { malformed, Reader } from "../wire/reader.ts";
+import { RECORDING_BASIS, RECORDING_MAGIC, RECORDING_VERSION, SECTION } from "./format.ts";
+import type { Recording } from "./types.ts";
+
+/** A host from `at` until its next frame. It stays bytes until it is asked for, so a long recording costs little more than its file. */
+interface Frame {
+  readonly at: number;
+  readonly entry: Reader | undefined;
+}
+
+/**
+ * Reads what `record` wrote. Give the `limits` that the authority had, if they were higher than the defaults.
+ *
+ * @example
+ * const recording = openRecording(readFileSync("room.playhead"));
+ * recording.layersAt("knight", 12.5);
+ */
+export function openRecording(bytes: Uint8Array, options: { limits?: Partial<Limits> } = {}): Recording {
+  const limits = resolveLimits(options.limits);
+  try {
+    return new OpenRecording(bytes, limits);
+  } catch (cause) {
+    throw new PlayheadError("bad-recording", `The recording cannot be opened: ${describeCause(cause)}`, { cause });
+  }
+}
+
+class OpenRecording implements Recording {
+  readonly catalog: Catalog;
+  duration = 0;
+  truncated = false;
+  readonly #limits: Readonly<Limits>;
+  readonly #pins = new Map<number, Pin>();
+  readonly #frames = new Map<string, Frame[]>();
+  readonly #ids = new Map<number, string>();
+  #start: number | undefined;
+
+  constructor(bytes: Uint8Array, limits: Readonly<Limits>) {
+    this.#limits = limits;
+    this.catalog = new Catalog([], { limits });
+    if (!ArrayBuffer.isView(bytes) || RECORDING_MAGIC.some((byte, i) => bytes[i] !== byte)) throw malformed("it is not a Playhead recording");
+    const version = bytes[RECORDING_MAGIC.length] ?? RECORDING_VERSION;
+    if (version !== RECORDING_VERSION) throw malformed(`it has format version ${version}, which needs a later Playhead`);
+    this.truncated = bytes.length <= RECORDING_MAGIC.length + 1;
+    for (let at = RECORDING_MAGIC.length + 1; at < bytes.length && !this.truncated; ) {
+      const end = at + 4 > bytes.length ? Infinity : at + 4 + new Reader(bytes, at).fixed(4);
+      // A file system may fill the end of a crashed file with zeros, which read as an empty chunk.
+      this.truncated = end === at + 4 || end + 4 > bytes.length || crc32(bytes.subarray(at + 4, end)) !== new Reader(bytes, end).fixed(4);
+      if (!this.truncated) this.#readChunk(new Reader(bytes, at + 4, end));
+      at = end + 4;
+    }
+  }
+
+  hosts(time?: number): string[] {
+    return [...this.#frames.keys()].filter((id) => time === undefined || this.#frameAt(id, this.#instant(time))?.entry);
+  }
+
+  layersAt(host: string, time: number): Layer<ClipInfo>[] {
+    const instant = this.#instant(time);
+    const frame = this.#frameAt(host, instant);
+    if (!frame?.entry) return [];
+    const entry = readEntry(frame.entry.copy(), { ...RECORDING_BASIS, limits: this.#limits }) as WholeEntry;
+    const at = hostTime(entry.clock, instant);
+    return advance(this.#recordsOf(entry, frame.at), at).flatMap((record) => layersOf(record, at));
+  }
+
+  #instant(time: number): number {
+    return (this.#start ?? 0) + clamp(checkFinite(time, "A time in a recording"), 0, this.duration);
+  }
+
+  #frameAt(host: string, instant: number): Frame | undefined {
+    const frames = this.#frames.get(host) ?? [];
+    let after = frames.length;
+    for (let first = 0; first < after; ) {
+      const middle = (first + after) >> 1;
+      if (frames[middle].at <= instant + 1e-9) first = middle + 1;
+      else after = middle;
+    }
+    return frames[after - 1];
+  }
+
+  #recordsOf({ patches, clock }: WholeEntry, at: number): Records {
+    return applyPatches([], patches, { pinAt: (index) => this.#pins.get(index), limits: this.#limits, at: hostTime(clock, at) });
+  }
+
+  #readChunk(input: Reader): void {
+    while (input.hasMore) {
+      const section = input.byte();
+      const body = input.nested();
+      if (section === SECTION.pin) this.#readPin(body);
+      else if (section === SECTION.host) this.#readHost(body.number(), body);
+      else if (section === SECTION.time) {
+        const time = body.number();
+        this.#start ??= time;
+        this.duration = Math.max(this.duration, time - this.#start);
+      }
+    }
+  }
+
+  #readPin(input: Reader): void {
+    const index = input.uint();
+    if (this.#pins.has(index)) throw malformed("a pin comes twice");
+    this.#pins.set(index, this.catalog.adopt(input.json()));
+  }
+
+  #readHost(at: number, input: Reader): void {
+    const entry = readEntry(input.copy(), { ...RECORDING_BASIS, limits: this.#limits });
+    if (entry.kind === "whole") {
+      // So that a fault shows on opening, and not in the middle of scrubbing.
+      this.#recordsOf(entry, at);
+      this.#ids.set(entry.number, entry.id);
+    }
+    const id = this.#ids.get(entry.number);
+    if (id === undefined || entry.kind === "delta") throw malformed("a host is not whole");
+    const frames = this.#frames.get(id) ?? [];
+    this.#frames.set(id, frames);
+    frames.push({ at: Math.max(at, frames.at(-1)?.at ?? at), entry: entry.kind === "whole" ? input : undefined });
+  }
+}

@@ -1,0 +1,101 @@
+import type { Authority } from "../authority/authority.ts";
+import type { Room, RoomObserver } from "../authority/room.ts";
+import type { RoomHost } from "../authority/room-host.ts";
+import { checkFunction } from "../base/checks.ts";
+import { crc32 } from "../base/crc32.ts";
+import type { Pin } from "../catalog/pin.ts";
+import { writeGone, writeWhole } from "../wire/entry-writer.ts";
+import { Writer } from "../wire/writer.ts";
+import { RECORDING_BASIS, RECORDING_MAGIC, RECORDING_VERSION, SECTION } from "./format.ts";
+import type { Recorder } from "./types.ts";
+
+/** Even an idle room is written this often, so that a crash loses no more of its duration. */
+const HEARTBEAT = 1;
+const CHUNK_BYTES = 256 * 1024;
+
+/**
+ * Records the room from now on. Append each chunk that `write` is given to one file. Chunks stand alone,
+ * so a file that a crash cuts short plays up to the cut. If `write` throws, that is reported and the recording ends.
+ *
+ * @example
+ * const file = openSync("room.playhead", "w");
+ * const recorder = record(authority, (chunk) => writeSync(file, chunk));
+ */
+export function record(authority: Authority, write: (chunk: Uint8Array) => void): Recorder {
+  checkFunction(write, "record: write");
+  const tape = new Tape(authority.room, write);
+  return { stop: () => tape.stop() };
+}
+
+class Tape implements RoomObserver {
+  readonly #room: Room;
+  readonly #write: (chunk: Uint8Array) => void;
+  readonly #out = new Writer();
+  readonly #pins = new Set<Pin>();
+  #writtenAt = 0;
+
+  constructor(room: Room, write: (chunk: Uint8Array) => void) {
+    this.#room = room;
+    this.#write = write;
+    const now = room.clock.now();
+    room.runDue(now);
+    room.observers.add(this);
+    this.#emit(Uint8Array.of(...RECORDING_MAGIC, RECORDING_VERSION));
+    this.#flush(now);
+    for (const host of room.hosts.values()) this.hostChanged(host, now);
+    this.#flush(now);
+  }
+
+  hostChanged(host: RoomHost, at: number): void {
+    const out = this.#out;
+    const { id, number, clock } = host;
+    const records = host.records.filter(({ phase }) => phase !== "done").map((each) => ({ ...each, intent: { ...each.intent, run: 0 } }));
+    for (const { intent } of records) for (const pin of [...intent.pin.parts, intent.pin]) this.#addPin(pin);
+    out.section(SECTION.host, () => {
+      out.number(at);
+      if (host.isDestroyed) writeGone(out, number, true);
+      else writeWhole(out, { id, number, revision: 0, clock, records }, 0, RECORDING_BASIS);
+    });
+    if (out.length >= CHUNK_BYTES) this.#flush(this.#writtenAt);
+  }
+
+  updated(now: number): void {
+    if (this.#out.length > 0 || now >= this.#writtenAt + HEARTBEAT) this.#flush(now);
+  }
+
+  stop(): void {
+    const now = this.#room.clock.now();
+    this.#room.runDue(now);
+    this.#flush(now);
+    this.#room.observers.delete(this);
+  }
+
+  #addPin(pin: Pin): void {
+    if (this.#pins.has(pin)) return;
+    this.#pins.add(pin);
+    this.#out.section(SECTION.pin, () => {
+      this.#out.uint(pin.index);
+      this.#out.json(pin.info);
+    });
+  }
+
+  #flush(now: number): void {
+    const out = this.#out;
+    this.#writtenAt = now;
+    out.section(SECTION.time, () => out.number(now));
+    const body = out.take();
+    out.fixed(body.length, 4);
+    out.raw(body);
+    out.fixed(crc32(body), 4);
+    this.#emit(out.take());
+  }
+
+  #emit(chunk: Uint8Array): void {
+    try {
+      if (this.#room.observers.has(this)) this.#write(chunk);
+    } catch (cause) {
+      this.#room.observers.delete(this);
+      this.#room.events.reportThrow("recording-failed", "The recording has ended, because its write function", cause);
+    }
+  }
+}

@@ -1,0 +1,123 @@
+import { type DownPacket, readDownPacket } from "../wire/down-reader.ts";
+import { ACK_DELAY, STATE_FLAG, UP } from "../wire/format.ts";
+import { Line, writeHeader } from "../wire/packet.ts";
+import type { Channel, Link } from "../wire/types.ts";
+import { RUN_BYTES, toTicks, Writer } from "../wire/writer.ts";
+import { Mirror } from "./mirror.ts";
+import { Pinger } from "./pinger.ts";
+import { Receipts } from "./receipts.ts";
+import { RemoteRun } from "./remote-run.ts";
+import type { Shared } from "./shared.ts";
+
+/** With no `update()` for this long, as in a hidden tab, `receive` acknowledges by itself. */
+const FRAMES_MISSING = 0.25;
+/** Without an acknowledgement the authority's window would soon be full. */
+const ACK_AFTER_BYTES = 32 * 1024;
+
+/** The replica's end of one connection. */
+export class Connection<Content> implements Link {
+  readonly line: Line;
+  mirror: Mirror<Content> | undefined;
+  /** It has the catalog and a clock estimate. */
+  isReady = false;
+  readonly #shared: Shared<Content>;
+  readonly #tag: number;
+  readonly #out = new Writer();
+  readonly #pinger = new Pinger();
+  readonly #receipts = new Receipts();
+  #run: RemoteRun | undefined;
+  #pinCount = 0;
+  #latest: { sentAt: number; receivedAt: number } | undefined;
+  #ackDueAt = Infinity;
+  #unacknowledgedBytes = 0;
+
+  constructor(shared: Shared<Content>, channel: Channel) {
+    this.#shared = shared;
+    this.#tag = (shared.local.run + ++shared.connectionsMade) % 2 ** 16;
+    this.line = new Line(channel, "the authority", shared.events, shared.traffic, () => {
+      this.mirror = undefined;
+    });
+  }
+
+  // Arrows, so that they can be handed to a socket as they are.
+  readonly receive = (packet: Uint8Array): void => {
+    this.line.receive(packet, this.#handle);
+  };
+
+  readonly close = (): void => this.line.close();
+
+  /** Sends what is due: a ping, an acknowledgement, requests. */
+  flush(now: number): void {
+    const { outbox } = this.#shared;
+    const run = this.isReady ? this.#run : undefined;
+    let requests = run && this.line.isOpen ? outbox.due(now, run) : [];
+    while (this.line.isOpen && (requests.length > 0 || now >= this.#ackDueAt || this.#pinger.isDue(now))) {
+      const out = this.#out;
+      this.#writeStart(now);
+      if (run && outbox.lastNumber > 0) {
+        out.section(UP.requests, () => {
+          requests = outbox.write(out, requests, run);
+        });
+      }
+      this.line.send(out.take());
+    }
+  }
+
+  #writeStart(now: number): void {
+    const out = this.#out;
+    const latest = this.#latest;
+    writeHeader(out, this.#tag);
+    if (!latest) out.section(UP.hello, () => out.fixed(this.#shared.local.run, RUN_BYTES));
+    if (this.#pinger.isDue(now)) out.section(UP.ping, () => out.byte(this.#pinger.send(now, latest?.sentAt ?? 0)));
+    if (latest) out.section(UP.echo, () => out.uint(toTicks(latest.sentAt + now - latest.receivedAt)));
+    if (latest) out.section(UP.ack, () => this.#receipts.write(out));
+    this.#ackDueAt = Infinity;
+    this.#unacknowledgedBytes = 0;
+  }
+
+  readonly #handle = (bytes: Uint8Array): void => {
+    const shared = this.#shared;
+    const now = shared.clock.now();
+    const packet = readDownPacket(bytes, this.#tag, this.#run?.id ?? 0, shared.limits);
+    if (!packet) return;
+    const { welcome, sentAt } = packet;
+    if (welcome && !this.#run) {
+      this.#run = shared.run?.id === welcome.run ? shared.run : new RemoteRun(welcome.run, shared.limits);
+      this.#pinCount = welcome.pinCount;
+      this.mirror = new Mirror(shared, this.#run);
+    }
+    const run = this.#run;
+    if (!run) return;
+    // The newest stamp, so that the authority measures the line and not a packet that was held up or repeated.
+    if (!this.#latest || sentAt > this.#latest.sentAt) this.#latest = { sentAt, receivedAt: now };
+    this.#pinger.receive(packet, now, run.clock);
+    this.#unacknowledgedBytes += bytes.length;
+    this.#takeState(packet, run, now);
+    if (now < shared.updatedAt + FRAMES_MISSING) shared.hosts.catchUp(now);
+    else if (this.#ackDueAt < Infinity) this.#acknowledgeUnasked(now);
+  };
+
+  #acknowledgeUnasked(now: number): void {
+    this.#writeStart(now);
+    this.line.send(this.#out.take());
+  }
+
+  #takeState({ state, pins, answers, entries, sentAt }: DownPacket, run: RemoteRun, now: number): void {
+    const isNew = state !== undefined && this.#receipts.isWanted(state.number);
+    const hasAllPins = !isNew || !pins.map((pin) => run.learn(pin)).includes(false);
+    if (!this.isReady && run.clock.steps > 0 && run.hasPins(this.#pinCount)) {
+      this.isReady = true;
+      this.#shared.welcomed(run);
+    }
+    if (!isNew || !this.mirror) return;
+    // What cannot be used yet goes unacknowledged, and so comes again.
+    const lacksPin = entries.some((entry) => "patches" in entry && entry.patches.some(({ pinIndex }) => pinIndex !== undefined && !run.pinAt(pinIndex)));
+    if (lacksPin || (!this.isReady && answers.length + entries.length + (state.flags & STATE_FLAG.joinComplete) > 0)) return;
+    for (const answer of answers) this.#shared.outbox.answered(answer);
+    const isTaken = this.mirror.apply(entries, state.number, sentAt) && hasAllPins;
+    if (state.flags & STATE_FLAG.joinComplete) this.mirror.dropUntold();
+    if (!isTaken) return;
+    const isUrgent = this.#receipts.add(state.number) || state.flags & STATE_FLAG.ackNow || this.#unacknowledgedBytes > ACK_AFTER_BYTES;
+    this.#ackDueAt = Math.min(this.#ackDueAt, isUrgent ? now : now + ACK_DELAY);
+  }
+}

@@ -1,0 +1,44 @@
+import { checkName } from "../base/checks.ts";
+import { overLimit } from "../base/limits.ts";
+import { NetworkedHost } from "./networked-host.ts";
+import type { Shared } from "./shared.ts";
+
+/** The handles of the authority's hosts. One that has nothing to do lives only as long as the game holds it. */
+export class HostTable<Content> {
+  readonly active = new Map<string, NetworkedHost<Content>>();
+  /** Those with news that their playbacks do not show yet. */
+  readonly withNews = new Set<NetworkedHost<Content>>();
+  readonly #idle = new Map<string, WeakRef<NetworkedHost<Content>>>();
+  readonly #collected = new FinalizationRegistry<string>((id) => this.#idle.get(id)?.deref() ?? this.#idle.delete(id));
+  readonly #shared: Shared<Content>;
+
+  constructor(shared: Shared<Content>) {
+    this.#shared = shared;
+  }
+
+  obtain(id: string): NetworkedHost<Content> {
+    const known = this.active.get(id) ?? this.#idle.get(id)?.deref();
+    if (known) return known;
+    const { limits } = this.#shared;
+    if (this.active.size >= limits.hosts) throw overLimit("The count of hosts", limits, "hosts");
+    const host = new NetworkedHost(this.#shared, checkName(id, "a host's id", limits));
+    this.#idle.set(id, new WeakRef(host));
+    this.#collected.register(host, id);
+    return host;
+  }
+
+  activate(host: NetworkedHost<Content>): void {
+    this.active.set(host.id, host);
+  }
+
+  catchUp(now: number): void {
+    for (const host of this.withNews) host.catchUp(now);
+  }
+
+  frame(now: number): void {
+    for (const host of this.active.values()) {
+      if (host.isDue(now)) host.catchUp(now);
+      else if (host.isIdle) this.active.delete(host.id);
+    }
+  }
+}

@@ -1,0 +1,148 @@
+import { overLimit } from "../base/limits.ts";
+import { hostTime } from "../playback/host-clock.ts";
+import type { Records } from "../playback/record.ts";
+import { pruneTombstones } from "../playback/track.ts";
+import type { DeltaEntry, Entry, GoneEntry, WholeEntry } from "../wire/entry-reader.ts";
+import { HOST_FLAG, PACKET_WINDOW } from "../wire/format.ts";
+import { applyPatches } from "../wire/patch.ts";
+import type { NetworkedHost, Told } from "./networked-host.ts";
+import type { RemoteRun } from "./remote-run.ts";
+import type { Shared } from "./shared.ts";
+
+interface Mirrored<Content> {
+  readonly host: NetworkedHost<Content>;
+  told: Told;
+  revision: number;
+  /** The last packet that said whether this client sees the host, and the last that said whether it owns it. */
+  seenIn: number;
+  ownedIn: number;
+}
+
+/** Beyond this many, a packet with a delta that cannot be applied goes unacknowledged, and its hosts come whole. */
+const MOST_HELD = 4096;
+
+/** The authority's hosts as one connection has told them. Each is always exactly one of the authority's revisions. */
+export class Mirror<Content> {
+  readonly hosts = new Map<number, Mirrored<Content>>();
+  /** For each host that is gone, the packet that said so, while an older one could still be taken. */
+  readonly tombstones = new Map<number, number>();
+  /** Deltas that came before the revision which they change. */
+  readonly held = new Map<number, { entry: DeltaEntry; sentAt: number }[]>();
+  #heldCount = 0;
+  readonly #shared: Shared<Content>;
+  readonly #run: RemoteRun;
+
+  constructor(shared: Shared<Content>, run: RemoteRun) {
+    this.#shared = shared;
+    this.#run = run;
+  }
+
+  /** False when the packet must not be acknowledged. */
+  apply(entries: readonly Entry[], packet: number, sentAt: number): boolean {
+    let isTaken = true;
+    for (const entry of entries) {
+      if (packet < (this.tombstones.get(entry.number) ?? 0)) continue;
+      if (entry.kind === "whole") this.#whole(entry, packet, sentAt);
+      else if (entry.kind === "delta") isTaken = this.#delta(entry, sentAt) && isTaken;
+      else this.#gone(entry, packet);
+    }
+    for (const [number, goneIn] of this.tombstones) {
+      if (goneIn > packet - PACKET_WINDOW) break;
+      this.tombstones.delete(number);
+    }
+    return isTaken;
+  }
+
+  /** The join is complete: what an earlier connection knew, and this one has not told of, is gone. */
+  dropUntold(): void {
+    for (const host of this.#shared.hosts.active.values()) {
+      if (host.told && this.hosts.get(host.told.number)?.told !== host.told) host.leave("destroyed");
+    }
+  }
+
+  #whole(entry: WholeEntry, packet: number, sentAt: number): void {
+    const { number, id, revision, clock, flags } = entry;
+    let known = this.hosts.get(number);
+    if (!known || revision > known.revision) {
+      const records = this.#patched([], entry, sentAt, clock, known?.told.records);
+      const told = { run: this.#run, number, clock, records, isOwned: known?.told.isOwned ?? false };
+      known ??= this.#enter(id, told, packet);
+      if (!known) return;
+      known.host.tell(told, known.revision === 0 && (flags & HOST_FLAG.joined) !== 0);
+      known.told = told;
+      known.revision = revision;
+    }
+    known.seenIn = Math.max(known.seenIn, packet);
+    if (flags & HOST_FLAG.personal && packet > known.ownedIn) {
+      known.ownedIn = packet;
+      known.told.isOwned = (flags & HOST_FLAG.owned) !== 0;
+    }
+    this.#applyHeld(number);
+  }
+
+  /** Undefined when a later generation has the id already. */
+  #enter(id: string, told: Told, packet: number): Mirrored<Content> | undefined {
+    const { limits } = this.#shared;
+    if (this.hosts.size >= limits.hosts) throw overLimit("the count of hosts", limits, "hosts");
+    const host = this.#shared.hosts.obtain(id);
+    const rival = host.told && this.hosts.get(host.told.number)?.host === host ? host.told.number : 0;
+    if (rival) this.#gone({ kind: "destroyed", number: Math.min(rival, told.number) }, Math.max(packet, this.hosts.get(rival)?.seenIn ?? 0));
+    if (rival > told.number) return undefined;
+    const mirrored = { host, told, revision: 0, seenIn: packet, ownedIn: 0 };
+    this.hosts.set(told.number, mirrored);
+    return mirrored;
+  }
+
+  #delta(entry: DeltaEntry, sentAt: number): boolean {
+    const known = this.hosts.get(entry.number);
+    if (known && entry.revision <= known.revision) return true;
+    if (known && entry.revision === known.revision + 1) {
+      this.#applyDelta(known, entry, sentAt);
+      this.#applyHeld(entry.number);
+      return true;
+    }
+    if (this.#heldCount >= MOST_HELD) return false;
+    this.#heldCount++;
+    this.held.set(entry.number, [...(this.held.get(entry.number) ?? []), { entry, sentAt }]);
+    return true;
+  }
+
+  #applyDelta(known: Mirrored<Content>, entry: DeltaEntry, sentAt: number): void {
+    const { told } = known;
+    const forgetBefore = hostTime(told.clock, sentAt) - this.#shared.local.keepFor;
+    known.told = { ...told, records: this.#patched(pruneTombstones(told.records, forgetBefore), entry, sentAt, told.clock) };
+    known.revision = entry.revision;
+    known.host.tell(known.told, false);
+  }
+
+  #applyHeld(number: number): void {
+    const held = this.#takeHeld(number);
+    for (const { entry, sentAt } of held.sort((a, b) => a.entry.revision - b.entry.revision)) this.#delta(entry, sentAt);
+  }
+
+  #takeHeld(number: number): { entry: DeltaEntry; sentAt: number }[] {
+    const held = this.held.get(number) ?? [];
+    this.held.delete(number);
+    this.#heldCount -= held.length;
+    return held;
+  }
+
+  #gone({ kind, number }: GoneEntry, packet: number): void {
+    const known = this.hosts.get(number);
+    if (known && kind === "hidden" && packet < known.seenIn) return;
+    this.tombstones.delete(number);
+    this.tombstones.set(number, packet);
+    this.hosts.delete(number);
+    this.#takeHeld(number);
+    known?.host.leave(kind);
+  }
+
+  /** What `earlier` knew of a playback is kept where it cannot have changed, so that its mask stays the same object. */
+  #patched(base: Records, { patches }: DeltaEntry | WholeEntry, sentAt: number, clock: Told["clock"], earlier?: Records): Records {
+    const context = { pinAt: this.#run.pinAt, limits: this.#shared.limits, at: hostTime(clock, sentAt) };
+    return applyPatches(base, patches, context).map((record) => {
+      const same = earlier?.find(({ epoch, intent }) => epoch === record.epoch && intent.pin === record.intent.pin);
+      return same ? { ...record, intent: same.intent, doneAt: record.phase === "done" ? (same.doneAt ?? record.doneAt) : undefined } : record;
+    });
+  }
+}

@@ -1,0 +1,143 @@
+import { INSTANT } from "../base/clock.ts";
+import { advance, applyNextChange, nextChangeAt } from "../playback/advance.ts";
+import { isLive, NONE, type PlaybackRecord, type Records, wasCutShort } from "../playback/record.ts";
+import type { EndReason } from "../playback/types.ts";
+import type { Stage } from "../presenter/stage.ts";
+import type { Told } from "./networked-host.ts";
+import { ReplicaHandle, type ReplicaOwner } from "./replica-handle.ts";
+
+/** News for a view: what the authority has said, and the same with this replica's predictions on top. */
+export interface Rebuild {
+  readonly told: Told | undefined;
+  readonly predicted: Records;
+  /** This instant, on the host's clock before the news and after it. */
+  readonly wasAt: number;
+  readonly at: number;
+  readonly now: number;
+  /** Playbacks that are new to this replica were under way before it came. */
+  readonly isJoin: boolean;
+}
+
+/** A networked host's playbacks as they are believed to be, and their handles. Only the authority's word ends one. */
+export class View<Content> {
+  records: Records = NONE;
+  /** In the order of their epochs. A done one stays as long as its tombstone. */
+  handles: readonly ReplicaHandle[] = NONE;
+  /** When time next changes something, on the host's clock. */
+  nextAt = Infinity;
+  /** A tombstone up to this epoch that has no handle is one that was dealt with, or came before this replica did. */
+  #newestTold = 0;
+  readonly #owner: ReplicaOwner;
+  readonly #stage: Stage<Content>;
+
+  constructor(owner: ReplicaOwner, stage: Stage<Content>) {
+    this.#owner = owner;
+    this.#stage = stage;
+  }
+
+  /** Runs the timeline on to `at`. */
+  runTo(at: number): void {
+    if (this.nextAt > at + INSTANT) return;
+    for (let next = nextChangeAt(this.records); next <= at + INSTANT; next = nextChangeAt(this.records)) {
+      this.moveTo(applyNextChange(this.records), next);
+    }
+    for (const { watch, reason } of this.handles) if (!reason) watch?.catchUp(at);
+    this.#schedule();
+  }
+
+  /** Takes records that follow from the last ones at `at`: by time, or by a command given just now. */
+  moveTo(records: Records, at: number): void {
+    this.records = records;
+    for (const handle of this.handles) {
+      const record = records.find(({ epoch }) => epoch === handle.record.epoch);
+      if (record && record !== handle.record && !(handle.reason && record.phase !== "done")) handle.move(record, at);
+    }
+    this.#schedule();
+  }
+
+  /** A prediction that a lock keeps out of the records is not shown, unless the authority takes it after all. */
+  addPrediction(handle: ReplicaHandle, at: number): void {
+    this.handles = [...this.handles, handle];
+    handle.begin(at, false);
+    handle.show(this.#stage, undefined);
+    this.#schedule();
+  }
+
+  rebuild(news: Rebuild): void {
+    const { told, at } = news;
+    const before = advance(this.records, news.wasAt);
+    const records = advance(news.predicted, at);
+    const kept: ReplicaHandle[] = [];
+    for (const handle of this.handles) {
+      const was = before.find(({ epoch }) => epoch === handle.record.epoch) ?? handle.record;
+      const record = records.find((each) => isOf(handle, each, told));
+      const word = told?.records.find((each) => isOf(handle, each, told));
+      if (record || (handle.predicted && !handle.reason)) kept.push(handle);
+      if (handle.reason && record?.phase !== "done") continue;
+      if (record) this.#correct(handle, was, record, news);
+      else if (handle.predicted) handle.replace(keptOut(handle.record), at);
+      else this.#endUntold(handle, was, news);
+      if (word) handle.announce(word, at);
+      handle.isAnswered = false;
+    }
+    for (const word of told?.records ?? NONE) {
+      const isOld = word.phase === "done" && (news.isJoin || word.epoch <= this.#newestTold);
+      if (isOld || kept.some((handle) => isOf(handle, word, told))) continue;
+      kept.push(this.#learn(word, records.find(({ epoch }) => epoch === word.epoch) as PlaybackRecord, news));
+    }
+    this.#newestTold = Math.max(news.isJoin ? 0 : this.#newestTold, told?.records.at(-1)?.epoch ?? 0);
+    this.records = records;
+    this.handles = kept.sort((a, b) => a.epoch - b.epoch);
+    this.#schedule();
+  }
+
+  endAll(reason: EndReason, at: number): void {
+    for (const handle of this.handles) handle.finish(reason, at);
+    this.records = this.handles = NONE;
+    this.nextAt = Infinity;
+    this.#newestTold = 0;
+  }
+
+  #correct(handle: ReplicaHandle, was: PlaybackRecord, record: PlaybackRecord, { wasAt, at, now }: Rebuild): void {
+    if (record === handle.record && wasAt === at) return;
+    handle.showing?.correct({ record: was, at: wasAt }, { record, at }, handle.isAnswered || handle.predicted, now);
+    handle.replace(record, at);
+  }
+
+  #learn(word: PlaybackRecord, record: PlaybackRecord, { told, at, isJoin }: Rebuild): ReplicaHandle {
+    const handle = new ReplicaHandle(this.#owner, word);
+    handle.identity = { run: word.intent.run, hostNumber: (told as Told).number, epoch: word.epoch };
+    if (isJoin) handle.takeAsAnnounced();
+    handle.record = record;
+    handle.begin(at, isJoin);
+    handle.show(this.#stage, isJoin ? at : undefined);
+    handle.announce(word, at);
+    return handle;
+  }
+
+  /** Its tombstone is forgotten already, so why it ended must be read from what is left. */
+  #endUntold(handle: ReplicaHandle, was: PlaybackRecord, { told, wasAt }: Rebuild): void {
+    if (handle.identity?.hostNumber !== told?.number) {
+      handle.finish("destroyed", wasAt);
+      return;
+    }
+    const hasSuccessor = told?.records.some(({ epoch, intent }) => epoch > handle.epoch && intent.track === handle.track);
+    const cause = was.cause ?? (hasSuccessor ? "superseded" : "stopped");
+    handle.announce({ ...was, phase: "done", cause }, wasAt);
+  }
+
+  #schedule(): void {
+    this.nextAt = nextChangeAt(this.records);
+    for (const { watch, reason } of this.handles) if (watch && !reason) this.nextAt = Math.min(this.nextAt, watch.nextAt());
+  }
+}
+
+function isOf({ identity, record: own }: ReplicaHandle, record: PlaybackRecord, told: Told | undefined): boolean {
+  if (!identity) return record.epoch === own.epoch;
+  return record.epoch === identity.epoch && record.intent.run === identity.run && told?.number === identity.hostNumber;
+}
+
+/** Stands for a prediction that is not in the records. */
+export function keptOut(record: PlaybackRecord): PlaybackRecord {
+  return isLive(record) || !wasCutShort(record) ? { ...record, phase: "scheduled", cause: undefined, doneAt: undefined } : record;
+}

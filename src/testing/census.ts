@@ -1,0 +1,64 @@
+import { Authority } from "../authority/authority.ts";
+import type { Replica } from "../replica/replica.ts";
+
+/**
+ * The sizes of an authority's or a replica's internal collections, by name, for tests that look for leaks.
+ * The names describe today's internals, and are no part of the stable API.
+ */
+export function census<Content>(side: Authority | Replica<Content>): Record<string, number> {
+  return side instanceof Authority ? ofAuthority(side) : ofReplica(side);
+}
+
+function total<T>(items: Iterable<T>, sizeOf: (item: T) => number): number {
+  let sum = 0;
+  for (const item of items) sum += sizeOf(item);
+  return sum;
+}
+
+function ofAuthority({ room }: Authority): Record<string, number> {
+  const { interest, clients } = room;
+  const hosts = [...room.hosts.values()];
+  const deliveries = [...interest.viewers.values()];
+  const streams = [...clients.all.values()].flatMap((client) => client.streams);
+  return {
+    hosts: hosts.length,
+    records: total(hosts, (host) => host.records.length),
+    past: total(hosts, (host) => host.pastSize()),
+    due: room.due.size,
+    changedHosts: room.changedHosts.size,
+    groups: interest.hostsByGroup.size + interest.hostsByOwner.size + interest.viewersByGroup.size,
+    clients: clients.all.size,
+    peers: clients.peers.size,
+    owed: total(deliveries, ({ owedHosts, owedPins, joining }) => owedHosts.size + owedPins.size + joining.size),
+    packetsInFlight: total(deliveries, ({ flights }) => flights.list.length),
+    earlyRequests: total(streams, ({ early }) => early.size),
+    answers: total(streams, ({ answers }) => answers.length),
+    recentPlays: total(streams, ({ plays }) => plays.size),
+    waitingClaims: room.waitingClaims.length,
+    events: room.events.size,
+  };
+}
+
+function ofReplica<Content>({ shared, connection }: Replica<Content>): Record<string, number> {
+  const { presenter, local, outbox } = shared;
+  const hosts = [...shared.hosts.active.values()];
+  const entries = [...presenter.content.entries.values()];
+  const mirror = connection?.mirror;
+  return {
+    hosts: hosts.length + local.hosts.size,
+    records: total(hosts, ({ view }) => view.records.length) + total(local.hosts.values(), (host) => host.records.length),
+    due: local.due.size + shared.hosts.withNews.size,
+    stages: presenter.stages.size,
+    showings: total(presenter.stages, (stage) => stage.showings.length),
+    loads: total(entries, (entry) => Number(!entry.resident)),
+    tickets: total(entries, (entry) => entry.waiters.size),
+    contentUsers: total(entries, (entry) => entry.users),
+    residentContent: total(entries, (entry) => Number(entry.resident !== undefined)),
+    requests: outbox.pending.length,
+    awaitingCatalog: shared.awaitingCatalog.size,
+    mirroredHosts: mirror?.hosts.size ?? 0,
+    hostTombstones: mirror?.tombstones.size ?? 0,
+    heldDeltas: total(mirror?.held.values() ?? [], (held) => held.length),
+    events: shared.events.size,
+  };
+}

@@ -1,0 +1,42 @@
+import type { HostClock } from "../playback/host-clock.ts";
+import { ENTRY, HOST_FLAG } from "./format.ts";
+import { malformed, type Reader } from "./reader.ts";
+import { type ReadBasis, type RecordPatch, readInstant, readName, readPatches } from "./record-reader.ts";
+
+export interface DeltaEntry {
+  readonly kind: "delta";
+  readonly number: number;
+  readonly revision: number;
+  readonly patches: readonly RecordPatch[];
+}
+
+export interface WholeEntry extends Omit<DeltaEntry, "kind"> {
+  readonly kind: "whole";
+  readonly id: string;
+  readonly flags: number;
+  readonly clock: HostClock;
+}
+
+export interface GoneEntry {
+  readonly kind: "hidden" | "destroyed";
+  readonly number: number;
+}
+
+export type Entry = DeltaEntry | WholeEntry | GoneEntry;
+
+export function readEntry(input: Reader, basis: ReadBasis): Entry {
+  const number = input.uint();
+  const head = input.uint();
+  const kind = head % 4;
+  const revision = Math.floor(head / 4);
+  if (kind === ENTRY.delta) return { kind: "delta", number, revision, patches: readPatches(input, basis) };
+  if (kind !== ENTRY.whole) return { kind: kind === ENTRY.hidden ? "hidden" : "destroyed", number };
+  const flags = input.byte();
+  const id = readName(input, basis.limits);
+  const lag = flags & HOST_FLAG.lag ? input.number() : 0;
+  const frozenAt = flags & HOST_FLAG.frozen ? readInstant(input, basis) : undefined;
+  if (flags & HOST_FLAG.extension) input.nested();
+  const patches = flags & HOST_FLAG.empty ? [] : readPatches(input, basis);
+  if (patches.some(({ intent }) => !intent)) throw malformed("a snapshot has a playback without a pin");
+  return { kind: "whole", number, revision, id, flags, clock: { lag, frozenAt }, patches };
+}

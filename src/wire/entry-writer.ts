@@ -1,0 +1,59 @@
+import type { HostClock } from "../playback/host-clock.ts";
+import type { Records } from "../playback/record.ts";
+import { ENTRY, HOST_FLAG } from "./format.ts";
+import { type Basis, changedFields, writeInstant, writeRecord } from "./record-writer.ts";
+import type { Writer } from "./writer.ts";
+
+/** A host at one revision. */
+export interface Snapshot {
+  readonly id: string;
+  readonly number: number;
+  readonly revision: number;
+  readonly clock: HostClock;
+  readonly records: Records;
+}
+
+/** `personal` holds the flags that are true of one peer alone, and is 0 in an entry that many share. */
+export function writeWhole(out: Writer, host: Snapshot, personal: number, basis: Basis): void {
+  const { clock, records } = host;
+  out.uint(host.number);
+  out.uint(host.revision * 4 + ENTRY.whole);
+  out.byte(
+    personal |
+      (clock.lag !== 0 ? HOST_FLAG.lag : 0) |
+      (clock.frozenAt !== undefined ? HOST_FLAG.frozen : 0) |
+      (records.length === 0 ? HOST_FLAG.empty : 0),
+  );
+  out.text(host.id);
+  if (clock.lag !== 0) out.number(clock.lag);
+  if (clock.frozenAt !== undefined) writeInstant(out, clock.frozenAt, basis);
+  records.forEach((record, i) => {
+    writeRecord(out, record, changedFields(record, undefined), i === records.length - 1, basis);
+  });
+}
+
+/** What turns `before`, the revision before, into `host`. Writes nothing and returns false if no delta can say it. */
+export function writeDelta(out: Writer, host: Snapshot, before: Records, basis: Basis): boolean {
+  const { records } = host;
+  const fields: number[] = [];
+  let last = -1;
+  let known = 0;
+  for (let i = 0; i <= records.length; i++) {
+    const epoch = i < records.length ? records[i].epoch : Infinity;
+    for (; known < before.length && before[known].epoch < epoch; known++) if (before[known].phase !== "done") return false;
+    if (i === records.length) break;
+    const base = known < before.length && before[known].epoch === epoch ? before[known++] : undefined;
+    fields.push(base === records[i] ? 0 : changedFields(records[i], base));
+    if (fields[i] !== 0) last = i;
+  }
+  if (last < 0) return false;
+  out.uint(host.number);
+  out.uint(host.revision * 4 + ENTRY.delta);
+  for (let i = 0; i <= last; i++) if (fields[i] !== 0) writeRecord(out, records[i], fields[i], i === last, basis);
+  return true;
+}
+
+export function writeGone(out: Writer, number: number, isDestroyed: boolean): void {
+  out.uint(number);
+  out.uint(isDestroyed ? ENTRY.destroyed : ENTRY.hidden);
+}
