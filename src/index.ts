@@ -1,3 +1,4 @@
+export { Authority } from "./authority/authority.ts";
 export type {
   AuthorityEvents,
   AuthorityHost,
@@ -23,6 +24,8 @@ export type {
   PlaybackState,
 } from "./playback/types.ts";
 export type { ContentOptions, Evaluator, PresentationMetrics, PresentationOptions } from "./presenter/types.ts";
+export { explain } from "./replica/explain.ts";
+export { Replica } from "./replica/replica.ts";
 export type {
   LocalHost,
   ReplicaEvents,
@@ -33,6 +36,3 @@ export type {
   TrackExplanation,
 } from "./replica/types.ts";
 export type { Channel, Link, Outcome, RefusalReason, Traffic } from "./wire/types.ts";
-export { Authority } from "./authority/authority.ts";
-export { explain } from "./replica/explain.ts";
-export { Replica } from "./replica/replica.ts";

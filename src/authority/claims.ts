@@ -1,10 +1,10 @@
+import { clamp } from "../base/numbers.ts";
 import type { PlacedMarker } from "../catalog/pin.ts";
 import { enter } from "../playback/ledger.ts";
 import { markerEvent } from "../playback/marker-event.ts";
 import { hasEnded, isLive, type PlaybackRecord } from "../playback/record.ts";
 import { positionAt, rateOf } from "../playback/timeline.ts";
 import type { Watch } from "../playback/watch.ts";
-import { clamp } from "../base/numbers.ts";
 import type { Claim } from "../wire/messages.ts";
 import { checkPayload } from "../wire/payload.ts";
 import { Refusal, refuse } from "./refusal.ts";
@@ -29,10 +29,17 @@ const LEDGER_RANGES = 8;
 const ROUNDING = 1e-7;
 
 /** Throws the refusal of a claim that names nothing. Any other is answered now, or when its marker is crossed. */
-export function receiveClaim(room: Room, asker: Asker, number: number, claim: Claim, handle: RoomHandle | undefined): void {
+export function receiveClaim(
+  room: Room,
+  asker: Asker,
+  number: number,
+  claim: Claim,
+  handle: RoomHandle | undefined,
+): void {
   if (!handle) throw new Refusal("stale", "The playback is gone");
   const placed = handle.record.intent.pin.markers.at(claim.ordinal);
-  if (placed?.marker.kind !== "claim") throw new Refusal("unknown-marker", "It is no claim marker of the pinned version");
+  if (placed?.marker.kind !== "claim")
+    throw new Refusal("unknown-marker", "It is no claim marker of the pinned version");
   const payload = checkPayload(claim.payload, room.limits);
   const receivedAt = room.clock.now();
   // Those that came before it go first, so that of two claims on one marker the later is the duplicate.
@@ -43,7 +50,8 @@ export function receiveClaim(room: Room, asker: Asker, number: number, claim: Cl
 }
 
 export function settleWaitingClaims(room: Room, now: number): void {
-  if (room.waitingClaims.length > 0) room.waitingClaims = room.waitingClaims.filter((claim) => !settle(room, claim, now));
+  if (room.waitingClaims.length > 0)
+    room.waitingClaims = room.waitingClaims.filter((claim) => !settle(room, claim, now));
 }
 
 /** False while it must go on waiting. */
@@ -52,7 +60,8 @@ function settle(room: Room, waiting: WaitingClaim, now: number): boolean {
   try {
     const at = judge(room, waiting, now);
     if (at === undefined) return false;
-    if (!enter((handle.watch as Watch).ledger, placed.ordinal, claim.cycle, LEDGER_RANGES)) throw new Refusal("duplicate");
+    if (!enter((handle.watch as Watch).ledger, placed.ordinal, claim.cycle, LEDGER_RANGES))
+      throw new Refusal("duplicate");
     const event = markerEvent(handle, placed, claim.cycle, handle.owner.emitterTime(at), true);
     room.events.push("claim", { ...event, client: asker.client.id, payload: claim.payload });
     asker.stream.answer({ number, outcome: { ok: true } });
@@ -63,7 +72,11 @@ function settle(room: Room, waiting: WaitingClaim, now: number): boolean {
 }
 
 /** When the claimed occurrence was, on the host's clock. Undefined when it may be still to come. */
-function judge(room: Room, { claim, handle, placed, receivedAt, hostReceivedAt }: WaitingClaim, now: number): number | undefined {
+function judge(
+  room: Room,
+  { claim, handle, placed, receivedAt, hostReceivedAt }: WaitingClaim,
+  now: number,
+): number | undefined {
   const { claimWindow, claimTolerance } = room.settings;
   if (handle.owner.isDestroyed) throw new Refusal("destroyed");
   const hostNow = handle.owner.catchUp(now);
@@ -81,7 +94,8 @@ function judge(room: Room, { claim, handle, placed, receivedAt, hostReceivedAt }
   }
   const tolerance = claimTolerance * (record.blend?.pace ?? 1) + ROUNDING;
   if (shortBy(claimed) > tolerance) throw new Refusal("outside-window", "The claimed position is short of the marker");
-  if (placed.isWindow && pastBy > tolerance) throw new Refusal("outside-window", "The claimed position is past the window");
+  if (placed.isWindow && pastBy > tolerance)
+    throw new Refusal("outside-window", "The claimed position is past the window");
   if (at !== undefined) return at;
   const isToCome = isLive(record) && shortBy(positionAt(record, hostNow)) > -ROUNDING;
   if (isToCome && now < receivedAt + claimWindow) return undefined;
@@ -94,7 +108,13 @@ interface Interval {
 }
 
 /** The instant within `during` at which the playback was inside `span`, and nearest to `wanted`. */
-function visitedAt(handle: RoomHandle, placed: PlacedMarker, span: Interval, during: Interval, wanted: number): number | undefined {
+function visitedAt(
+  handle: RoomHandle,
+  placed: PlacedMarker,
+  span: Interval,
+  during: Interval,
+  wanted: number,
+): number | undefined {
   const history = handle.history();
   let best: { at: number; distance: number } | undefined;
   history.forEach((record, i) => {

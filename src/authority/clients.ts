@@ -23,7 +23,9 @@ export class Client {
   }
 
   streamOf(instance: number): RequestStream {
-    const stream = this.streams.find((each) => each.instance === instance) ?? new RequestStream(instance, this.#limits.requestsOutOfOrder);
+    const stream =
+      this.streams.find((each) => each.instance === instance) ??
+      new RequestStream(instance, this.#limits.requestsOutOfOrder);
     this.streams = [...this.streams.filter((each) => each !== stream), stream].slice(-STREAMS_PER_CLIENT);
     return stream;
   }

@@ -73,7 +73,8 @@ export class Delivery {
     }
     const { revision, revisions } = this.room.catalog;
     if (revision === this.#catalogRevision) return;
-    for (let index = 0; index < revisions.length; index++) if (revisions[index] > this.#catalogRevision) this.owedPins.add(index);
+    for (let index = 0; index < revisions.length; index++)
+      if (revisions[index] > this.#catalogRevision) this.owedPins.add(index);
     this.#catalogRevision = revision;
   }
 
@@ -91,7 +92,8 @@ export class Delivery {
   /** Adds the sections of one numbered packet, which grow by about `room` bytes. */
   write(out: Writer, stream: RequestStream, now: number, room: number, basis: Basis): void {
     const answers = stream.readyAnswers();
-    const isPatient = this.#joinState === "told" && answers.length === 0 && this.owedHosts.size === 0 && !this.flights.isLossy(now);
+    const isPatient =
+      this.#joinState === "told" && answers.length === 0 && this.owedHosts.size === 0 && !this.flights.isLossy(now);
     const completesJoin = this.#joinState === "owed";
     if (completesJoin) this.#joinState = "told";
     const number = ++this.flights.lastNumber;
@@ -149,7 +151,8 @@ export class Delivery {
     if (host.isDestroyed || !this.sees(host)) {
       writeGone(out, host.number, host.isDestroyed);
     } else {
-      const flags = (host.owner === this.client ? HOST_FLAG.owned : 0) | (this.joining.has(host) ? HOST_FLAG.joined : 0);
+      const flags =
+        (host.owner === this.client ? HOST_FLAG.owned : 0) | (this.joining.has(host) ? HOST_FLAG.joined : 0);
       writeWhole(out, host.snapshot(), HOST_FLAG.personal | flags, basis);
     }
   }

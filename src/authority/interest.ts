@@ -35,7 +35,8 @@ export class Interest {
 
   move(host: RoomHost, owner: string | undefined, group: string | undefined): void {
     const owners = owner === host.owner ? [] : [this.ownerOf(host), this.viewers.get(owner ?? "")];
-    const viewers = group === host.group ? [] : [...this.viewersByGroup.of(host.group), ...this.viewersByGroup.of(group)];
+    const viewers =
+      group === host.group ? [] : [...this.viewersByGroup.of(host.group), ...this.viewersByGroup.of(group)];
     const affected = [...new Set([...owners, ...viewers])].filter((viewer) => viewer !== undefined);
     const saw = affected.map((viewer) => viewer.sees(host));
     this.remove(host);
@@ -83,7 +84,8 @@ export class Interest {
     }
     // A host that was destroyed since the last tick is in no group, and its news would pass this viewer by.
     for (const host of viewer.room.changedHosts) {
-      if (host.isDestroyed && host.group !== undefined && before.has(host.group) && !groups.has(host.group)) viewer.owe(host);
+      if (host.isDestroyed && host.group !== undefined && before.has(host.group) && !groups.has(host.group))
+        viewer.owe(host);
     }
   }
 }

@@ -31,7 +31,8 @@ export function checkPlay(room: Room, records: Records, command: PlayCommand, op
   checkTouched(room, records, command);
   if (!pin.guarded) return;
   checkHasAuthorize(room, pin.info);
-  if (room.catalog.find(name) !== pin) throw denied(`${quote(name)} is guarded, so a client plays only its current version`);
+  if (room.catalog.find(name) !== pin)
+    throw denied(`${quote(name)} is guarded, so a client plays only its current version`);
   const listed = makeIntent(pin, defaults, intent.run, true);
   if (intent.speed !== listed.speed) checkRight(pin.info, "speed");
   if (intent.cycles !== listed.cycles) checkRight(pin.info, "loop");
@@ -39,11 +40,18 @@ export function checkPlay(room: Room, records: Records, command: PlayCommand, op
   if (intent.start.time !== listedStart.time) checkRight(pin.info, "seek");
   const other = guardedBeside(beforeStartOf(records, command, at), track);
   if (other) {
-    throw denied(`${quote(name)} is guarded, and the guarded ${quote(other.intent.pin.info.name)} plays on track ${quote(other.intent.track)}`);
+    throw denied(
+      `${quote(name)} is guarded, and the guarded ${quote(other.intent.pin.info.name)} plays on track ${quote(other.intent.track)}`,
+    );
   }
 }
 
-export function checkAdjustment(room: Room, records: Records, command: Command, { intent, pauses }: PlaybackRecord): void {
+export function checkAdjustment(
+  room: Room,
+  records: Records,
+  command: Command,
+  { intent, pauses }: PlaybackRecord,
+): void {
   checkTouched(room, records, command);
   const right = RIGHT_FOR[command.type];
   if (intent.pin.guarded && right) checkRight(intent.pin.info, right);
@@ -78,11 +86,13 @@ function checkTouched(room: Room, records: Records, command: Command): void {
 }
 
 function checkHasAuthorize(room: Room, { name }: ClipInfo): void {
-  if (!room.authorize) throw denied(`${quote(name)} has gameplay or claim markers, so the authority needs an authorize function`);
+  if (!room.authorize)
+    throw denied(`${quote(name)} has gameplay or claim markers, so the authority needs an authorize function`);
 }
 
 function checkRight({ name, clientMay }: ClipInfo, right: Right): void {
-  if (!clientMay?.includes(right)) throw denied(`${quote(name)} is guarded, and its clientMay does not list "${right}"`);
+  if (!clientMay?.includes(right))
+    throw denied(`${quote(name)} is guarded, and its clientMay does not list "${right}"`);
 }
 
 /** The host's records just as the new playback would start, if nothing else is done until then. */

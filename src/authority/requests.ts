@@ -38,7 +38,10 @@ export function runRequest(room: Room, asker: Asker, request: Request): void {
   try {
     if (!asker.client.spendRequest(room.clock.now()) || room.events.isFull) {
       const { requestsPerSecond, requestBurst } = room.limits;
-      throw new Refusal("rate-limited", `The limit is ${requestsPerSecond} requests a second, in bursts of ${requestBurst}`);
+      throw new Refusal(
+        "rate-limited",
+        `The limit is ${requestsPerSecond} requests a second, in bursts of ${requestBurst}`,
+      );
     }
     if (!body) throw new Refusal("denied", "This authority does not know that kind of request");
     if (body.type === "claim") {
@@ -46,7 +49,8 @@ export function runRequest(room: Room, asker: Asker, request: Request): void {
       receiveClaim(room, asker, number, body, handleOf(host, asker.stream, body.target));
       return;
     }
-    const check = () => ("clip" in body ? checkedPlay(room, asker, request, body) : checkedAdjustment(room, asker, request, body));
+    const check = () =>
+      "clip" in body ? checkedPlay(room, asker, request, body) : checkedAdjustment(room, asker, request, body);
     let checked = check();
     if (checked && room.authorize) {
       askAuthorize(room, checked.question);
@@ -94,11 +98,21 @@ function checkedPlay(room: Room, asker: Asker, request: Request, body: PlayReque
   checkPlay(room, host.records, command, options, at);
   const active = activeOn(host.records, track);
   const replaces = active && host.handleOf(active.epoch);
-  return { host, command, at, question: { client: asker.client.id, host, clip: pin.info, command: body.type, options, replaces } };
+  return {
+    host,
+    command,
+    at,
+    question: { client: asker.client.id, host, clip: pin.info, command: body.type, options, replaces },
+  };
 }
 
 /** Undefined when the command comes too late to do anything, which is no fault of the client's. */
-function checkedAdjustment(room: Room, asker: Asker, request: Request, body: Adjustment & { target: Target }): Checked | undefined {
+function checkedAdjustment(
+  room: Room,
+  asker: Asker,
+  request: Request,
+  body: Adjustment & { target: Target },
+): Checked | undefined {
   const host = ownedHost(room, asker, request);
   const { target, ...adjustment } = body;
   const playback = handleOf(host, asker.stream, target);
@@ -112,11 +126,23 @@ function checkedAdjustment(room: Room, asker: Asker, request: Request, body: Adj
   const { type, byClient: _, ...values } = { byClient: true, ...adjustment };
   const question = { client: asker.client.id, host, clip: intent.pin.info, command: type, playback, ...values };
   if (body.type === "stop") Object.assign(question, { fade: body.fade ?? intent.fadeOut });
-  return { host, command, at: backdate(room, asker, host, request, intent.track, false), question: question as CommandRequest };
+  return {
+    host,
+    command,
+    at: backdate(room, asker, host, request, intent.track, false),
+    question: question as CommandRequest,
+  };
 }
 
 /** When the command takes effect, on the host's clock: when it was given, as far as that is believable and undoes nothing. */
-function backdate(room: Room, { delivery }: Asker, host: RoomHost, request: Request, track: string, isGuarded: boolean): number {
+function backdate(
+  room: Room,
+  { delivery }: Asker,
+  host: RoomHost,
+  request: Request,
+  track: string,
+  isGuarded: boolean,
+): number {
   const now = room.clock.now();
   const current = host.catchUp(now);
   const { maxBackdate, backdateSlack } = room.settings;

@@ -88,7 +88,10 @@ class Restorer {
     const entry = readEntry(this.#input, { ...SAVE_BASIS, limits });
     if (entry.kind !== "whole" || entry.number > lastHostNumber) throw malformed("a host is not whole");
     const at = hostTime(entry.clock, this.#savedAt);
-    return { ...entry, records: applyPatches([], entry.patches, { pinAt: (index) => this.#pins.get(index), limits, at }) };
+    return {
+      ...entry,
+      records: applyPatches([], entry.patches, { pinAt: (index) => this.#pins.get(index), limits, at }),
+    };
   }
 
   #host(): void {
@@ -130,7 +133,11 @@ class Restorer {
     // A sound save was scanned up to its instant. This keeps any other from setting off a scan without end.
     const { cycle } = placeAt(record, at);
     const reach = this.#room.limits.queuedEvents;
-    Object.assign(watch.cursor, cursor, { cycle: clamp(cursor.cycle, cycle - reach, cycle + reach), leg: Math.floor(head / 2), isFresh: head % 2 === 1 });
+    Object.assign(watch.cursor, cursor, {
+      cycle: clamp(cursor.cycle, cycle - reach, cycle + reach),
+      leg: Math.floor(head / 2),
+      isFresh: head % 2 === 1,
+    });
     watch.firedAt = this.#optional() ?? -Infinity;
     const ordinal = () => input.uint(markers.length - 1);
     watch.open = input.list(() => ({ ordinal: ordinal(), cycle: input.int() }));
@@ -153,8 +160,17 @@ class Restorer {
       return;
     }
     const { markers } = playback.record.intent.pin;
-    const event = markerEvent(playback, markers[input.uint(markers.length - 1)], input.int(), readInstant(input, SAVE_BASIS), true);
-    const claim = type === "claim" && { client: input.text(), payload: checkPayload((input.json() as unknown[])[0], limits) };
+    const event = markerEvent(
+      playback,
+      markers[input.uint(markers.length - 1)],
+      input.int(),
+      readInstant(input, SAVE_BASIS),
+      true,
+    );
+    const claim = type === "claim" && {
+      client: input.text(),
+      payload: checkPayload((input.json() as unknown[])[0], limits),
+    };
     events.push(type, { ...event, ...claim });
   }
 
@@ -181,7 +197,9 @@ class Restorer {
     input.list(() => {
       const stream = client.streamOf(input.fixed(RUN_BYTES));
       stream.next = input.uint(2 ** 48);
-      input.list(() => stream.answer({ ...readAnswer(input.byte(), input.nested()), host: room.hosts.get(input.text()), revision: 1 }));
+      input.list(() =>
+        stream.answer({ ...readAnswer(input.byte(), input.nested()), host: room.hosts.get(input.text()), revision: 1 }),
+      );
     });
   }
 }

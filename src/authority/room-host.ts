@@ -1,7 +1,14 @@
 import { checkFinite, checkName } from "../base/checks.ts";
 import { PlayheadError } from "../base/errors.ts";
 import type { ClipInfo, PlayOptions } from "../catalog/types.ts";
-import { alreadyPlaying, type Command, checkPlayCall, checkRoomFor, type PlayCall, playCommand } from "../playback/commands.ts";
+import {
+  alreadyPlaying,
+  type Command,
+  checkPlayCall,
+  checkRoomFor,
+  type PlayCall,
+  playCommand,
+} from "../playback/commands.ts";
 import { type HostClock, hostTime, NEVER_PAUSED } from "../playback/host-clock.ts";
 import { layersOf } from "../playback/layers.ts";
 import { LiveHost } from "../playback/live-host.ts";
@@ -31,7 +38,13 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
   #retired: readonly RoomHandle[] = NONE;
   #pastClocks: readonly { until: number; clock: HostClock }[] = NONE;
 
-  static spawn(room: Room, id: string, owner: string | undefined, group: string | undefined, number?: number): RoomHost {
+  static spawn(
+    room: Room,
+    id: string,
+    owner: string | undefined,
+    group: string | undefined,
+    number?: number,
+  ): RoomHost {
     room.checkNewId(id);
     if (owner !== undefined) checkName(owner, "a host's owner", room.limits);
     if (group !== undefined) checkName(group, "a host's group", room.limits);
@@ -115,12 +128,20 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
 
   /** Also one whose tombstone is gone, while a claim may still name it. */
   recentHandle(run: number, epoch: number): RoomHandle | undefined {
-    return [...this.handles, ...this.#retired].find(({ record }) => record.epoch === epoch && record.intent.run === run);
+    return [...this.handles, ...this.#retired].find(
+      ({ record }) => record.epoch === epoch && record.intent.run === run,
+    );
   }
 
   /** What peers are sent. */
   snapshot(): Snapshot {
-    return { id: this.id, number: this.number, revision: this.revision, clock: this.sentClock, records: this.sentRecords };
+    return {
+      id: this.id,
+      number: this.number,
+      revision: this.revision,
+      clock: this.sentClock,
+      records: this.sentRecords,
+    };
   }
 
   /** How much it keeps for `layersAt`, beyond its records. */

@@ -130,7 +130,13 @@ export class RoomPeer implements Peer {
     const room = this.#room;
     if (this.session) room.interest.removeViewer(this.session.delivery);
     const delivery = new Delivery(room, this.client, this.#groups);
-    this.session = { tag, stream: this.#client.streamOf(instance), delivery, pinCount: room.catalog.pins.length, isWelcomed: false };
+    this.session = {
+      tag,
+      stream: this.#client.streamOf(instance),
+      delivery,
+      pinCount: room.catalog.pins.length,
+      isWelcomed: false,
+    };
     return this.session;
   }
 

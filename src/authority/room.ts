@@ -13,7 +13,14 @@ import { Interest } from "./interest.ts";
 import type { RoomHost } from "./room-host.ts";
 import type { AuthorityOptions } from "./types.ts";
 
-const DEFAULTS = { maxBackdate: 0.25, backdateSlack: 0.1, claimTolerance: 0.05, claimWindow: 0.5, history: 1, replayWait: 5 };
+const DEFAULTS = {
+  maxBackdate: 0.25,
+  backdateSlack: 0.1,
+  claimTolerance: 0.05,
+  claimWindow: 0.5,
+  history: 1,
+  replayWait: 5,
+};
 
 /** Follows a room from inside, as a recorder does. */
 export interface RoomObserver {

@@ -1,3 +1,3 @@
 export function clamp(value: number, lowest: number, highest: number): number {
-  return value < lowest ? lowest : value > highest ? highest : value;
+  return Math.max(lowest, Math.min(value, highest));
 }

@@ -35,7 +35,12 @@ export interface PlayCall {
   readonly options: PlayOptions;
 }
 
-export function checkPlayCall(type: PlayCall["type"], clip: unknown, given: unknown, limits: Readonly<Limits>): PlayCall {
+export function checkPlayCall(
+  type: PlayCall["type"],
+  clip: unknown,
+  given: unknown,
+  limits: Readonly<Limits>,
+): PlayCall {
   const without = type === "queue" ? ["delay", "restart"] : [];
   const options = checkPlayOptions(given ?? {}, `${type}: options`, limits, without);
   return { type, clip: checkName(clip, "a clip's name", limits), options };

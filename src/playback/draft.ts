@@ -35,7 +35,11 @@ export class Draft {
   fadeOut(record: PlaybackRecord, over: number, patch?: Partial<PlaybackRecord>): PlaybackRecord {
     const { at } = this;
     if (over <= 0) return this.change(record, { ...patch, phase: "done", doneAt: at });
-    return this.change(record, { ...patch, phase: "stopping", weight: { from: weightAt(record, at), to: 0, at, over } });
+    return this.change(record, {
+      ...patch,
+      phase: "stopping",
+      weight: { from: weightAt(record, at), to: 0, at, over },
+    });
   }
 
   /** Ends a scheduled playback and the queue behind it, none of which touches the track. */

@@ -134,7 +134,9 @@ export class Handle implements Playback {
   }
 
   inWindow(name: string): boolean {
-    return this.#read((record, at) => windowsAt(record, placeAt(record, at))).some(({ marker }) => marker.name === name);
+    return this.#read((record, at) => windowsAt(record, placeAt(record, at))).some(
+      ({ marker }) => marker.name === name,
+    );
   }
 
   pause(reason: string = DEFAULT_REASON): void {
@@ -173,7 +175,10 @@ export class Handle implements Playback {
     const { record } = this;
     const { hasWindows, guarded } = record.intent.pin;
     if (this.watch || !(hasWindows || (guarded && this.owner.authoritative))) return;
-    this.watch = new Watch(this, from === undefined || record.phase === "scheduled" ? undefined : placeAt(record, from));
+    this.watch = new Watch(
+      this,
+      from === undefined || record.phase === "scheduled" ? undefined : placeAt(record, from),
+    );
   }
 
   /** Goes on under `record` from `at`, after scanning what the old record passed until then. */
@@ -226,7 +231,8 @@ export class Handle implements Playback {
 /** The newest that has started on the track, until it is done. */
 export function newestOn<H extends Handle>(handles: readonly H[], track: string): H | undefined {
   const started = handles.filter(
-    ({ record, reason }) => !reason && record.intent.track === track && record.phase !== "scheduled" && !record.replaced,
+    ({ record, reason }) =>
+      !reason && record.intent.track === track && record.phase !== "scheduled" && !record.replaced,
   );
   return started.find(({ record }) => isActive(record)) ?? started.at(-1);
 }

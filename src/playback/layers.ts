@@ -12,6 +12,8 @@ export function layersOf(record: PlaybackRecord, at: number, playback?: Playback
   return partWeights(pin, record.blend && pointAt(record.blend, at)).flatMap((share, index) => {
     const part = pin.parts[index];
     const place = { cycle, time: record.blend ? time * part.duration : time };
-    return share > 0 ? { content: part.info, track, ...place, weight: weight * share, priority, mask, additive, playback } : [];
+    return share > 0
+      ? { content: part.info, track, ...place, weight: weight * share, priority, mask, additive, playback }
+      : [];
   });
 }

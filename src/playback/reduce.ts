@@ -68,7 +68,9 @@ function adjust(draft: Draft, record: PlaybackRecord, command: Command): void {
       const { weight: to, fade: over } = command;
       const from = weightAt(record, at);
       if (to === record.weight.to && (from === to || record.phase === "scheduled")) break;
-      draft.change(record, { weight: over > 0 && record.phase !== "scheduled" ? { from, to, at, over } : steadyRamp(to) });
+      draft.change(record, {
+        weight: over > 0 && record.phase !== "scheduled" ? { from, to, at, over } : steadyRamp(to),
+      });
       break;
     }
     case "setBlend": {

@@ -47,7 +47,8 @@ export function mostRecords(limits: { tracksPerHost: number; scheduledPerTrack: 
 /** Drops the tombstones from before `doneBefore`, and the oldest of too many. */
 export function pruneTombstones(records: Records, doneBefore: number): Records {
   const tombstones = records.filter((record) => record.doneAt !== undefined) as (PlaybackRecord & { doneAt: number })[];
-  if (tombstones.length <= TOMBSTONES_PER_TRACK && tombstones.every(({ doneAt }) => doneAt > doneBefore)) return records;
+  if (tombstones.length <= TOMBSTONES_PER_TRACK && tombstones.every(({ doneAt }) => doneAt > doneBefore))
+    return records;
   const kept: PlaybackRecord[] = [];
   for (const record of tombstones.reverse().sort((a, b) => b.doneAt - a.doneAt)) {
     if (record.doneAt <= doneBefore || kept.length === TOMBSTONES_PER_HOST) break;

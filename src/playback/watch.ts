@@ -17,7 +17,9 @@ export function windowsAt(record: PlaybackRecord, { time }: Readonly<Place>): Pl
   return edgesOf(record)
     .filter(({ isFarEnd }) => isFarEnd)
     .map(({ placed }) => placed)
-    .filter((each) => (record.backwards ? time > each.time && time <= each.until : time >= each.time && time < each.until));
+    .filter((each) =>
+      record.backwards ? time > each.time && time <= each.until : time >= each.time && time < each.until,
+    );
 }
 
 /** Follows a playback's logical position, seen or not: it opens and closes windows, and fires gameplay markers. */
@@ -97,7 +99,8 @@ export class Watch {
     if (!record.intent.pin.hasWindows) return;
     const inside = windowsAt(record, place);
     for (const window of this.open) {
-      if (window.cycle !== place.cycle || !inside.some(({ ordinal }) => ordinal === window.ordinal)) this.#close(window, at);
+      if (window.cycle !== place.cycle || !inside.some(({ ordinal }) => ordinal === window.ordinal))
+        this.#close(window, at);
     }
     for (const placed of inside) this.#open(placed, place.cycle, at);
   }
@@ -119,6 +122,9 @@ export class Watch {
 
   #emit(type: "marker" | "windowOpened" | "windowClosed", placed: PlacedMarker, cycle: number, at: number): void {
     const { owner } = this.#handle;
-    owner.context.events.push(type, markerEvent(this.#handle, placed, cycle, owner.emitterTime(at), owner.authoritative));
+    owner.context.events.push(
+      type,
+      markerEvent(this.#handle, placed, cycle, owner.emitterTime(at), owner.authoritative),
+    );
   }
 }

@@ -36,7 +36,13 @@ export class Composer<Content> {
     const { pin } = record.intent;
     partWeights(pin, picture.point).forEach((partShare, part) => {
       const { duration } = pin.parts[part];
-      if (partShare > 0) this.#add(showing, part, cycle, time * duration, weight * partShare).setCourse(now, course, duration, partShare);
+      if (partShare > 0)
+        this.#add(showing, part, cycle, time * duration, weight * partShare).setCourse(
+          now,
+          course,
+          duration,
+          partShare,
+        );
     });
   }
 

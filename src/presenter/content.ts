@@ -118,7 +118,10 @@ export class ContentCoordinator<Content> {
     entry.attempt = attempt;
     const failed = (cause: unknown) => entry.attempt === attempt && this.#failed(entry, cause);
     try {
-      Promise.resolve(load(entry.pin.info, attempt.abort.signal)).then((content) => this.#loaded(entry, attempt, content), failed);
+      Promise.resolve(load(entry.pin.info, attempt.abort.signal)).then(
+        (content) => this.#loaded(entry, attempt, content),
+        failed,
+      );
     } catch (cause) {
       Promise.resolve(cause).then(failed);
     }

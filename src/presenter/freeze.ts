@@ -54,9 +54,12 @@ export class Freezes<Content> {
   #freeze(track: string, showings: readonly Showing<Content>[], shown: readonly Slot<Content>[]): void {
     this.#end(track, showings);
     for (const showing of showings) {
-      const layers = shown.filter((slot) => slot.playback === showing.handle && slot.track === track && slot.weight >= FAINTEST);
+      const layers = shown.filter(
+        (slot) => slot.playback === showing.handle && slot.track === track && slot.weight >= FAINTEST,
+      );
       if (layers.length === 0) continue;
-      const partOf = (content: Content) => showing.holding?.entries.findIndex((entry) => entry.resident?.content === content) ?? -1;
+      const partOf = (content: Content) =>
+        showing.holding?.entries.findIndex((entry) => entry.resident?.content === content) ?? -1;
       const frozen = layers.map(({ content, cycle, time, weight }) => ({ part: partOf(content), cycle, time, weight }));
       showing.frozen = frozen.filter(({ part }) => part >= 0);
       this.byTrack.set(track, { frozen: 1, live: 0 });

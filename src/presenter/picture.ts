@@ -29,7 +29,10 @@ export class Picture {
     const { record } = handle;
     this.#handle = handle;
     this.#markerMaxAge = markerMaxAge;
-    this.cursor = new Cursor(record, joinedAt === undefined || record.phase === "scheduled" ? undefined : placeAt(record, joinedAt));
+    this.cursor = new Cursor(
+      record,
+      joinedAt === undefined || record.phase === "scheduled" ? undefined : placeAt(record, joinedAt),
+    );
   }
 
   correct(before: Moment, after: Moment, isAnswer: boolean, now: number): void {
@@ -47,7 +50,10 @@ export class Picture {
     const rate = nominalRate(record);
     placeAt(record, at, this.place, lead);
     // An answer that starts a play later must not take its fade-in back either.
-    this.weight = weightAt(record, easing?.isGentle && record.phase === "playing" && rate !== 0 ? at + lead / rate : at);
+    this.weight = weightAt(
+      record,
+      easing?.isGentle && record.phase === "playing" && rate !== 0 ? at + lead / rate : at,
+    );
     this.point = easing ? easing.point({ record, at }, now) : record.blend && pointAt(record.blend, at);
     if (record.phase === "playing" || hasEnded(record)) this.#scan(record, at + (rate === 0 ? 0 : lead / rate), now);
     this.#hasPose = true;
@@ -72,7 +78,8 @@ export class Picture {
       course.span = Math.min(course.span, (edge - this.place.time) / rate - MARGIN);
     }
     const blendMoves = blend !== undefined && blend.over > 0 && at < blend.at + blend.over;
-    if (this.#easing || (runs && (blendMoves || at < record.anchor || rampLeft > weight.over + MARGIN))) course.span = 0;
+    if (this.#easing || (runs && (blendMoves || at < record.anchor || rampLeft > weight.over + MARGIN)))
+      course.span = 0;
   }
 
   #leadAt(record: PlaybackRecord, now: number): number {

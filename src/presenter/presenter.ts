@@ -4,7 +4,13 @@ import { ContentCoordinator } from "./content.ts";
 import type { Stage } from "./stage.ts";
 import type { ContentOptions, PresentationMetrics } from "./types.ts";
 
-export const PRESENTER_DEFAULTS = { contentBudget: 64 * 2 ** 20, loadTimeout: 30, lateFadeIn: 0.1, replayWait: 5, markerMaxAge: 1 };
+export const PRESENTER_DEFAULTS = {
+  contentBudget: 64 * 2 ** 20,
+  loadTimeout: 30,
+  lateFadeIn: 0.1,
+  replayWait: 5,
+  markerMaxAge: 1,
+};
 
 /** What the stages of one replica share. */
 export class Presenter<Content> {

@@ -15,7 +15,8 @@ import type { Stage } from "./stage.ts";
 import type { Ticket } from "./ticket.ts";
 
 /** Why a playback is, or is not, in the picture. Only "over" is final. */
-export type Status = "scheduled" | "unattached" | "loading" | "unfit" | "showing" | "unseen" | "expired" | "faded" | "over";
+export type Status =
+  "scheduled" | "unattached" | "loading" | "unfit" | "showing" | "unseen" | "expired" | "faded" | "over";
 
 export type PresentedHandle = Handle & { readonly owner: { readonly timeBase: TimeBase } };
 
@@ -171,7 +172,8 @@ export class Showing<Content> {
       return "expired";
     }
     // Over between two frames, or on its way here, with nothing lacking: its markers are only late.
-    if (isTooLate && record.cause === "ended" && readiness === "showing" && !this.#waited) this.picture.moveTo(record, at, now);
+    if (isTooLate && record.cause === "ended" && readiness === "showing" && !this.#waited)
+      this.picture.moveTo(record, at, now);
     if (isTooLate) return "faded";
     if (replays && readiness === "showing") {
       this.replay = new Replay(record, this.#aimedWeight, at);
@@ -189,7 +191,8 @@ export class Showing<Content> {
       this.#isExpired = replay.record.phase === "done" && this.wasShown;
       return;
     }
-    if (this.status === "showing") this.picture.moveTo(replay.record, this.at, this.#stage.presenter.context.clock.now());
+    if (this.status === "showing")
+      this.picture.moveTo(replay.record, this.at, this.#stage.presenter.context.clock.now());
     this.replay = undefined;
     this.picture.cursor = new Cursor(record, record.phase === "holding" ? placeAt(record, this.at) : undefined);
   }
@@ -197,8 +200,11 @@ export class Showing<Content> {
   #isSpent(record: PlaybackRecord): boolean {
     const spent = this.#spentAs;
     if (!spent) return false;
-    const stillRuns = spent.leg.index === record.leg.index && spent.speed === record.speed && record.pauses.length === 0;
-    const isUnchanged = wasCutShort(spent) ? wasCutShort(record) && spent.weight.over === record.weight.over : stillRuns;
+    const stillRuns =
+      spent.leg.index === record.leg.index && spent.speed === record.speed && record.pauses.length === 0;
+    const isUnchanged = wasCutShort(spent)
+      ? wasCutShort(record) && spent.weight.over === record.weight.over
+      : stillRuns;
     if (!isUnchanged) this.#spentAs = undefined;
     return isUnchanged;
   }
@@ -222,7 +228,13 @@ export class Showing<Content> {
     const stage = this.#stage;
     const { intent, epoch } = this.handle.record;
     const { evaluatorGeneration } = stage;
-    const ticket = { world: intent.run, hostGeneration: this.handle.owner.number, epoch, pin: pinKey(intent.pin), evaluatorGeneration };
+    const ticket = {
+      world: intent.run,
+      hostGeneration: this.handle.owner.number,
+      epoch,
+      pin: pinKey(intent.pin),
+      evaluatorGeneration,
+    };
     const revokes = this.ticket?.evaluatorGeneration !== evaluatorGeneration;
     this.ticket = ticket;
     this.holding.wait({ loaded: (entry) => stage.redeem(ticket, entry) }, revokes);

@@ -56,7 +56,8 @@ export class Stage<Content> {
   }
 
   attach(evaluator: Evaluator<Content>): void {
-    if (typeof evaluator?.present !== "function") throw badArgument("An evaluator", "an object with a present function", evaluator);
+    if (typeof evaluator?.present !== "function")
+      throw badArgument("An evaluator", "an object with a present function", evaluator);
     const { metrics, context } = this.presenter;
     if (this.#fits && Object.is(evaluator.key, this.#key)) {
       metrics.sameMeshNoops++;
@@ -69,8 +70,8 @@ export class Stage<Content> {
     this.#setEvaluator(evaluator);
   }
 
-  detach(evaluator = this.evaluator): void {
-    if (evaluator === this.evaluator) this.#setEvaluator(undefined);
+  detach(evaluator?: Evaluator<Content>): void {
+    if (!evaluator || evaluator === this.evaluator) this.#setEvaluator(undefined);
   }
 
   setPoseInterval(seconds: number): void {
@@ -136,7 +137,9 @@ export class Stage<Content> {
   /** A later playback that has taken the track. */
   successorOf(showing: Showing<Content>): Showing<Content> | undefined {
     const { track } = showing.record.intent;
-    return this.showings.find(({ handle }) => handle !== showing.handle && handle.track === track && isActive(handle.record));
+    return this.showings.find(
+      ({ handle }) => handle !== showing.handle && handle.track === track && isActive(handle.record),
+    );
   }
 
   frame(now: number): void {
@@ -150,12 +153,14 @@ export class Stage<Content> {
 
   #present(now: number): void {
     const { evaluator, poseInterval } = this;
-    if (poseInterval > 0) this.#poseAt = (Math.floor(now / poseInterval + this.#posePhase) + 1 - this.#posePhase) * poseInterval;
+    if (poseInterval > 0)
+      this.#poseAt = (Math.floor(now / poseInterval + this.#posePhase) + 1 - this.#posePhase) * poseInterval;
     try {
       evaluator?.present(this.layers);
       this.failure = undefined;
     } catch (cause) {
-      if (!this.failure) this.presenter.context.events.reportThrow("evaluator-failed", `The evaluator of ${quote(this.hostId)}`, cause);
+      if (!this.failure)
+        this.presenter.context.events.reportThrow("evaluator-failed", `The evaluator of ${quote(this.hostId)}`, cause);
       this.failure = { cause };
     }
   }
@@ -181,7 +186,11 @@ export class Stage<Content> {
         composer.addLive(showing, shares?.live ?? 1, settings.lateFadeIn, now);
       }
       if (showing.status === "over" && !showing.frozen) this.remove(showing);
-      else waits ||= showing.status === "loading" || showing.replay !== undefined || (!showing.wasShown && showing.status === "unfit");
+      else
+        waits ||=
+          showing.status === "loading" ||
+          showing.replay !== undefined ||
+          (!showing.wasShown && showing.status === "unfit");
     }
     composer.finish();
     this.#composeAt = !this.evaluator ? now + UNATTACHED_INTERVAL : waits ? now : Infinity;
@@ -193,12 +202,14 @@ export class Stage<Content> {
     const order = ({ handle: a }: Showing<Content>, { handle: b }: Showing<Content>) =>
       a.owner === b.owner ? a.record.epoch - b.record.epoch : a.key - b.key;
     const { showings } = this;
-    if (showings.some((showing, i) => i > 0 && order(showings[i - 1], showing) > 0)) this.showings = showings.toSorted(order);
+    if (showings.some((showing, i) => i > 0 && order(showings[i - 1], showing) > 0))
+      this.showings = showings.toSorted(order);
   }
 
   #dropUnheld(): void {
     for (const showing of this.showings) {
-      if (showing.handle.reason && !this.layers.some(({ playback }) => playback === showing.handle)) this.remove(showing);
+      if (showing.handle.reason && !this.layers.some(({ playback }) => playback === showing.handle))
+        this.remove(showing);
     }
   }
 

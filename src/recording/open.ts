@@ -52,14 +52,19 @@ class OpenRecording implements Recording {
   constructor(bytes: Uint8Array, limits: Readonly<Limits>) {
     this.#limits = limits;
     this.catalog = new Catalog([], { limits });
-    if (!ArrayBuffer.isView(bytes) || RECORDING_MAGIC.some((byte, i) => bytes[i] !== byte)) throw malformed("it is not a Playhead recording");
+    if (!ArrayBuffer.isView(bytes) || RECORDING_MAGIC.some((byte, i) => bytes[i] !== byte))
+      throw malformed("it is not a Playhead recording");
     const version = bytes[RECORDING_MAGIC.length] ?? RECORDING_VERSION;
-    if (version !== RECORDING_VERSION) throw malformed(`it has format version ${version}, which needs a later Playhead`);
+    if (version !== RECORDING_VERSION)
+      throw malformed(`it has format version ${version}, which needs a later Playhead`);
     this.truncated = bytes.length <= RECORDING_MAGIC.length + 1;
     for (let at = RECORDING_MAGIC.length + 1; at < bytes.length && !this.truncated; ) {
       const end = at + 4 > bytes.length ? Infinity : at + 4 + new Reader(bytes, at).fixed(4);
       // A file system may fill the end of a crashed file with zeros, which read as an empty chunk.
-      this.truncated = end === at + 4 || end + 4 > bytes.length || crc32(bytes.subarray(at + 4, end)) !== new Reader(bytes, end).fixed(4);
+      this.truncated =
+        end === at + 4 ||
+        end + 4 > bytes.length ||
+        crc32(bytes.subarray(at + 4, end)) !== new Reader(bytes, end).fixed(4);
       if (!this.truncated) this.#readChunk(new Reader(bytes, at + 4, end));
       at = end + 4;
     }
@@ -94,7 +99,11 @@ class OpenRecording implements Recording {
   }
 
   #recordsOf({ patches, clock }: WholeEntry, at: number): Records {
-    return applyPatches([], patches, { pinAt: (index) => this.#pins.get(index), limits: this.#limits, at: hostTime(clock, at) });
+    return applyPatches([], patches, {
+      pinAt: (index) => this.#pins.get(index),
+      limits: this.#limits,
+      at: hostTime(clock, at),
+    });
   }
 
   #readChunk(input: Reader): void {

@@ -18,15 +18,22 @@ const WINDOW = 0.5;
 const LEDGER_RANGES = 8;
 
 /** The claim, at the position that the player sees; or the refusal of one that is not worth sending. */
-export function makeClaim(handle: ReplicaHandle, marker: string | MarkerEvent, given: Json | undefined): Claim | Outcome {
+export function makeClaim(
+  handle: ReplicaHandle,
+  marker: string | MarkerEvent,
+  given: Json | undefined,
+): Claim | Outcome {
   const { owner, showing } = handle;
   const now = owner.context.clock.now();
   const at = owner.catchUp(now);
   const { record } = handle;
   const { pin } = record.intent;
-  const position = showing?.status === "showing" ? showing.picture.positionAt(showing.record, at, now) : positionAt(record, at);
+  const position =
+    showing?.status === "showing" ? showing.picture.positionAt(showing.record, at, now) : positionAt(record, at);
   const isEvent = typeof marker === "object" && marker?.playback === handle && Number.isInteger(marker.cycle);
-  const found = isEvent ? { placed: pin.markers[ordinalOf(marker)], cycle: marker.cycle } : nearest(handle, marker, position);
+  const found = isEvent
+    ? { placed: pin.markers[ordinalOf(marker)], cycle: marker.cycle }
+    : nearest(handle, marker, position);
   if (!found?.placed) {
     const detail = `Clip ${quote(pin.info.name)} has no marker ${quote(describeCause(typeof marker === "object" ? marker?.name : marker))}`;
     return { ok: false, reason: "unknown-marker", detail };
@@ -48,17 +55,26 @@ export function judgeLocalClaim({ record, watch, owner }: ReplicaHandle, { ordin
   const sign = record.backwards ? -1 : 1;
   const tolerance = TOLERANCE * (record.blend?.pace ?? 1);
   if (wasCutShort(record) && instantOf(record, cycle, entry) > record.changedAt) return { ok: false, reason: "stale" };
-  const isLate = placed.isWindow ? (time - exit) * sign > tolerance : owner.catchUp() - instantOf(record, cycle, entry) > WINDOW;
+  const isLate = placed.isWindow
+    ? (time - exit) * sign > tolerance
+    : owner.catchUp() - instantOf(record, cycle, entry) > WINDOW;
   if ((entry - time) * sign > tolerance || isLate) return { ok: false, reason: "outside-window" };
-  return !watch || enter(watch.ledger, ordinal, cycle, LEDGER_RANGES) ? { ok: true } : { ok: false, reason: "duplicate" };
+  return !watch || enter(watch.ledger, ordinal, cycle, LEDGER_RANGES)
+    ? { ok: true }
+    : { ok: false, reason: "duplicate" };
 }
 
-function nearest({ record }: ReplicaHandle, name: unknown, position: number): { placed: PlacedMarker; cycle: number } | undefined {
+function nearest(
+  { record }: ReplicaHandle,
+  name: unknown,
+  position: number,
+): { placed: PlacedMarker; cycle: number } | undefined {
   const { pin, cycles } = record.intent;
   const named = pin.markers.filter(({ marker, part }) => marker.name === name && part === (record.blend?.part ?? 0));
   const claimable = named.filter(({ marker }) => marker.kind === "claim");
   const occurrences = (claimable.length > 0 ? claimable : named).map((placed) => {
-    const nearestCycle = pin.duration > 0 ? Math.round((position - (placed.time + placed.until) / 2) / pin.duration) + 0 : 0;
+    const nearestCycle =
+      pin.duration > 0 ? Math.round((position - (placed.time + placed.until) / 2) / pin.duration) + 0 : 0;
     const cycle = cycles < Infinity ? clamp(nearestCycle, 0, cycles - 1) : nearestCycle;
     const time = position - cycle * pin.duration;
     return { placed, cycle, distance: Math.abs(time - clamp(time, placed.time, placed.until)) };

@@ -39,7 +39,9 @@ export class ClockEstimate {
   add(sample: Sample, now: number): boolean {
     if (sample.atLeast > sample.atMost + TOLERANCE) return false;
     const before = this.#samples;
-    const agreeing = before.filter((old) => old.atMost + TOLERANCE >= sample.atLeast && old.atLeast - TOLERANCE <= sample.atMost);
+    const agreeing = before.filter(
+      (old) => old.atMost + TOLERANCE >= sample.atLeast && old.atLeast - TOLERANCE <= sample.atMost,
+    );
     const samples = [...agreeing, sample].slice(-SAMPLES);
     const hasShifted = hasRecentShift(samples);
     this.#samples = hasShifted ? samples.slice(-RECENT) : samples;

@@ -111,13 +111,20 @@ export class Connection<Content> implements Link {
     }
     if (!isNew || !this.mirror) return;
     // What cannot be used yet goes unacknowledged, and so comes again.
-    const lacksPin = entries.some((entry) => "patches" in entry && entry.patches.some(({ pinIndex }) => pinIndex !== undefined && !run.pinAt(pinIndex)));
-    if (lacksPin || (!this.isReady && answers.length + entries.length + (state.flags & STATE_FLAG.joinComplete) > 0)) return;
+    const lacksPin = entries.some(
+      (entry) =>
+        "patches" in entry && entry.patches.some(({ pinIndex }) => pinIndex !== undefined && !run.pinAt(pinIndex)),
+    );
+    if (lacksPin || (!this.isReady && answers.length + entries.length + (state.flags & STATE_FLAG.joinComplete) > 0))
+      return;
     for (const answer of answers) this.#shared.outbox.answered(answer);
     const isTaken = this.mirror.apply(entries, state.number, sentAt) && hasAllPins;
     if (state.flags & STATE_FLAG.joinComplete) this.mirror.dropUntold();
     if (!isTaken) return;
-    const isUrgent = this.#receipts.add(state.number) || state.flags & STATE_FLAG.ackNow || this.#unacknowledgedBytes > ACK_AFTER_BYTES;
+    const isUrgent =
+      this.#receipts.add(state.number) ||
+      state.flags & STATE_FLAG.ackNow ||
+      this.#unacknowledgedBytes > ACK_AFTER_BYTES;
     this.#ackDueAt = Math.min(this.#ackDueAt, isUrgent ? now : now + ACK_DELAY);
   }
 }

@@ -27,7 +27,8 @@ const seconds = (value: number) => `${value.toFixed(1)} s`;
  * // `wave` has waited 2.3 s for its download, which failed twice: 404
  */
 export function explain<Content>(given: ReplicaHost<Content>): TrackExplanation[] {
-  if (!(given instanceof NetworkedHost || given instanceof OwnHost)) throw badArgument("explain: host", "a host of a Replica", given);
+  if (!(given instanceof NetworkedHost || given instanceof OwnHost))
+    throw badArgument("explain: host", "a host of a Replica", given);
   const host = given as AnyHost;
   host.playbacks();
   const { showings } = host.stage;
@@ -48,10 +49,12 @@ function worded([status, sentence]: Verdict): Omit<TrackExplanation, "track"> {
 
 function whyEmpty(host: AnyHost): Verdict {
   const name = named(host.id);
-  if (host instanceof OwnHost) return ["idle", host.isDestroyed ? `${name} is destroyed` : `Nothing is playing on ${name}`];
+  if (host instanceof OwnHost)
+    return ["idle", host.isDestroyed ? `${name} is destroyed` : `Nothing is playing on ${name}`];
   const { connectionsMade, run, updatedAt } = host.context;
   if (host.inView) return ["idle", `Nothing is playing on ${name}${host.lastRefusal ? `: ${host.lastRefusal}` : ""}`];
-  if (connectionsMade === 0) return ["waiting", `${name} is an authority's host, and the replica has never been connected`];
+  if (connectionsMade === 0)
+    return ["waiting", `${name} is an authority's host, and the replica has never been connected`];
   if (updatedAt === -Infinity) return ["waiting", `${name} cannot be heard of before replica.update() is called`];
   if (!run) return ["waiting", `${name} waits for the authority, which has not answered yet`];
   return ["hidden", `${name} is not in view: it is not spawned, or it is in a group that this client does not watch`];
@@ -65,7 +68,8 @@ function whyNotShown(host: AnyHost, showing: Showing<unknown>): Verdict | undefi
   const waited = seconds(clock.now() - showing.learnedAt);
   if (isPlaceholder(record.intent.pin)) return ["waiting", `has waited ${waited} for the authority's catalog`];
   if (record.phase === "scheduled") return ["waiting", whyScheduled(host, showing)];
-  if (showing.status === "expired" && !showing.wasShown) return ["hidden", "came too late to be shown, and its lateBind is expireIfMissed"];
+  if (showing.status === "expired" && !showing.wasShown)
+    return ["hidden", "came too late to be shown, and its lateBind is expireIfMissed"];
   if (showing.status === "unseen") return ["hidden", "was stopped or superseded before it could be shown"];
   if (showing.status === "faded" || showing.status === "expired" || showing.status === "over") {
     return ["idle", handle.reason ? "is over" : "has run out here, and waits for the authority to say that it is over"];
@@ -74,8 +78,12 @@ function whyNotShown(host: AnyHost, showing: Showing<unknown>): Verdict | undefi
   if (missing) {
     const { failures, lastFailure } = missing;
     const times = ["once", "twice"][failures - 1] ?? `${failures} times`;
-    const download = missing.pin.info.name === handle.clip.name ? "its download" : `the download of ${named(missing.pin.info.name)}`;
-    return ["waiting", `has waited ${waited} for ${download}${failures > 0 ? `, which failed ${times}: ${lastFailure}` : ""}`];
+    const download =
+      missing.pin.info.name === handle.clip.name ? "its download" : `the download of ${named(missing.pin.info.name)}`;
+    return [
+      "waiting",
+      `has waited ${waited} for ${download}${failures > 0 ? `, which failed ${times}: ${lastFailure}` : ""}`,
+    ];
   }
   return whyNotPosed(stage, showing, waited);
 }
@@ -91,11 +99,14 @@ function whyScheduled(host: AnyHost, { handle }: Showing<unknown>): string {
 
 function whyNotPosed(stage: Stage<unknown>, showing: Showing<unknown>, waited: string): Verdict | undefined {
   const { context, framedAt } = stage.presenter;
-  if (!stage.evaluator) return ["waiting", `has waited ${waited} for a mesh: no evaluator is attached to ${named(stage.hostId)}`];
+  if (!stage.evaluator)
+    return ["waiting", `has waited ${waited} for a mesh: no evaluator is attached to ${named(stage.hostId)}`];
   const misfit = stage.misfitOf(showing);
   if (misfit) return ["hidden", `does not fit the skeleton: ${misfit}`];
-  if (stage.failure) return ["hidden", `is not posed, because the evaluator throws: ${describeCause(stage.failure.cause)}`];
-  if (context.clock.now() - framedAt > FRAMES_MISSING) return ["hidden", "does not move, because replica.update() is not being called"];
+  if (stage.failure)
+    return ["hidden", `is not posed, because the evaluator throws: ${describeCause(stage.failure.cause)}`];
+  if (context.clock.now() - framedAt > FRAMES_MISSING)
+    return ["hidden", "does not move, because replica.update() is not being called"];
   if (stage.poseInterval === Infinity) return ["hidden", "is not posed, because its host's pose interval is Infinity"];
   if (stage.isHeld) return ["hidden", "does not move, because its host's picture is paused on this machine"];
   return undefined;
@@ -108,16 +119,24 @@ function howShown(host: AnyHost, showing: Showing<unknown>): Verdict {
   const { mask, priority, additive } = record.intent;
   const badMask = mask && host.stage.maskProblem(mask);
   if (badMask) return ["hidden", `has a mask that does not fit: ${badMask}`];
-  const cover = host.stage.layers.find((layer) => layer.priority > priority && layer.weight >= 1 && !layer.mask && !layer.additive);
-  if (cover && !additive) return ["hidden", `is covered by ${named(cover.playback?.clip.name ?? "")}, which has a higher priority, wherever that moves a joint`];
+  const cover = host.stage.layers.find(
+    (layer) => layer.priority > priority && layer.weight >= 1 && !layer.mask && !layer.additive,
+  );
+  if (cover && !additive)
+    return [
+      "hidden",
+      `is covered by ${named(cover.playback?.clip.name ?? "")}, which has a higher priority, wherever that moves a joint`,
+    ];
   const note = "predicted" in handle && handle.predicted ? ", as a prediction" : "";
   return ["showing", `${motionOf(record, showing)}${note}`];
 }
 
 function motionOf(record: PlaybackRecord, { handle, replay }: Showing<unknown>): string {
   if (handle.owner.clock.frozenAt !== undefined) return "stands still, because its host or the whole world is paused";
-  if (record.phase === "stopping") return `is fading out, having ${record.cause === "ended" ? "ended" : `been ${record.cause}`}`;
-  if (record.pauses.length > 0) return `is paused for ${handle.record.pauses.map(({ reason }) => named(reason)).join(" and ")}`;
+  if (record.phase === "stopping")
+    return `is fading out, having ${record.cause === "ended" ? "ended" : `been ${record.cause}`}`;
+  if (record.pauses.length > 0)
+    return `is paused for ${handle.record.pauses.map(({ reason }) => named(reason)).join(" and ")}`;
   if (record.phase === "holding") return "holds its last frame";
   if (record.intent.pin.isPose) return "is a pose: the clip has no length";
   if (record.speed === 0) return "stands still, because its speed is 0";

@@ -3,7 +3,14 @@ import { overLimit } from "../base/limits.ts";
 import { isPlaceholder, placeholderPin } from "../catalog/pin.ts";
 import type { PlayOptions } from "../catalog/types.ts";
 import { advance } from "../playback/advance.ts";
-import { alreadyPlaying, type Command, checkPlayCall, checkRoomFor, type PlayCall, playCommand } from "../playback/commands.ts";
+import {
+  alreadyPlaying,
+  type Command,
+  checkPlayCall,
+  checkRoomFor,
+  type PlayCall,
+  playCommand,
+} from "../playback/commands.ts";
 import { LiveHost } from "../playback/live-host.ts";
 import type { PlaybackRecord, Records } from "../playback/record.ts";
 import { reduce } from "../playback/reduce.ts";
@@ -153,7 +160,8 @@ export class OwnHost<Content> extends LiveHost<ReplicaHandle> implements LocalHo
     const now = this.catchUp();
     let records = first;
     for (const { command, at, call } of commands) {
-      const resolved = call && "intent" in command && isPlaceholder(command.intent.pin) ? this.#resolve(call, command.epoch) : command;
+      const resolved =
+        call && "intent" in command && isPlaceholder(command.intent.pin) ? this.#resolve(call, command.epoch) : command;
       if (resolved) records = reduce(advance(records, at), resolved, at);
     }
     records = advance(records, now);

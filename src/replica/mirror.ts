@@ -86,7 +86,11 @@ export class Mirror<Content> {
     if (this.hosts.size >= limits.hosts) throw overLimit("the count of hosts", limits, "hosts");
     const host = this.#shared.hosts.obtain(id);
     const rival = host.told && this.hosts.get(host.told.number)?.host === host ? host.told.number : 0;
-    if (rival) this.#gone({ kind: "destroyed", number: Math.min(rival, told.number) }, Math.max(packet, this.hosts.get(rival)?.seenIn ?? 0));
+    if (rival)
+      this.#gone(
+        { kind: "destroyed", number: Math.min(rival, told.number) },
+        Math.max(packet, this.hosts.get(rival)?.seenIn ?? 0),
+      );
     if (rival > told.number) return undefined;
     const mirrored = { host, told, revision: 0, seenIn: packet, ownedIn: 0 };
     this.hosts.set(told.number, mirrored);
@@ -110,14 +114,18 @@ export class Mirror<Content> {
   #applyDelta(known: Mirrored<Content>, entry: DeltaEntry, sentAt: number): void {
     const { told } = known;
     const forgetBefore = hostTime(told.clock, sentAt) - this.#shared.local.keepFor;
-    known.told = { ...told, records: this.#patched(pruneTombstones(told.records, forgetBefore), entry, sentAt, told.clock) };
+    known.told = {
+      ...told,
+      records: this.#patched(pruneTombstones(told.records, forgetBefore), entry, sentAt, told.clock),
+    };
     known.revision = entry.revision;
     known.host.tell(known.told, false);
   }
 
   #applyHeld(number: number): void {
     const held = this.#takeHeld(number);
-    for (const { entry, sentAt } of held.sort((a, b) => a.entry.revision - b.entry.revision)) this.#delta(entry, sentAt);
+    for (const { entry, sentAt } of held.sort((a, b) => a.entry.revision - b.entry.revision))
+      this.#delta(entry, sentAt);
   }
 
   #takeHeld(number: number): { entry: DeltaEntry; sentAt: number }[] {
@@ -138,11 +146,23 @@ export class Mirror<Content> {
   }
 
   /** What `earlier` knew of a playback is kept where it cannot have changed, so that its mask stays the same object. */
-  #patched(base: Records, { patches }: DeltaEntry | WholeEntry, sentAt: number, clock: Told["clock"], earlier?: Records): Records {
+  #patched(
+    base: Records,
+    { patches }: DeltaEntry | WholeEntry,
+    sentAt: number,
+    clock: Told["clock"],
+    earlier?: Records,
+  ): Records {
     const context = { pinAt: this.#run.pinAt, limits: this.#shared.limits, at: hostTime(clock, sentAt) };
     return applyPatches(base, patches, context).map((record) => {
       const same = earlier?.find(({ epoch, intent }) => epoch === record.epoch && intent.pin === record.intent.pin);
-      return same ? { ...record, intent: same.intent, doneAt: record.phase === "done" ? (same.doneAt ?? record.doneAt) : undefined } : record;
+      return same
+        ? {
+            ...record,
+            intent: same.intent,
+            doneAt: record.phase === "done" ? (same.doneAt ?? record.doneAt) : undefined,
+          }
+        : record;
     });
   }
 }

@@ -1,9 +1,17 @@
+import { utf8Length } from "../base/checks.ts";
 import { INSTANT } from "../base/clock.ts";
 import { overLimit } from "../base/limits.ts";
-import { utf8Length } from "../base/checks.ts";
 import { placeholderPin } from "../catalog/pin.ts";
 import type { PlayOptions } from "../catalog/types.ts";
-import { type Adjustment, alreadyPlaying, type Command, checkPlayCall, checkRoomFor, type PlayCall, playCommand } from "../playback/commands.ts";
+import {
+  type Adjustment,
+  alreadyPlaying,
+  type Command,
+  checkPlayCall,
+  checkRoomFor,
+  type PlayCall,
+  playCommand,
+} from "../playback/commands.ts";
 import { type Handle, newestOn } from "../playback/handle.ts";
 import { type HostClock, hostTime, NEVER_PAUSED, withReason } from "../playback/host-clock.ts";
 import { freshRecord, NONE, type Records } from "../playback/record.ts";
@@ -81,7 +89,13 @@ export class NetworkedHost<Content> implements ReplicaHost<Content>, ReplicaOwne
   }
 
   get isIdle(): boolean {
-    return !this.told && this.pending.length === 0 && this.stage.isEmpty && !this.stage.isHeld && this.stage.poseInterval === 0;
+    return (
+      !this.told &&
+      this.pending.length === 0 &&
+      this.stage.isEmpty &&
+      !this.stage.isHeld &&
+      this.stage.poseInterval === 0
+    );
   }
 
   play(clip: string, options?: PlayOptions & { local?: boolean }): ReplicaHandle {
@@ -101,7 +115,8 @@ export class NetworkedHost<Content> implements ReplicaHost<Content>, ReplicaOwne
   playbacks(): ReplicaHandle[] {
     this.catchUp();
     const all = this.view.handles.filter((handle) => !handle.reason);
-    for (const local of this.#localPlays?.playbacks() ?? NONE) all.splice(all.findLastIndex(({ key }) => key < local.key) + 1, 0, local);
+    for (const local of this.#localPlays?.playbacks() ?? NONE)
+      all.splice(all.findLastIndex(({ key }) => key < local.key) + 1, 0, local);
     return all;
   }
 
@@ -188,7 +203,12 @@ export class NetworkedHost<Content> implements ReplicaHost<Content>, ReplicaOwne
     if (!this.view.handles.includes(own) || own.reason === "rejected") return;
     // A command that changes nothing here is still asked when the authority may see it otherwise, and must answer it.
     const isIdle = reduce(this.view.records, command, at) === this.view.records;
-    if (isIdle && (own.reason || action.type === "setBlend" || action.type === "setWeight" || action.type === "setSpeed") && !this.#mayDiffer(own)) return;
+    if (
+      isIdle &&
+      (own.reason || action.type === "setBlend" || action.type === "setWeight" || action.type === "setSpeed") &&
+      !this.#mayDiffer(own)
+    )
+      return;
     checkRoomFor(this.view.records, command, limits);
     events.checkRoom();
     const unsent = action.type === "setBlend" ? outbox.unsentBlend(own) : undefined;
@@ -197,7 +217,9 @@ export class NetworkedHost<Content> implements ReplicaHost<Content>, ReplicaOwne
   }
 
   claim(handle: ReplicaHandle, claim: Claim): Promise<Outcome> {
-    return new Promise((resolve) => this.#ask(new Pending(this as NetworkedHost<unknown>, handle, claim, this.context.clock.now(), resolve)));
+    return new Promise((resolve) =>
+      this.#ask(new Pending(this as NetworkedHost<unknown>, handle, claim, this.context.clock.now(), resolve)),
+    );
   }
 
   #mayDiffer(handle: ReplicaHandle): boolean {
@@ -235,7 +257,9 @@ export class NetworkedHost<Content> implements ReplicaHost<Content>, ReplicaOwne
     const now = clock.now();
     const at = this.catchUp(now);
     const command = playCommand(call, pin, { run: local.run, epoch: ++lastProvisionalEpoch, byClient: true }, limits);
-    const playing = alreadyPlaying(this.view.records, call, command) ?? (call.options.restart === false ? this.#keptOutPlay(command) : undefined);
+    const playing =
+      alreadyPlaying(this.view.records, call, command) ??
+      (call.options.restart === false ? this.#keptOutPlay(command) : undefined);
     const known = playing && this.view.handles.find(({ record }) => record.epoch === playing.epoch);
     if (known && !known.reason) return known;
     checkRoomFor(this.view.records, command, limits);
@@ -246,7 +270,9 @@ export class NetworkedHost<Content> implements ReplicaHost<Content>, ReplicaOwne
     const handle = new ReplicaHandle(this, keptOut(freshRecord(command.epoch, command.intent, at)));
     handle.predicted = true;
     handle.request = this.context.outbox.lastNumber + 1;
-    handle.confirmed = new Promise((resolve) => this.#ask(new Pending(this as NetworkedHost<unknown>, handle, { call, command }, now, resolve)));
+    handle.confirmed = new Promise((resolve) =>
+      this.#ask(new Pending(this as NetworkedHost<unknown>, handle, { call, command }, now, resolve)),
+    );
     if (handle.reason) return handle;
     this.#predict(command, at);
     handle.record = this.view.records.find(({ epoch }) => epoch === command.epoch) ?? handle.record;
@@ -257,7 +283,10 @@ export class NetworkedHost<Content> implements ReplicaHost<Content>, ReplicaOwne
   /** The same play, asked already against a lock. Without this, playing on every frame would ask on every frame. */
   #keptOutPlay({ intent }: Command & { type: "play" | "queue" }): Records[number] | undefined {
     const isSame = ({ predicted, record }: ReplicaHandle) =>
-      predicted && record.phase === "scheduled" && record.intent.track === intent.track && record.intent.pin === intent.pin;
+      predicted &&
+      record.phase === "scheduled" &&
+      record.intent.track === intent.track &&
+      record.intent.pin === intent.pin;
     return this.view.handles.find(isSame)?.record;
   }
 

@@ -36,7 +36,11 @@ export class Outbox {
   refusal(): Outcome | undefined {
     const { limits } = this.#context;
     if (this.lastNumber + 1 - this.#lowestLive() < limits.requestsOutOfOrder) return undefined;
-    return { ok: false, reason: "rate-limited", detail: overLimit("The count of unanswered requests", limits, "requestsOutOfOrder").message };
+    return {
+      ok: false,
+      reason: "rate-limited",
+      detail: overLimit("The count of unanswered requests", limits, "requestsOutOfOrder").message,
+    };
   }
 
   add(request: Pending): void {
@@ -70,7 +74,10 @@ export class Outbox {
       try {
         const { call, command } = action;
         const pin = run.catalog.resolve(call.clip, call.options.version);
-        request.action = { call, command: playCommand(call, pin, { ...command.intent, epoch: command.epoch }, this.#context.limits) };
+        request.action = {
+          call,
+          command: playCommand(call, pin, { ...command.intent, epoch: command.epoch }, this.#context.limits),
+        };
       } catch (cause) {
         // The request goes up all the same, so that the numbers have no gap, and is refused there for the same reason.
         if (!(cause instanceof PlayheadError)) throw cause;

@@ -8,7 +8,12 @@ import type { Pending } from "./pending.ts";
 import type { RemoteRun } from "./remote-run.ts";
 
 /** The authority's state with the unanswered commands on top. A refusal only drops its command, and undoes nothing. */
-export function overlay(told: Records, pending: readonly Pending[], run: RemoteRun | undefined, clock: HostClock): Records {
+export function overlay(
+  told: Records,
+  pending: readonly Pending[],
+  run: RemoteRun | undefined,
+  clock: HostClock,
+): Records {
   let records = told;
   for (const request of pending) {
     const command = request.command();

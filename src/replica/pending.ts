@@ -27,7 +27,13 @@ export class Pending {
   readonly #resolve: ((outcome: Outcome) => void) | undefined;
   #stamp: { run: RemoteRun; steps: number; givenAt: number; at: number } | undefined;
 
-  constructor(host: NetworkedHost<unknown>, handle: ReplicaHandle, action: Pending["action"], givenAt: number, resolve?: (outcome: Outcome) => void) {
+  constructor(
+    host: NetworkedHost<unknown>,
+    handle: ReplicaHandle,
+    action: Pending["action"],
+    givenAt: number,
+    resolve?: (outcome: Outcome) => void,
+  ) {
     this.host = host;
     this.handle = handle;
     this.action = action;
@@ -63,7 +69,8 @@ export class Pending {
     const { action, handle, number } = this;
     const hostNumber = this.#meant?.run === run ? this.#meant.number : 0;
     const head = { number, hostId: this.host.id, hostNumber, at: this.timeOn(run) };
-    if (!("call" in action)) return { ...head, body: { ...action, target: handle.identity ?? { request: handle.request ?? 0 } } };
+    if (!("call" in action))
+      return { ...head, body: { ...action, target: handle.identity ?? { request: handle.request ?? 0 } } };
     const { type, clip, options } = action.call;
     const { pin } = action.command.intent;
     // Whether to restart was decided here, on what the player saw.

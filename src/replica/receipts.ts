@@ -23,7 +23,11 @@ export class Receipts {
 
   write(out: Writer): void {
     const runs = [0];
-    for (let number = this.newest; number > Math.max(0, this.newest - PACKET_WINDOW) && runs.length < MOST_RUNS; number--) {
+    for (
+      let number = this.newest;
+      number > Math.max(0, this.newest - PACKET_WINDOW) && runs.length < MOST_RUNS;
+      number--
+    ) {
       if (this.#has(number) === (runs.length % 2 === 1)) runs[runs.length - 1]++;
       else runs.push(1);
     }

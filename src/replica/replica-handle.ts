@@ -31,7 +31,9 @@ export class ReplicaHandle extends Handle implements ReplicaPlayback {
 
   override get id(): string {
     const { identity, record } = this;
-    return identity ? playbackId(identity.run, identity.hostNumber, identity.epoch) : playbackId(record.intent.run, this.request === undefined ? this.owner.number : 0, record.epoch);
+    return identity
+      ? playbackId(identity.run, identity.hostNumber, identity.epoch)
+      : playbackId(record.intent.run, this.request === undefined ? this.owner.number : 0, record.epoch);
   }
 
   /** Under which epoch its host has it now. */

@@ -49,7 +49,10 @@ export class Replica<Content> {
   /** The authority's hosts that are in view, and then the local ones. */
   hosts(): ReplicaHost<Content>[] {
     const { hosts, local } = this.shared;
-    return [...[...hosts.active.values()].filter((host) => host.inView), ...(local.hosts.values() as Iterable<OwnHost<Content>>)];
+    return [
+      ...[...hosts.active.values()].filter((host) => host.inView),
+      ...(local.hosts.values() as Iterable<OwnHost<Content>>),
+    ];
   }
 
   /** A host that exists on this machine alone. */

@@ -38,8 +38,10 @@ export class Shared<Content> implements Context {
   constructor(options: ReplicaOptions<Content>) {
     const settings = checkSettings(options, "Replica", DEFAULTS, OTHER_OPTIONS);
     checkFunction(options.load, "load");
-    for (const name of ["unload", "sizeOf"] as const) if (options[name] !== undefined) checkFunction(options[name], name);
-    if (options.catalog !== undefined && !(options.catalog instanceof Catalog)) throw badArgument("catalog", "a Catalog", options.catalog);
+    for (const name of ["unload", "sizeOf"] as const)
+      if (options[name] !== undefined) checkFunction(options[name], name);
+    if (options.catalog !== undefined && !(options.catalog instanceof Catalog))
+      throw badArgument("catalog", "a Catalog", options.catalog);
     this.ownCatalog = options.catalog;
     this.limits = resolveLimits(options.limits);
     this.events = new EventQueue(this.limits);

@@ -121,14 +121,17 @@ export class View<Content> {
       handle.finish("destroyed", wasAt);
       return;
     }
-    const hasSuccessor = told?.records.some(({ epoch, intent }) => epoch > handle.epoch && intent.track === handle.track);
+    const hasSuccessor = told?.records.some(
+      ({ epoch, intent }) => epoch > handle.epoch && intent.track === handle.track,
+    );
     const cause = was.cause ?? (hasSuccessor ? "superseded" : "stopped");
     handle.announce({ ...was, phase: "done", cause }, wasAt);
   }
 
   #schedule(): void {
     this.nextAt = nextChangeAt(this.records);
-    for (const { watch, reason } of this.handles) if (watch && !reason) this.nextAt = Math.min(this.nextAt, watch.nextAt());
+    for (const { watch, reason } of this.handles)
+      if (watch && !reason) this.nextAt = Math.min(this.nextAt, watch.nextAt());
   }
 }
 
@@ -139,5 +142,7 @@ function isOf({ identity, record: own }: ReplicaHandle, record: PlaybackRecord, 
 
 /** Stands for a prediction that is not in the records. */
 export function keptOut(record: PlaybackRecord): PlaybackRecord {
-  return isLive(record) || !wasCutShort(record) ? { ...record, phase: "scheduled", cause: undefined, doneAt: undefined } : record;
+  return isLive(record) || !wasCutShort(record)
+    ? { ...record, phase: "scheduled", cause: undefined, doneAt: undefined }
+    : record;
 }

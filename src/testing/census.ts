@@ -46,7 +46,8 @@ function ofReplica<Content>({ shared, connection }: Replica<Content>): Record<st
   const mirror = connection?.mirror;
   return {
     hosts: hosts.length + local.hosts.size,
-    records: total(hosts, ({ view }) => view.records.length) + total(local.hosts.values(), (host) => host.records.length),
+    records:
+      total(hosts, ({ view }) => view.records.length) + total(local.hosts.values(), (host) => host.records.length),
     due: local.due.size + shared.hosts.withNews.size,
     stages: presenter.stages.size,
     showings: total(presenter.stages, (stage) => stage.showings.length),

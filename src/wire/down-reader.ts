@@ -30,7 +30,12 @@ export interface DownPacket {
 }
 
 /** Undefined for a packet of another connection. `run` is that of the last welcome. */
-export function readDownPacket(bytes: Uint8Array, tag: number, run: number, limits: Readonly<Limits>): DownPacket | undefined {
+export function readDownPacket(
+  bytes: Uint8Array,
+  tag: number,
+  run: number,
+  limits: Readonly<Limits>,
+): DownPacket | undefined {
   const header = readHeader(bytes);
   const { input } = header;
   const stamp = input.uint();
@@ -40,7 +45,8 @@ export function readDownPacket(bytes: Uint8Array, tag: number, run: number, limi
     const section = input.byte();
     const body = input.nested();
     const basis = { run: packet.welcome?.run ?? run, stamp, limits };
-    if (section === DOWN.welcome) packet.welcome = { run: body.fixed(RUN_BYTES), pinCount: body.uint(limits.clipVersions) };
+    if (section === DOWN.welcome)
+      packet.welcome = { run: body.fixed(RUN_BYTES), pinCount: body.uint(limits.clipVersions) };
     else if (section === DOWN.pong) packet.pong = { ping: body.byte(), held: body.uint() / TICKS_PER_SECOND };
     else if (section === DOWN.state) packet.state = { number: body.uint(), flags: body.byte() };
     else if (section === DOWN.pins) while (body.hasMore) packet.pins.push(readPin(body, limits));
@@ -53,7 +59,12 @@ export function readDownPacket(bytes: Uint8Array, tag: number, run: number, limi
 export function readPin(input: Reader, limits: Readonly<Limits>): PinEntry {
   const index = input.uint(limits.clipVersions);
   const head = input.uint();
-  return { index, revision: Math.floor(head / 2), isCurrent: head % 2 === 1, clip: checkClipInfo(input.json(), limits) };
+  return {
+    index,
+    revision: Math.floor(head / 2),
+    isCurrent: head % 2 === 1,
+    clip: checkClipInfo(input.json(), limits),
+  };
 }
 
 export function readAnswer(code: number, input: Reader): Answer {

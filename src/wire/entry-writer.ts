@@ -40,7 +40,8 @@ export function writeDelta(out: Writer, host: Snapshot, before: Records, basis: 
   let known = 0;
   for (let i = 0; i <= records.length; i++) {
     const epoch = i < records.length ? records[i].epoch : Infinity;
-    for (; known < before.length && before[known].epoch < epoch; known++) if (before[known].phase !== "done") return false;
+    for (; known < before.length && before[known].epoch < epoch; known++)
+      if (before[known].phase !== "done") return false;
     if (i === records.length) break;
     const base = known < before.length && before[known].epoch === epoch ? before[known++] : undefined;
     fields.push(base === records[i] ? 0 : changedFields(records[i], base));

@@ -38,7 +38,8 @@ export class Line {
 
   /** `name` is the other end's, for messages. */
   constructor(channel: Channel, name: string, events: EventQueue, traffic: Traffic, closed: () => void) {
-    if (typeof channel?.send !== "function") throw new PlayheadError("bad-argument", "A channel must have a send function");
+    if (typeof channel?.send !== "function")
+      throw new PlayheadError("bad-argument", "A channel must have a send function");
     this.#channel = channel;
     this.#name = name;
     this.#events = events;

@@ -2,7 +2,14 @@ import type { Limits } from "../base/limits.ts";
 import { clamp } from "../base/numbers.ts";
 import type { Pin } from "../catalog/pin.ts";
 import { checkCrossings } from "../playback/intent.ts";
-import { freshRecord, hasEnded, type Intent, type Place, type PlaybackRecord, type Records } from "../playback/record.ts";
+import {
+  freshRecord,
+  hasEnded,
+  type Intent,
+  type Place,
+  type PlaybackRecord,
+  type Records,
+} from "../playback/record.ts";
 import { lastPlace, makeBlend } from "../playback/timeline.ts";
 import { mostRecords } from "../playback/track.ts";
 import { malformed } from "./reader.ts";
@@ -22,7 +29,8 @@ export function applyPatches(records: Records, patches: readonly RecordPatch[], 
     const index = patched.findIndex(({ epoch }) => epoch === patch.epoch);
     if (index >= 0) patched[index] = applyPatch(patched[index], patch, context);
     else if (patch.intent) patched.push(applyPatch(newRecord(patch, context), patch, context));
-    if (patched.length > mostRecords(context.limits) * 2) throw malformed("a host has more playbacks than the limits allow");
+    if (patched.length > mostRecords(context.limits) * 2)
+      throw malformed("a host has more playbacks than the limits allow");
   }
   return patched.sort((a, b) => a.epoch - b.epoch);
 }
@@ -61,5 +69,7 @@ function doneAt({ weight, cause, anchor }: PlaybackRecord, at: number): number {
 
 function within<P extends Readonly<Place>>({ pin, cycles }: Intent, place: P): P {
   const cycle = cycles < Infinity ? clamp(place.cycle, 0, cycles - 1) : place.cycle;
-  return cycle === place.cycle && place.time <= pin.duration ? place : { ...place, cycle, time: Math.min(place.time, pin.duration) };
+  return cycle === place.cycle && place.time <= pin.duration
+    ? place
+    : { ...place, cycle, time: Math.min(place.time, pin.duration) };
 }

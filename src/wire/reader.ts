@@ -55,7 +55,12 @@ export class Reader {
 
   number(largest = LARGEST_NUMBER): number {
     const head = this.uint();
-    const value = head > 1 ? unzigzag(head - 2) / 1000 : head === 1 ? this.#float(4).getFloat32(0, true) : this.#float(8).getFloat64(0, true);
+    const value =
+      head > 1
+        ? unzigzag(head - 2) / 1000
+        : head === 1
+          ? this.#float(4).getFloat32(0, true)
+          : this.#float(8).getFloat64(0, true);
     return inRange(value, largest);
   }
 

@@ -71,7 +71,12 @@ function readPatch(input: Reader, epoch: number, basis: ReadBasis): RecordPatch 
   }
   if (present & FIELD.leg) {
     const head = input.uint();
-    fields.leg = { index: Math.floor(head / 2), turned: head % 2 === 1, seeks: input.uint(), ...readPlace(input, basis) };
+    fields.leg = {
+      index: Math.floor(head / 2),
+      turned: head % 2 === 1,
+      seeks: input.uint(),
+      ...readPlace(input, basis),
+    };
   }
   if (present & FIELD.ends) fields.ends = input.uint();
   if (present & FIELD.after) fields.after = input.uint(epoch - 1);
@@ -87,7 +92,8 @@ function readStatus(status: number, fields: RecordPatch["fields"]): void {
   if (!phase || hasLeft !== (cause !== undefined)) throw malformed("a playback has an impossible status");
   fields.phase = phase;
   fields.cause = cause;
-  for (const flag of ["replaced", "tied", "withdrawn", "backwards"] as const) fields[flag] = (status & STATUS[flag]) !== 0;
+  for (const flag of ["replaced", "tied", "withdrawn", "backwards"] as const)
+    fields[flag] = (status & STATUS[flag]) !== 0;
 }
 
 function readPlace(input: Reader, { stamp }: Basis): Place {

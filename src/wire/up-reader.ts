@@ -34,7 +34,8 @@ export function readUpPacket(bytes: Uint8Array, limits: Readonly<Limits>): UpPac
     if (section === UP.hello) packet.instance = body.fixed(RUN_BYTES);
     else if (section === UP.ping) packet.ping = body.byte();
     else if (section === UP.echo) packet.echo = body.uint() / TICKS_PER_SECOND;
-    else if (section === UP.ack) packet.ack = { newest: body.uint(), runs: body.list(() => body.uint(), PACKET_WINDOW) };
+    else if (section === UP.ack)
+      packet.ack = { newest: body.uint(), runs: body.list(() => body.uint(), PACKET_WINDOW) };
     else if (section === UP.requests) {
       packet.lowestLive = body.uint(2 ** 48);
       while (body.hasMore) packet.requests.push(readRequest(body.byte(), body.nested()));
@@ -44,7 +45,13 @@ export function readUpPacket(bytes: Uint8Array, limits: Readonly<Limits>): UpPac
 }
 
 function readRequest(code: number, input: Reader): Request {
-  return { number: input.uint(), hostId: input.text(), hostNumber: input.uint(), at: input.number(), body: readBody(code, input) };
+  return {
+    number: input.uint(),
+    hostId: input.text(),
+    hostNumber: input.uint(),
+    at: input.number(),
+    body: readBody(code, input),
+  };
 }
 
 function readBody(code: number, input: Reader): RequestBody | undefined {
@@ -67,7 +74,14 @@ function readBody(code: number, input: Reader): RequestBody | undefined {
       return { type, target, fade: fade < 0 ? undefined : fade };
     }
     case "claim":
-      return { type, target, ordinal: input.uint(), cycle: input.int(), time: input.number(), payload: readPayload(input) };
+      return {
+        type,
+        target,
+        ordinal: input.uint(),
+        cycle: input.int(),
+        time: input.number(),
+        payload: readPayload(input),
+      };
     default:
       return { type, target, reason: input.text(), byClient: true };
   }
