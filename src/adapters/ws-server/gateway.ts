@@ -1,0 +1,126 @@
+import type { IncomingMessage } from "node:http";
+import type { Duplex } from "node:stream";
+import { type WebSocket, WebSocketServer } from "ws";
+import type { Authority } from "../../authority/authority.ts";
+import type { Peer } from "../../authority/types.ts";
+import { describeCause } from "../../base/errors.ts";
+import { CHECKS_PER_TIMEOUT, CLOSE_CODES, SUBPROTOCOL } from "../ws/framing.ts";
+import { admit, offeredProtocols, type Refusal } from "./admission.ts";
+import type { Reporter } from "./reporter.ts";
+import { hangUp, Session } from "./session.ts";
+import type { Settings } from "./settings.ts";
+import { refuseUpgrade } from "./upgrades.ts";
+
+const HTTP_STATUS: Record<Refusal["kind"], number> = { refused: 403, failed: 500 };
+
+/**
+ * Turns upgrade requests into the authority's peers.
+ * @internal
+ */
+export class Gateway {
+  readonly peers = new Map<string, Peer>();
+  readonly #sessions = new Map<string, { session: Session; arrival: number }>();
+  readonly #sockets = new Set<Duplex>();
+  readonly #waiting = new Set<Duplex>();
+  readonly #authority: Authority;
+  readonly #settings: Settings;
+  readonly #reporter: Reporter;
+  readonly #upgrader: WebSocketServer;
+  #arrivals = 0;
+
+  constructor(authority: Authority, settings: Settings, reporter: Reporter) {
+    this.#authority = authority;
+    this.#settings = settings;
+    this.#reporter = reporter;
+    this.#upgrader = new WebSocketServer({
+      noServer: true,
+      clientTracking: false,
+      autoPong: false,
+      maxPayload: settings.maxPayload,
+      handleProtocols: (offered) => offered.has(SUBPROTOCOL) && SUBPROTOCOL,
+    });
+  }
+
+  async upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): Promise<void> {
+    if (this.#sockets.size >= this.#settings.maxConnections) {
+      this.#reporter.log?.warn({ maxConnections: this.#settings.maxConnections }, "refused a connection: full");
+      return refuseUpgrade(socket, 503);
+    }
+    const arrival = this.#arrivals++;
+    this.#sockets.add(socket);
+    socket.on("error", () => socket.destroy()).on("close", () => this.#sockets.delete(socket));
+    this.#waiting.add(socket);
+    const verdict = await admit(request, this.#settings, this.#reporter);
+    this.#waiting.delete(socket);
+    if (socket.destroyed) return;
+    if (typeof verdict !== "string") {
+      this.#reporter.log?.warn({ address: request.socket.remoteAddress, ...verdict }, "refused a connection");
+      // A page cannot read an HTTP status, so our own client is told in a close frame.
+      if (!offeredProtocols(request).includes(SUBPROTOCOL)) return refuseUpgrade(socket, HTTP_STATUS[verdict.kind]);
+    }
+    this.#upgrader.handleUpgrade(request, socket, head, (webSocket) => {
+      webSocket.on("error", () => {});
+      if (typeof verdict === "string") this.#join(verdict, webSocket, request, arrival);
+      else hangUp(webSocket, CLOSE_CODES[verdict.kind], verdict.reason);
+    });
+  }
+
+  /** Starts to look for dead lines. Returns the function that stops it. */
+  watchLines(): () => void {
+    const timer = setInterval(
+      () => {
+        for (const { session } of this.#sessions.values()) session.check();
+      },
+      (this.#settings.timeout * 1000) / CHECKS_PER_TIMEOUT,
+    );
+    return () => clearInterval(timer);
+  }
+
+  kick(client: string, reason: string): void {
+    this.#sessions.get(client)?.session.end("kicked", reason);
+  }
+
+  /** Lets nobody in who is still waiting for `identify`. */
+  dropWaiting(): void {
+    for (const socket of this.#waiting) socket.destroy();
+  }
+
+  async dropAll(): Promise<void> {
+    for (const { session } of this.#sessions.values()) session.end("shutdown", "the server is stopping");
+    await Promise.all(Array.from(this.#sockets, (socket) => new Promise((closed) => socket.once("close", closed))));
+  }
+
+  #join(client: string, socket: WebSocket, request: IncomingMessage, arrival: number): void {
+    const { log } = this.#reporter;
+    const current = this.#sessions.get(client);
+    // A slow `identify` can finish an abandoned attempt after the one that followed it.
+    if (current && current.arrival > arrival) {
+      hangUp(socket, CLOSE_CODES.replaced, "replaced");
+      return;
+    }
+    current?.session.end("replaced");
+    const session = new Session(socket, this.#settings, (reason, detail) => {
+      const { peer } = session;
+      if (!peer) return;
+      this.#sessions.delete(client);
+      this.peers.delete(client);
+      log?.info({ client, reason, detail }, "peer left");
+      this.#reporter.guard("onLeave", () => this.#settings.onLeave?.(peer, reason));
+    });
+    let peer: Peer;
+    try {
+      peer = this.#authority.accept(client, session);
+    } catch (cause) {
+      this.#reporter.failed("authority.accept", cause);
+      session.end("failed", describeCause(cause));
+      return;
+    }
+    session.peer = peer;
+    this.#sessions.set(client, { session, arrival });
+    this.peers.set(client, peer);
+    log?.info({ client, address: request.socket.remoteAddress }, "peer joined");
+    const drop = () => session.end("failed", "the server could not set this client up");
+    this.#reporter.guard("onJoin", () => this.#settings.onJoin?.(peer, request), drop);
+    session.greet(client);
+  }
+}

@@ -1,0 +1,3 @@
+export { type MetricsRegistry, registerMetrics } from "./metrics.ts";
+export { serve } from "./serve.ts";
+export type { Identity, LeaveReason, Logger, ServeOptions, Server } from "./types.ts";

@@ -1,0 +1,56 @@
+import { once } from "node:events";
+import { createServer, type Server as HttpServer, type ServerResponse } from "node:http";
+import { Registry } from "prom-client";
+import type { Authority } from "../../authority/authority.ts";
+import { describeCause, PlayheadError, printable } from "../../base/errors.ts";
+import { registerMetrics } from "./metrics.ts";
+import type { Reporter } from "./reporter.ts";
+import type { Settings } from "./settings.ts";
+import { pathOf } from "./upgrades.ts";
+
+/** Leaves room for probes and pages when every WebSocket is taken. */
+const SPARE_CONNECTIONS = 1024;
+
+/** The HTTP server of `serve({ port })`, listening. */
+export async function standAlone(
+  authority: Authority,
+  settings: Settings,
+  reporter: Reporter,
+  isClosing: () => boolean,
+): Promise<HttpServer> {
+  const registry = new Registry();
+  registerMetrics(authority, registry);
+  const server = createServer((request, response) => {
+    const path = pathOf(request.url);
+    const route = async () => {
+      if (path === "/health") answer(response, isClosing() ? 503 : 200, isClosing() ? "stopping\n" : "ok\n");
+      else if (path === "/metrics" && settings.metrics)
+        answer(response, 200, await registry.metrics(), registry.contentType);
+      else if (settings.onRequest) await settings.onRequest(request, response);
+      else answer(response, 404, "This is a Playhead server. Connect to it with playhead/ws.\n");
+    };
+    reporter.guard("onRequest", route, () => (response.headersSent ? response.destroy() : answer(response, 500, "")));
+  });
+  server.maxConnections = settings.maxConnections + SPARE_CONNECTIONS;
+  try {
+    await once(server.listen(settings.port, settings.host), "listening");
+  } catch (cause) {
+    throw cannotListen(cause as NodeJS.ErrnoException, settings);
+  }
+  // Running out of file descriptors is reported here, and passes.
+  return server.on("error", (cause) => reporter.failed("Accepting a connection", cause));
+}
+
+function answer(response: ServerResponse, status: number, body: string, type = "text/plain; charset=utf-8"): void {
+  response.writeHead(status, { "content-type": type, "cache-control": "no-store" }).end(body);
+}
+
+function cannotListen(cause: NodeJS.ErrnoException, { host, port }: Settings): PlayheadError {
+  const where = `${port} on ${printable(host)}`;
+  if (cause.code === "EADDRINUSE") {
+    const advice = "Stop what uses it, or choose another port (0 picks a free one).";
+    return new PlayheadError("port-in-use", `Port ${where} is already in use. ${advice}`, { cause });
+  }
+  const message = `Cannot listen at port ${where} (${describeCause(cause)}). Choose another host or port.`;
+  return new PlayheadError("listen-failed", message, { cause });
+}
