@@ -46,3 +46,5 @@ export const callback: Check = checkFunction;
 export const text = matching(/./su, "a string that is not empty");
 export const anAuthority = withMethods("an Authority", "accept", "update");
 export const aReplica = withMethods("a Replica", "connect");
+export const count = wholeBetween(1, 1e9);
+export const aTickRate: Check = (value, what) => value === 0 || between(0.001, 1000)(value, what);

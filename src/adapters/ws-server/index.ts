@@ -1,3 +1,5 @@
+export type { Identity } from "../identity.ts";
+export type { Logger } from "../reporter.ts";
 export { type MetricsRegistry, registerMetrics } from "./metrics.ts";
 export { serve } from "./serve.ts";
-export type { Identity, LeaveReason, Logger, ServeOptions, Server } from "./types.ts";
+export type { LeaveReason, ServeOptions, Server } from "./types.ts";

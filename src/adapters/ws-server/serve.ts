@@ -3,8 +3,8 @@ import { Server as TlsServer } from "node:tls";
 import type { Authority } from "../../authority/authority.ts";
 import { PlayheadError } from "../../base/errors.ts";
 import { anAuthority } from "../options.ts";
+import { Reporter } from "../reporter.ts";
 import { Gateway } from "./gateway.ts";
-import { Reporter } from "./reporter.ts";
 import { resolveSettings } from "./settings.ts";
 import { exitOnSignal } from "./signals.ts";
 import { standAlone } from "./stand-alone.ts";
@@ -23,8 +23,8 @@ import { refuseUpgrade, routeUpgrades } from "./upgrades.ts";
 export async function serve(authority: Authority, options: ServeOptions): Promise<Server> {
   anAuthority(authority, "The first argument of serve");
   const settings = resolveSettings(options);
-  const reporter = await Reporter.create(settings);
-  const { log } = reporter;
+  const log = settings.log === true ? (await import("pino")).pino({ name: "playhead" }) : settings.log || undefined;
+  const reporter = new Reporter(log, settings.onError);
   let closing: Promise<void> | undefined;
 
   const http = settings.server ?? (await standAlone(authority, settings, reporter, () => closing !== undefined));

@@ -1,6 +1,16 @@
 import { checkBoolean } from "../../base/checks.ts";
 import { PlayheadError } from "../../base/errors.ts";
-import { between, callback, checkOptions, matching, seconds, text, wholeBetween, withMethods } from "../options.ts";
+import {
+  aTickRate,
+  callback,
+  checkOptions,
+  count,
+  matching,
+  seconds,
+  text,
+  wholeBetween,
+  withMethods,
+} from "../options.ts";
 import { checkOrigins } from "./origins.ts";
 import type { ServeOptions } from "./types.ts";
 
@@ -17,7 +27,6 @@ const DEFAULTS = {
 
 export type Settings = ServeOptions & typeof DEFAULTS & { path: string };
 
-const count = wholeBetween(1, 1e9);
 const aLogger = withMethods("true, false or a logger", "debug", "info", "warn", "error");
 
 export function resolveSettings(options: ServeOptions): Settings {
@@ -28,7 +37,7 @@ export function resolveSettings(options: ServeOptions): Settings {
     metrics: checkBoolean,
     server: withMethods("an HTTP server (with Express, what app.listen() returns)", "address", "on"),
     path: matching(/^\/[\w\-.~%!$&'()*+,;=:@/]*$/, 'a URL path such as "/playhead"'),
-    tickRate: (value, what) => value === 0 || between(0.001, 1000)(value, what),
+    tickRate: aTickRate,
     origins: checkOrigins,
     identify: callback,
     onJoin: callback,

@@ -3,8 +3,8 @@ import { createServer, type Server as HttpServer, type ServerResponse } from "no
 import { Registry } from "prom-client";
 import type { Authority } from "../../authority/authority.ts";
 import { describeCause, PlayheadError, printable } from "../../base/errors.ts";
+import type { Reporter } from "../reporter.ts";
 import { registerMetrics } from "./metrics.ts";
-import type { Reporter } from "./reporter.ts";
 import type { Settings } from "./settings.ts";
 import { pathOf } from "./upgrades.ts";
 

@@ -1,15 +1,11 @@
 import type { Server as HttpServer, IncomingMessage, ServerResponse } from "node:http";
 import type { Peer } from "../../authority/types.ts";
 import type { PlayheadError } from "../../base/errors.ts";
+import type { Identity } from "../identity.ts";
+import type { Logger } from "../reporter.ts";
 
 /** Why a peer left. After "replaced", the same client joins again at once. */
 export type LeaveReason = "closed" | "timeout" | "replaced" | "protocol" | "kicked" | "failed" | "shutdown";
-
-/** What the server uses of a pino logger. */
-export type Logger = Record<"debug" | "info" | "warn" | "error", (fields: object, message: string) => void>;
-
-/** A client id, or a refusal. The text of `deny` is sent to the client. */
-export type Identity = string | { deny: string } | false | null | undefined;
 
 /** Options of `serve`. Give either `port` or `server`. Times are in seconds. */
 export interface ServeOptions {

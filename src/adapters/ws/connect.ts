@@ -1,20 +1,13 @@
 import { checkNonNegative } from "../../base/checks.ts";
 import { describeCause, PlayheadError } from "../../base/errors.ts";
 import type { Replica } from "../../replica/replica.ts";
-import { backoff } from "../backoff.ts";
+import { checkKey, keyOf } from "../key.ts";
 import { aReplica, callback, checkOptions, seconds } from "../options.ts";
+import { RetryPolicy } from "../retries.ts";
 import { KEY_PREFIX, SUBPROTOCOL } from "./framing.ts";
-import { checkKey, keyOf } from "./key.ts";
 import { Line } from "./line.ts";
 import { platformSocket, socketUrl } from "./socket.ts";
 import type { Connection, ConnectOptions } from "./types.ts";
-
-/** Another attempt would end the same way, or take the id back from whoever has it now. */
-const FINAL_CODES = ["replaced", "refused", "closed"];
-/** One bad packet may be an accident. This many in a row mean that the two ends differ in version. */
-const MAX_PROTOCOL_ERRORS = 3;
-/** Only a line that lasts this long resets the backoff, so a server that accepts and then drops is not hammered. */
-const STABLE_MS = 5000;
 
 /**
  * Connects a replica to a `playhead/ws-server`, in a browser or in Node, and reconnects under the same id until closed.
@@ -48,13 +41,7 @@ export function connect<Content>(
   let line: Line | undefined;
   let timer: ReturnType<typeof setTimeout> | undefined;
   let generation = 0;
-  let failures = 0;
-  let protocolErrors = 0;
-  let settle: { resolve(id: string): void; reject(error: PlayheadError): void };
-  const ready = new Promise<string>((resolve, reject) => {
-    settle = { resolve, reject };
-  });
-  ready.catch(() => {});
+  const retries = new RetryPolicy(options);
 
   /** Gives up the line, the attempt or the wait. */
   function abandon(next: Connection["state"]): void {
@@ -89,21 +76,17 @@ export function connect<Content>(
 
   function opened(client: string): void {
     clearTimeout(timer);
-    timer = setTimeout(() => {
-      failures = protocolErrors = 0;
-    }, STABLE_MS);
     state = "open";
     id = client;
-    settle.resolve(client);
+    retries.opened(client);
     options.onOpen?.(client);
   }
 
   function ended(error: PlayheadError): void {
-    if (error.code === "protocol") protocolErrors++;
-    const willRetry = !FINAL_CODES.includes(error.code) && protocolErrors < MAX_PROTOCOL_ERRORS;
+    const willRetry = retries.allows(error);
     abandon(willRetry ? "connecting" : "closed");
-    if (willRetry) timer = setTimeout(attempt, backoff(failures++, options) * 1000);
-    else settle.reject(error);
+    if (willRetry) timer = setTimeout(attempt, retries.nextDelay() * 1000);
+    else retries.gaveUp(error);
     options.onClose?.(error, willRetry);
   }
 
@@ -116,16 +99,16 @@ export function connect<Content>(
       return id;
     },
     key,
-    ready,
+    ready: retries.ready,
     reconnect(delay = 0) {
       checkNonNegative(delay, "delay");
       abandon("connecting");
-      failures = protocolErrors = 0;
+      retries.reset();
       timer = setTimeout(attempt, delay * 1000);
     },
     close() {
       abandon("closed");
-      settle.reject(new PlayheadError("closed", "The connection was closed before the server accepted it."));
+      retries.gaveUp(new PlayheadError("closed", "The connection was closed before the server accepted it."));
     },
   };
 }

@@ -4,7 +4,6 @@ export const SUBPROTOCOL = "playhead.1";
 
 /** The key travels as a second subprotocol: browsers can set no other header, and URLs end up in logs. */
 export const KEY_PREFIX = "playhead.key.";
-export const KEY_PATTERN = /^[\w-]{22,128}$/;
 
 /** The server's first message, as JSON text. Later text messages only show that the line is alive. */
 export interface Hello {

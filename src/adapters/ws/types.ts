@@ -1,5 +1,5 @@
 import type { PlayheadError } from "../../base/errors.ts";
-import type { RetryOptions } from "../backoff.ts";
+import type { RetryOptions } from "../retries.ts";
 
 /** What `connect` uses of a WebSocket. The browser's and that of `ws` both fit. */
 export interface Socket {

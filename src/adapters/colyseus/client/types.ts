@@ -1,0 +1,48 @@
+import type { PlayheadError } from "../../../base/errors.ts";
+import type { RetryOptions } from "../../retries.ts";
+
+/** What is used of a `Room` of @colyseus/sdk. */
+export interface ClientRoom {
+  readonly connection: { readonly isOpen: boolean; close(code?: number, reason?: string): void };
+  readonly reconnection: { enabled: boolean };
+  // The SDK narrows message types to those that the server's room declares, which leaves ours out.
+  onMessage(type: never, callback: never): () => void;
+  send(type: never, message: never): void;
+  sendBytes(type: string, bytes: Uint8Array): void;
+  onDrop(callback: (code: number, reason?: string) => void): unknown;
+  onReconnect(callback: () => void): unknown;
+  onLeave(callback: (code: number, reason?: string) => void): unknown;
+  leave(consented?: boolean): Promise<unknown>;
+}
+
+/** Options of `connectRoom`. Times are in seconds. */
+export interface ConnectRoomOptions<Room extends ClientRoom = ClientRoom> extends RetryOptions {
+  /** The secret behind the server's `anonymousId`. Default: random, one for each replica. */
+  key?: string;
+  /** Called with each room that is joined: the place to listen to its Schema state. */
+  onRoom?: (room: Room) => void;
+  /** Called each time the room gives the replica a link. */
+  onOpen?: (id: string) => void;
+  /** Called each time a link or an attempt ends, other than by `close()`. */
+  onClose?: (error: PlayheadError, willRetry: boolean) => void;
+  /** With a function: how long the SDK's reconnection is left to itself before joining anew is tried too. Default 1. */
+  rejoinAfter?: number;
+  /** With a function: the silence after which a room is given up, and the longest wait for a join. Default 10. */
+  timeout?: number;
+}
+
+/** A replica's connection to a room, across all its reconnects. */
+export interface RoomConnection<Room extends ClientRoom = ClientRoom> {
+  /** "connecting" includes the wait between attempts. "closed" makes no more of them. */
+  readonly state: "connecting" | "open" | "closed";
+  /** The client id that the room gave, once it has. */
+  readonly id: string | undefined;
+  /** The secret behind the server's `anonymousId`. */
+  readonly key: string;
+  /** The room in use. */
+  readonly room: Room | undefined;
+  /** The id, when a room first accepts. Rejects if the state becomes "closed" before that. */
+  readonly ready: Promise<string>;
+  /** Ends the link. A room that you gave stays joined; one that came from your function is left. */
+  close(): void;
+}

@@ -1,0 +1,28 @@
+import { CloseCode } from "../messages.ts";
+import type { ServerRoom } from "./types.ts";
+
+/**
+ * Calls `stop` when the room ends, leaving the room's own hooks to run as before. In a shutdown that is before the
+ * clients are sent away: their leaving would empty the world, and they would be at the next copy ahead of the save.
+ */
+export function onRoomEnd(room: ServerRoom, stop: () => Promise<void>): void {
+  const { onBeforeShutdown, disconnect, onDispose } = room;
+  let isShuttingDown = false;
+  room.onBeforeShutdown = () => {
+    isShuttingDown = true;
+    return onBeforeShutdown.call(room);
+  };
+  room.disconnect = (code) => {
+    if (!isShuttingDown && code !== CloseCode.serverShutdown && code !== CloseCode.mayTryReconnect) {
+      return disconnect.call(room, code);
+    }
+    return stop().then(() => disconnect.call(room, code));
+  };
+  room.onDispose = async () => {
+    try {
+      await onDispose?.call(room);
+    } finally {
+      await stop();
+    }
+  };
+}

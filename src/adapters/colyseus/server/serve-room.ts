@@ -1,0 +1,91 @@
+import { Authority } from "../../../authority/authority.ts";
+import { PlayheadError } from "../../../base/errors.ts";
+import { Reporter } from "../../reporter.ts";
+import { CloseCode, CONTROL, PACKET } from "../messages.ts";
+import { Links } from "./links.ts";
+import { onRoomEnd } from "./room-end.ts";
+import { Saver, type SaverHooks } from "./saver.ts";
+import { resolveSettings } from "./settings.ts";
+import { Store } from "./store.ts";
+import { takeOver } from "./take-over.ts";
+import type { RoomClient, RoomServer, ServeRoomOptions, ServerRoom } from "./types.ts";
+
+/** How often departures are looked for when the room ticks the authority itself. */
+const SWEEPS_PER_SECOND = 20;
+
+const served = new WeakSet<object>();
+
+/**
+ * Runs an authority in a Colyseus room, on the room's own connections and beside its Schema state, until the room ends.
+ *
+ * @example
+ * class Game extends Room {
+ *   async onCreate() {
+ *     const { authority } = await serveRoom(this, { catalog });
+ *     authority.spawn("knight").play("idle", { loop: true });
+ *   }
+ * }
+ */
+export async function serveRoom<Client extends RoomClient>(
+  room: ServerRoom<Client>,
+  options: ServeRoomOptions<Client>,
+): Promise<RoomServer> {
+  const settings = resolveSettings(room, options);
+  const { save, tickRate } = settings;
+  // Made first, so that bad options are refused before anything is claimed in Redis.
+  const empty = new Authority(settings.authority);
+  if (served.has(room)) throw new PlayheadError("bad-argument", "serveRoom was already called for this room");
+  const reporter = new Reporter(undefined, settings.onError);
+
+  let stopping: Promise<void> | undefined;
+  let stop = async () => {};
+  onRoomEnd(room, () => (stopping ??= stop()));
+  served.add(room);
+  const store = save && new Store(save.redis, room.roomName, save.key, save.lease, save.keepFor);
+  const restored =
+    store &&
+    (await takeOver(store, save, settings.authority, reporter).catch((error) => {
+      served.delete(room);
+      throw error;
+    }));
+  if (stopping) throw new PlayheadError("closed", "The room ended while it waited for its saves.");
+
+  const authority = restored ?? empty;
+  const links = new Links(authority, settings, reporter);
+  let isRunning = true;
+  room.onMessage(CONTROL, (client, request) => isRunning && links.request(client as Client, request));
+  room.onMessageBytes(PACKET, (client, packet) => links.receive(client as Client, packet));
+  const tick = () => {
+    links.keepOnly(room.clients);
+    if (tickRate > 0) reporter.guard("authority.update", () => authority.update());
+  };
+  const ticker = setInterval(tick, 1000 / (tickRate || SWEEPS_PER_SECOND));
+
+  const hooks: SaverHooks = {
+    snapshot: () => authority.save(),
+    // With this code its clients look for the room again, and find the copy that took over.
+    fenced: () => reporter.guard("room.disconnect", () => room.disconnect(CloseCode.serverShutdown)),
+    // The room's listing went too. Without it newcomers would try to create the room, and be refused.
+    dataLost: () => reporter.guard("room.setMatchmaking", () => room.setMatchmaking({})),
+  };
+  const saver = store && new Saver(store, save, hooks, reporter);
+  stop = async () => {
+    isRunning = false;
+    clearInterval(ticker);
+    const saved = saver?.close();
+    // Deferred, so that an `onLeave` that ends the room finds it already stopping.
+    await Promise.resolve().then(() => links.keepOnly([]));
+    await saved;
+  };
+
+  const noSaves = async () => {
+    throw new PlayheadError("bad-argument", "This room does not save. Give serveRoom the option save.");
+  };
+  return {
+    authority,
+    restored: restored !== undefined,
+    peers: links.peers,
+    save: saver ? () => saver.save() : noSaves,
+    forget: saver ? () => saver.forget() : noSaves,
+  };
+}

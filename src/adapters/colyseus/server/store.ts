@@ -1,0 +1,94 @@
+import { randomKey } from "../../key.ts";
+import type { RedisClient } from "./types.ts";
+
+// A room is one Redis hash. Each step is one script, so no other copy of the room can come between its check and its
+// write. `generation` grows with each new holder and is the fence; `lease` only says when to stop waiting for a holder.
+
+const PRELUDE = `
+local key, holder, lease, keepFor, generation = KEYS[1], ARGV[1], tonumber(ARGV[2]), ARGV[3], tonumber(ARGV[4])
+local time = redis.call("TIME")
+local now = time[1] * 1000 + math.floor(time[2] / 1000)
+local stored = tonumber(redis.call("HGET", key, "generation")) or 0
+local function hold()
+  redis.call("HSET", key, "generation", generation, "holder", holder, "lease", now + lease)
+  redis.call("PEXPIRE", key, keepFor)
+end`;
+
+const CLAIM = `${PRELUDE}
+local held = tonumber(redis.call("HGET", key, "lease")) or 0
+if held > now then return {0, held} end
+generation = stored + 1
+hold()
+return {generation, 0, redis.call("HGET", key, "latest"), redis.call("HGET", key, "previous")}`;
+
+// A stored generation below ours means that Redis lost data, not that someone took over.
+const asHolder = (body: string) => `${PRELUDE}
+if stored > generation or (stored == generation and redis.call("HGET", key, "holder") ~= holder) then return 0 end
+local function move(from, to)
+  local value = redis.call("HGET", key, from)
+  if value then
+    redis.call("HSET", key, to, value)
+    redis.call("HDEL", key, from)
+  end
+end
+hold()
+${body}
+return stored < generation and 2 or 1`;
+
+const STEPS = {
+  renew: asHolder(""),
+  save: asHolder('move("latest", "previous") redis.call("HSET", key, "latest", ARGV[5])'),
+  setAside: asHolder('move(ARGV[5], "damaged-" .. ARGV[5])'),
+  forget: asHolder('redis.call("HDEL", key, "latest", "previous", "damaged-latest", "damaged-previous")'),
+  release: asHolder('redis.call("HSET", key, "lease", 0)'),
+};
+
+export type Step = keyof typeof STEPS;
+const RESULTS = ["fenced", "done", "done-after-loss"] as const;
+
+export type Claim = { heldUntil: number } | { saves: Record<"latest" | "previous", Uint8Array | null> };
+
+/** One copy of a room's hold on its saves in Redis. */
+export class Store {
+  readonly key: string;
+  readonly #redis: RedisClient;
+  readonly #terms: (string | number)[];
+  #generation = 0;
+
+  constructor(redis: RedisClient, roomName: string, key: string, lease: number, keepFor: number) {
+    this.key = `playhead:1:${encodeURIComponent(roomName)}:${key}`;
+    this.#redis = redis;
+    this.#terms = [randomKey(), Math.ceil(lease * 1000), Math.ceil(Math.max(keepFor, lease) * 1000)];
+  }
+
+  ping(): Promise<unknown> {
+    return this.#run("return 1");
+  }
+
+  /** Becomes the holder, unless another's lease is still running. */
+  async claim(): Promise<Claim> {
+    type Reply = [number, number, Uint8Array | null, Uint8Array | null];
+    const [generation, heldUntil, latest, previous] = (await this.#run(CLAIM)) as Reply;
+    this.#generation = generation;
+    return generation === 0 ? { heldUntil } : { saves: { latest, previous } };
+  }
+
+  /** Does nothing if another copy has claimed the room since this one did. */
+  async step(step: Step, value: Uint8Array | string = ""): Promise<(typeof RESULTS)[number]> {
+    // ioredis would turn any other array of bytes into text.
+    const argument = typeof value === "string" ? value : Buffer.from(value.buffer, value.byteOffset, value.byteLength);
+    return RESULTS[(await this.#run(STEPS[step], argument as string)) as number];
+  }
+
+  async #run(script: string, value = ""): Promise<unknown> {
+    return this.#redis.callBuffer("eval", [script, 1, this.key, ...this.#terms, this.#generation, value]);
+  }
+}
+
+/** ioredis holds commands while Redis is down, for ever if it is told to. */
+export function inTime<T>(answer: Promise<T>, seconds: number): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => reject(new Error(`Redis gave no answer within ${seconds} s`)), seconds * 1000);
+    answer.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
+}
