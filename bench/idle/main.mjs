@@ -1,0 +1,89 @@
+// What idle looping playbacks cost an authority: memory for each, and the time of a tick beside one with 1,000.
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
+import { ensureBuilt } from "../../scripts/install-manifest.mjs";
+
+const [FEW, MANY] = [1000, 100_000];
+const MAX_BYTES = 1000;
+const MAX_RATIO = 2;
+const TICK = 1 / 20;
+
+ensureBuilt();
+const { Authority, Catalog, Replica } = await import("playhead");
+setFlagsFromString("--expose-gc");
+const collect = runInNewContext("gc");
+
+function memory() {
+  collect();
+  collect();
+  const { heapUsed, arrayBuffers } = process.memoryUsage();
+  return heapUsed + arrayBuffers;
+}
+
+/** One host for each playback, so that the host's own cost counts, and one client that has been sent them all. */
+function populate(count) {
+  let now = 0;
+  const nowSeconds = () => now;
+  const markers = [{ name: "step", time: 0.5 }];
+  const authority = new Authority({
+    catalog: new Catalog([{ name: "idle", version: "1", duration: 2, markers }]),
+    nowSeconds,
+  });
+  for (let i = 0; i < count; i++) {
+    now += 1e-5;
+    authority.spawn(`e${i}`).play("idle", { loop: true });
+    if (i % 1000 === 0) authority.update();
+  }
+  const tick = () => {
+    now += TICK;
+    authority.update();
+  };
+  for (let i = 0; i < 100; i++) tick();
+
+  function join() {
+    const replica = new Replica({ load: async () => null, nowSeconds });
+    const [up, down] = [[], []];
+    const peer = authority.accept("watcher", { send: (packet) => down.push(packet) });
+    const link = replica.connect({ send: (packet) => up.push(packet) });
+    /** Returns the milliseconds that the authority spent. */
+    const step = () => {
+      const start = performance.now();
+      for (const packet of up.splice(0)) peer.receive(packet);
+      tick();
+      const spent = performance.now() - start;
+      for (const packet of down.splice(0)) link.receive(packet);
+      replica.update();
+      return spent;
+    };
+    let longest = 0;
+    for (let i = 0; i < 2000 && (i < 300 || replica.hosts().length < count); i++) longest = Math.max(longest, step());
+    if (replica.hosts().length !== count)
+      throw new Error(`The client has ${replica.hosts().length} of ${count} hosts.`);
+    return { step, longest };
+  }
+  return { authority, join };
+}
+
+const few = populate(FEW);
+const before = memory();
+const many = populate(MANY);
+const bytes = (memory() - before) / MANY;
+if (many.authority.metrics().playbacks !== MANY) throw new Error("Some playbacks ended.");
+
+const worlds = [few, many].map(({ join }) => ({ ...join(), means: [] }));
+for (let round = 0; round < 21; round++) {
+  for (const { step, means } of worlds) {
+    let spent = 0;
+    for (let i = 0; i < 200; i++) spent += step();
+    means.push(spent / 200);
+  }
+}
+const [small, large] = worlds.map(({ means }) => means.sort((a, b) => a - b)[means.length >> 1] * 1000);
+
+console.log(`${MANY} idle looping playbacks, each on a host of its own`);
+console.log(`longest tick while a client joins: ${worlds[1].longest.toFixed(1)} ms`);
+console.log(`a tick: ${large.toFixed(2)} µs, against ${small.toFixed(2)} µs with ${FEW}`);
+console.log(
+  `${bytes.toFixed(0)} B each (under ${MAX_BYTES}), tick ratio ${(large / small).toFixed(2)} (at most ${MAX_RATIO})`,
+);
+process.exit(bytes < MAX_BYTES && large / small <= MAX_RATIO ? 0 : 1);

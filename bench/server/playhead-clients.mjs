@@ -1,0 +1,31 @@
+import { Replica } from "playhead";
+import { connect } from "playhead/ws";
+import { answerCalls } from "./worker.mjs";
+import { CLIENTS, hostIds } from "./workload.mjs";
+
+/** Wide, since a hundred replicas in one process delay each other's pings. A missed change is off by far more. */
+const IN_PHASE = 0.05;
+const FRAME_RATE = 60;
+
+const replicas = [];
+
+function agrees(playback, truth) {
+  if (playback?.id !== truth.id || playback.clip.name !== truth.clip) return false;
+  const since = Number(process.hrtime.bigint()) / 1e9 - truth.at;
+  const { duration } = playback.clip;
+  const apart = Math.abs(playback.time - truth.time - since * truth.speed) % duration;
+  return Math.abs(playback.speed - truth.speed) < 1e-3 && Math.min(apart, duration - apart) < IN_PHASE;
+}
+
+answerCalls({
+  async join(url) {
+    for (let i = 0; i < CLIENTS; i++) {
+      const replica = new Replica({ load: async (clip) => clip.name });
+      replicas.push(replica);
+      await connect(replica, url).ready;
+      setInterval(() => replica.update(), 1000 / FRAME_RATE);
+    }
+  },
+  converged: (truth) =>
+    replicas.filter((replica) => hostIds.every((id, i) => agrees(replica.host(id).track("base"), truth[i]))).length,
+});
