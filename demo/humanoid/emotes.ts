@@ -95,9 +95,8 @@ export const dance: Motion = {
   ),
 };
 
-/** Another clip under the same name, for publishing a new version while the first one plays. */
-export const revisedDance: Motion = {
-  name: "dance",
+export const kickDance: Motion = {
+  name: "dance-kick",
   duration: 1.2,
   posture(time) {
     const t = time / 1.2;

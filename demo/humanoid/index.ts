@@ -1,7 +1,7 @@
 import { type Accessor, Document, type GLTF, type Node, type TypedArray, WebIO } from "@gltf-transform/core";
 import { Matrix4 } from "three";
 import { attack, combo, die, flinch } from "./combat.ts";
-import { dance, wave } from "./emotes.ts";
+import { dance, kickDance, wave } from "./emotes.ts";
 import { gaits, idle } from "./locomotion.ts";
 import { LOOKS } from "./looks.ts";
 import type { Motion } from "./motion.ts";
@@ -9,10 +9,8 @@ import { solve } from "./posture.ts";
 import { JOINTS, jointIndex, restOffset } from "./rig.ts";
 import { mergeParts } from "./shapes.ts";
 
-export { revisedDance } from "./emotes.ts";
-
 const KEYS_PER_SECOND = 30;
-const MOTIONS = [idle, ...gaits, wave, dance, attack, ...combo, flinch, die];
+const MOTIONS = [idle, dance, kickDance, wave, attack, ...combo, flinch, die, ...gaits];
 
 export interface HumanoidOptions {
   /** Default "plain". */
