@@ -99,9 +99,13 @@ export function arenaRoom(library: Library, cast: Cast): Room {
     },
     tick() {
       const now = authority.now();
-      for (const member of members.values()) if (member.revivesAt !== undefined && now > member.revivesAt) revive(member);
+      for (const member of members.values())
+        if (member.revivesAt !== undefined && now > member.revivesAt) revive(member);
       if (visitors.size === 0) return;
-      patrol.step(now, Array.from(visitors, ({ id }) => members.get(id) as Member));
+      patrol.step(
+        now,
+        Array.from(visitors, ({ id }) => members.get(id) as Member),
+      );
       const fighters = Array.from(members.values(), ({ host, lastBlow, revivesAt, ...fighter }) => fighter);
       tellAll({ type: "fighters", fighters });
     },

@@ -72,9 +72,15 @@ async function listen(http: Server, host: string, port: number): Promise<void> {
     await once(http.listen(port, host), "listening");
   } catch (cause) {
     if ((cause as NodeJS.ErrnoException).code === "EADDRINUSE") {
-      throw new PlayheadError("port-in-use", `Port ${port} is already in use. Set PORT to another; 0 picks a free one.`);
+      throw new PlayheadError(
+        "port-in-use",
+        `Port ${port} is already in use. Set PORT to another; 0 picks a free one.`,
+      );
     }
-    throw new PlayheadError("listen-failed", `Cannot listen at port ${port} on ${printable(host)}: ${describeCause(cause)}`);
+    throw new PlayheadError(
+      "listen-failed",
+      `Cannot listen at port ${port} on ${printable(host)}: ${describeCause(cause)}`,
+    );
   }
 }
 

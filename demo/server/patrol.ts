@@ -41,7 +41,8 @@ export class Patrol {
     const [sin, cos] = [Math.sin(this.#angle), Math.cos(this.#angle)];
     [guard.x, guard.z] = [RADIUS * sin, RADIUS * cos];
     if (isFree) guard.heading = this.#angle + (this.#strafes ? Math.PI : (Math.sign(speed) * Math.PI) / 2);
-    if (speed !== this.#speed) guard.host.track("base")?.setBlend(blendPoint(guard.heading, speed * cos, -speed * sin), 0.2);
+    if (speed !== this.#speed)
+      guard.host.track("base")?.setBlend(blendPoint(guard.heading, speed * cos, -speed * sin), 0.2);
     this.#speed = speed;
 
     const isProvoked = players.some((player) => player.health > 0 && distance(guard, player) < REACH);

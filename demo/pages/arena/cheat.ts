@@ -1,0 +1,49 @@
+import type { Outcome, Replica, ReplicaPlayback } from "playhead";
+import type { Clip } from "playhead/pose";
+import type { Player } from "./player.ts";
+
+async function until(condition: () => boolean): Promise<void> {
+  while (!condition()) await new Promise((resolve) => setTimeout(resolve, 10));
+}
+
+const reaches = (playback: ReplicaPlayback, time: number) =>
+  until(() => playback.state !== "playing" || playback.time >= time);
+
+/** Does what a modified client would, and tells what came of each attempt. */
+export async function cheat(
+  replica: Replica<Clip>,
+  player: Player,
+  tell: (attempt: string, outcome: Outcome, acceptedAs?: string) => void,
+): Promise<void> {
+  if (!player.isReady) return;
+  const { host } = player;
+  player.isCheating = true;
+  try {
+    await until(() => !player.isSwinging);
+    const blow = host.play("combo-1");
+    const early = blow.claim("hit");
+    await reaches(blow, 0.3);
+    const honest = blow.claim("hit");
+    const repeats = Array.from({ length: 5 }, () => blow.claim("hit"));
+    const invented = blow.claim("instant-kill");
+    tell("Claim before the blow lands", await early);
+    tell("One honest claim", await honest, "counted");
+    const answers = await Promise.all(repeats);
+    tell("The same claim, 5 more times", answers.find(({ ok }) => !ok) ?? answers[0], "same answer, no more damage");
+    tell("Claim an invented marker", await invented);
+
+    await blow.finished;
+    const feint = host.play("combo-1");
+    feint.stop(0.6);
+    await until(() => feint.state === "done" || feint.time >= 0.3);
+    tell("Cancel a blow, then claim it", await feint.claim("hit"));
+
+    const stolen = replica.host("dummy").track("base");
+    if (stolen) tell("Claim as someone else", await stolen.claim("footstep"));
+    tell("Make the dummy die", await replica.host("dummy").play("die").confirmed);
+    tell("Attack at 10× speed", await host.play("combo-1", { speed: 10 }).confirmed);
+    tell("Skip to the last blow", await host.play("combo-3").confirmed);
+  } finally {
+    player.isCheating = false;
+  }
+}

@@ -1,0 +1,112 @@
+import type { Replica } from "playhead";
+import type { Clip } from "playhead/pose";
+import { threeEvaluator } from "playhead/three";
+import { Mesh, MeshBasicMaterial, type Object3D, RingGeometry, Vector3 } from "three";
+import type { Fighter, Place } from "../../messages.ts";
+import { FULL_HEALTH, RING_RADIUS, wrapAngle } from "../../rules.ts";
+import type { Character } from "../common/character.ts";
+import { el } from "../common/dom.ts";
+import { now } from "../common/loop.ts";
+import { disc, View } from "../common/stage.ts";
+
+const RIPPLE = new RingGeometry(0.75, 1, 24).rotateX(-Math.PI / 2);
+const RIPPLE_SECONDS = 0.6;
+
+interface Avatar {
+  root: Object3D;
+  tag: HTMLElement;
+  health: HTMLMeterElement;
+  dispose(): void;
+}
+
+/** The picture of the arena: the floor, a figure and a tag for each fighter, and ripples. */
+export class Ring extends View {
+  readonly avatars = new Map<string, Avatar>();
+  footsteps = 0;
+  readonly #replica: Replica<Clip>;
+  readonly #character: Character;
+  readonly #ripples = new Set<{ mesh: Mesh<RingGeometry, MeshBasicMaterial>; radius: number; at: number }>();
+
+  constructor(replica: Replica<Clip>, character: Character) {
+    super([0, 8.2, 14.5], [0, 0.25, 0.5]);
+    this.leastAspect = 1.35;
+    this.#replica = replica;
+    this.#character = character;
+    const floors = [disc(RING_RADIUS + 0.7, "#3d4a86"), disc(RING_RADIUS + 0.6, "#252e55", 1)];
+    this.scene.add(...floors, disc(3, "#29335e", 2), disc(1.2, "#2e3968", 3));
+    replica.on("marker", ({ name, playback, data }) => {
+      const root = this.avatars.get(playback.hostId)?.root;
+      if (root && name === "impact") this.#ripple(root.position, 2, "#ffc53d");
+      if (!root || name !== "footstep") return;
+      this.#ripple(root.localToWorld(new Vector3(data === 0 ? 0.14 : -0.14, 0, 0)), 0.32, "#c9d6ff");
+      this.footsteps++;
+    });
+  }
+
+  /** Others glide to the places that the server last told of. The player is where the keys put it. */
+  update(elapsed: number, fighters: Fighter[], me: string, myPlace: Place): void {
+    for (const [id, avatar] of this.avatars) if (!fighters.some((fighter) => fighter.id === id)) avatar.dispose();
+    for (const fighter of fighters) {
+      const isMe = fighter.id === me;
+      const { root, health } = this.avatars.get(fighter.id) ?? this.#add(fighter, isMe);
+      const [{ x, z, heading }, ease] = isMe ? [myPlace, 1] : [fighter, 1 - Math.exp(-14 * elapsed)];
+      root.position.lerp(new Vector3(x, 0, z), ease);
+      root.rotation.y += wrapAngle(heading - root.rotation.y) * ease;
+      health.value = fighter.health;
+    }
+  }
+
+  override beforeDraw = (): void => {
+    this.camera.updateMatrixWorld();
+    for (const { root, tag } of this.avatars.values()) {
+      const { x, y } = root.position.clone().setY(2).project(this.camera);
+      Object.assign(tag.style, { left: `${50 + 50 * x}%`, top: `${50 - 50 * y}%` });
+    }
+    for (const ripple of this.#ripples) {
+      const age = (now() - ripple.at) / RIPPLE_SECONDS;
+      ripple.mesh.scale.setScalar(ripple.radius * Math.sqrt(age + 0.05));
+      ripple.mesh.material.opacity = 0.7 * (1 - age);
+      if (age < 1) continue;
+      ripple.mesh.removeFromParent().material.dispose();
+      this.#ripples.delete(ripple);
+    }
+  };
+
+  showDamage(id: string, damage: number): void {
+    const number = this.avatars.get(id)?.tag.appendChild(el("b", "damage", `−${damage}`));
+    setTimeout(() => number?.remove(), 900);
+  }
+
+  #add({ id, name, hue, x, z, heading }: Fighter, isMe: boolean): Avatar {
+    const { root, body } = this.#character.make();
+    const base = disc(0.48, `hsl(${hue}, 45%, 36%)`, 4);
+    root.add(base).position.set(x, 0, z);
+    root.rotation.y = heading;
+    const health = Object.assign(el("meter"), { max: FULL_HEALTH, low: 40, optimum: FULL_HEALTH, ariaLabel: name });
+    const tag = el("div", isMe ? "tag me" : "tag", isMe ? `${name} (you)` : name, health);
+    const host = this.#replica.host(id);
+    host.attach(threeEvaluator(body));
+    const dispose = () => {
+      host.detach();
+      root.removeFromParent();
+      base.geometry.dispose();
+      base.material.dispose();
+      tag.remove();
+      this.avatars.delete(id);
+    };
+    this.scene.add(root);
+    this.element.append(tag);
+    const avatar = { root, tag, health, dispose };
+    this.avatars.set(id, avatar);
+    return avatar;
+  }
+
+  #ripple(position: Vector3, radius: number, color: string): void {
+    // A hidden tab draws nothing, and so would never clear them away.
+    if (document.hidden) return;
+    const mesh = new Mesh(RIPPLE, new MeshBasicMaterial({ color, transparent: true, depthWrite: false }));
+    mesh.position.copy(position).setY(0.01);
+    this.scene.add(mesh);
+    this.#ripples.add({ mesh, radius, at: now() });
+  }
+}
