@@ -1,0 +1,97 @@
+import { afterEach, beforeEach, describe, expect, test } from "vitest";
+import { hasChromium } from "../support/chromium.js";
+import { eventually, press, startDemo, useBrowser } from "./support.js";
+
+describe.skipIf(!hasChromium)("the arena, at 150 ms of latency", { timeout: 120_000 }, () => {
+  let demo;
+  let authority;
+  beforeEach(async () => {
+    demo = await startDemo();
+    authority = demo.rooms.arena.authority;
+  });
+  // Declared before the browser's hooks, so that the pages close first.
+  afterEach(async () => {
+    await demo.close();
+    expect(demo.reported).toEqual([]);
+  });
+  const open = useBrowser();
+
+  async function enter() {
+    const page = await open(demo, "/arena");
+    await page.getByLabel("Latency").fill("150");
+    await eventually(() => page.evaluate(() => demo.player.isReady && demo.replica.metrics().connection)).toBe(
+      "connected",
+    );
+    await page.evaluate(() => demo.replica.preload(["combo-1", "combo-2", "combo-3"]));
+    return { page, host: authority.host(await page.evaluate(() => demo.player.host.id)) };
+  }
+  const healthOfDummy = (page) => page.getByLabel("Dummy").evaluate((meter) => meter.value);
+
+  // A page that is starved for half a second misses a window or a claim, as it should.
+  test("the combo gives three hits on the server, and the smash one more", { retry: 2 }, async () => {
+    const claims = [];
+    authority.on("claim", ({ name, playback }) => claims.push(`${playback.clip.name} ${name}`));
+    const { page } = await enter();
+    await page.keyboard.down("j");
+    await eventually(() => page.evaluate(() => demo.player.isSwinging)).toBe(false);
+    await page.keyboard.up("j");
+    await expect.poll(() => claims, { timeout: 5000 }).toEqual(["combo-1 hit", "combo-2 hit", "combo-3 hit"]);
+    await eventually(() => healthOfDummy(page)).toBe(60);
+
+    await page.keyboard.press("k");
+    await eventually(() => healthOfDummy(page)).toBe(35);
+    await page.getByText("−25 by marker").waitFor();
+    expect(claims).toHaveLength(3);
+  });
+
+  test("cheating is refused with reasons, and does no more damage than one honest blow", { retry: 2 }, async () => {
+    const { page } = await enter();
+    await press(page, "Cheat");
+    await page.getByText("Skip to the last blow").waitFor();
+    const answers = await page
+      .locator(".log li")
+      .evaluateAll((items) => items.map((item) => [...item.children].slice(0, 2).map((part) => part.textContent)));
+    expect(Object.fromEntries(answers)).toMatchObject({
+      "Claim before the blow lands": "outside-window",
+      "One honest claim": "counted",
+      "Claim an invented marker": "unknown-marker",
+      "Cancel a blow, then claim it": "stale",
+      "Claim as someone else": "not-owner",
+      "Make the dummy die": "not-owner",
+      "Attack at 10× speed": "denied",
+      "Skip to the last blow": "denied",
+    });
+    expect(await healthOfDummy(page)).toBe(90);
+  });
+
+  test("a second tab sees the first run and swing at once, dance with it, and leave", async () => {
+    const [first, second] = [await enter(), await enter()];
+    const gaits = new Set();
+    const swingsWhileRunning = () => {
+      const layers = first.host.layersAt();
+      for (const { track, content } of layers) if (track === "base") gaits.add(content.name);
+      const isRunning = layers.some(({ content }) => content.name.startsWith("run"));
+      return isRunning && layers.find(({ track }) => track === "action")?.mask.include;
+    };
+    await first.page.keyboard.down("s");
+    await eventually(async () => {
+      await first.page.keyboard.press("k");
+      return swingsWhileRunning();
+    }).toEqual(["spine"]);
+    await eventually(() => first.page.evaluate(() => demo.ring.footsteps)).toBeGreaterThan(0);
+    expect([...gaits].join()).toMatch(/left|right|back/);
+    await first.page.keyboard.up("s");
+
+    await press(second.page, "Dance");
+    await eventually(() => authority.hosts().every((host) => host.track("emote"))).toBe(true);
+    authority.pause();
+    const times = authority.hosts().map((host) => host.track("emote").time);
+    authority.resume();
+    expect(times).toHaveLength(4);
+    expect(Math.max(...times) - Math.min(...times)).toBeLessThan(1 / 60);
+
+    await eventually(() => second.page.locator(".tag").count()).toBe(4);
+    await first.page.close();
+    await eventually(() => second.page.locator(".tag").count()).toBe(3);
+  });
+});

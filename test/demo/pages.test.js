@@ -1,0 +1,90 @@
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { hasChromium } from "../support/chromium.js";
+import { eventually, jointGap, press, startDemo, useBrowser } from "./support.js";
+
+describe.skipIf(!hasChromium)("the demo's pages", { timeout: 120_000 }, () => {
+  const open = useBrowser();
+  let demo;
+  beforeAll(async () => {
+    demo = await startDemo();
+  });
+  afterAll(async () => {
+    await demo.close();
+    expect(demo.reported).toEqual([]);
+  });
+
+  test("Sync: a late joiner has the early client's joint positions, and a broadcast does not", async () => {
+    const page = await open(demo, "/");
+    const pane = (name, read) => page.evaluate(`(${read})(demo.panes.${name})`);
+    const idOfLate = () => pane("late", ({ screen }) => screen.client?.connection.id ?? "");
+    await eventually(idOfLate).not.toBe("");
+    const before = await idOfLate();
+
+    await press(page, "Join late");
+    await eventually(async () => ![before, ""].includes(await idOfLate())).toBe(true);
+    // Several times over, so that passing through the same pose by chance is not enough.
+    for (let i = 0; i < 5; i++) await eventually(() => jointGap(page, "observer", "late")).toBeLessThan(0.005);
+    await eventually(() => pane("late", ({ error }) => error ?? 1)).toBeLessThan(0.01);
+
+    await press(page, /^run$/);
+    await eventually(() => demo.rooms.sync.authority.host("hero").track("base").clip.name).toBe("run");
+    await eventually(() => pane("broadcast", ({ error }) => error ?? 0)).toBeGreaterThan(0.05);
+    await eventually(() => jointGap(page, "observer", "broadcast")).toBeGreaterThan(0.1);
+    await eventually(() => jointGap(page, "player", "late")).toBeLessThan(0.01);
+  });
+
+  test("Sync: a dropped client catches up with what was played while it was away", async () => {
+    const page = await open(demo, "/");
+    const observer = () =>
+      page.evaluate(() => [demo.panes.observer.screen.status, demo.panes.observer.screen.shown?.id]);
+    const hero = demo.rooms.sync.authority.host("hero");
+    await eventually(observer).toEqual(["online", hero.track("base").id]);
+    await page.getByText("Drop the connection").evaluate((button) => button.click());
+    const { id } = hero.play("wave");
+    expect((await observer())[0]).toBe("offline");
+    await eventually(observer).toEqual(["online", id]);
+  });
+
+  test("Lifecycle: each policy does its job on one slow download", async () => {
+    const page = await open(demo, "/lifecycle");
+    const starts = () => page.evaluate(() => demo.policies.panes.map(({ seen }) => seen?.from ?? "never"));
+    const isAsPromised = ([aligned, replayed, expired]) => aligned >= 1.2 && replayed < 0.3 && expired === "never";
+    await eventually(starts).toSatisfy(isAsPromised);
+    const metrics = await page.evaluate(() => demo.policies.client.replica.metrics());
+    expect(metrics.resurrections).toBe(0);
+    await eventually(() =>
+      page.locator("tr", { hasText: "expireIfMissed" }).locator("td").first().textContent(),
+    ).toMatch(/^[1-9]/);
+  });
+
+  test("Lifecycle: a mesh is swapped mid-crossfade, and a late joiner gets the pinned version", async () => {
+    const page = await open(demo, "/lifecycle");
+    await eventually(() => page.evaluate(() => demo.swap.client.replica.hosts().some((host) => host.owned))).toBe(true);
+    await press(page, "Swap the mesh");
+    await page.getByText(/swapped at \d+ %/).waitFor();
+    await eventually(() => page.evaluate(() => demo.swap.client.replica.metrics().evaluatorRebuilds)).toBe(1);
+
+    const { catalog } = demo.rooms.lifecycle.authority;
+    const pinned = catalog.get("dance").version;
+    await press(page, "Publish a new version");
+    await eventually(() => catalog.get("dance").version).not.toBe(pinned);
+    const pins = [pinned, catalog.get("dance").version].map((version) => `dance@${version.slice(0, 6)}`);
+    await eventually(() => page.locator(".pin").allTextContents()).toEqual([...pins, ...pins]);
+  });
+
+  test("Crowd: each engine has a cost, and moves its figures", async () => {
+    const page = await open(demo, "/crowd");
+    for (const [i, name] of ["three.js mixer", "Playhead, bones", "Playhead, direct"].entries()) {
+      await press(page, name);
+      const skin = () =>
+        page.evaluate((i) => {
+          const { root } = demo.rows[i].crowd;
+          return root.parent && root.getObjectByProperty("isSkinnedMesh", true).skeleton.boneMatrices.join();
+        }, i);
+      const before = await skin();
+      expect(before).toMatch(/^[-\d.e,]+$/);
+      await eventually(skin).not.toBe(before);
+      expect(await page.getByRole("button", { name }).textContent()).toMatch(/\d ms/);
+    }
+  });
+});
