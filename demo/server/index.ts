@@ -24,10 +24,10 @@ const FOLDER = new URL(/* @vite-ignore */ ".", import.meta.url);
 
 /** Serves the four pages and their rooms on one port. */
 export async function startDemo(options: DemoOptions): Promise<Demo & { rooms: Record<RoomName, Room> }> {
-  const { host, port, markers, report } = options;
+  const { host, port, report } = options;
   const isOwn = options.models.length > 0;
   const models = isOwn ? options.models : [fileURLToPath(new URL("humanoid.glb", FOLDER))];
-  const model = await readModel(models, { markers });
+  const model = await readModel(models);
   if (model.clips.length === 0) {
     const message = `${quote(basename(models[0]))} has no animation to show. Export it with its clips, or name their files after it.`;
     throw new PlayheadError("bad-model", message);

@@ -34,7 +34,7 @@ export function addServe(program: Command): void {
     .argument("[model...]", "a .glb or .gltf, then more files of clips for it (default: the demo's own character)")
     .addOption(new Option("-p, --port <port>", "0 picks a free one").env("PORT").default(8080).argParser(parsePort))
     .option("--host <address>", "the address to listen on; 0.0.0.0 lets other machines in", "127.0.0.1")
-    .option("-m, --markers <file>", "a JSON file of markers, windows, clip defaults and blend spaces")
+    .option("-m, --markers <file>", "with --bare: a JSON file of markers, windows, clip defaults and blend spaces")
     .option("--bare", "no pages: each client owns a host named by its id; the model may be a baked folder")
     .option("--json", "print the URL as JSON")
     .addHelpText("after", examples("serve", "serve knight.glb --port 0", "serve public/knight --bare"))
@@ -56,6 +56,9 @@ function parsePort(text: string): number {
 async function startDemo(options: DemoOptions): Promise<Demo> {
   if (options.models.some((model) => /^(https?|file|data):/i.test(model))) {
     throw new PlayheadError("bad-argument", "The demo takes a model by its path, not by URL. Download it first.");
+  }
+  if (options.markers !== undefined) {
+    throw new PlayheadError("bad-argument", "--markers needs --bare, as the demo gives clips markers of its own.");
   }
   if (!existsSync(DEMO)) throw new PlayheadError("not-built", 'The demo is not built. Run "npm run build".');
   return (await import(DEMO.href)).startDemo(options);
