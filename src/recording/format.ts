@@ -9,5 +9,5 @@ export const RECORDING_VERSION = 1;
 /** The sections of a chunk. */
 export const SECTION = { pin: 1, host: 2, time: 3 } as const;
 
-/** Ids are of no use in a recording, so no run is stored. */
-export const RECORDING_BASIS: Basis = { run: 0, stamp: undefined };
+/** As in a save: instants are exact, and every playback names the run that made it. */
+export const RECORDING_BASIS: Basis = { run: -1, stamp: undefined };

@@ -1,3 +1,3 @@
 export { openRecording } from "./open.ts";
 export { record } from "./record.ts";
-export type { Recorder, Recording } from "./types.ts";
+export type { RecordedLayer, Recorder, Recording } from "./types.ts";

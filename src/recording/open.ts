@@ -5,17 +5,15 @@ import { type Limits, resolveLimits } from "../base/limits.ts";
 import { clamp } from "../base/numbers.ts";
 import { Catalog } from "../catalog/catalog.ts";
 import type { Pin } from "../catalog/pin.ts";
-import type { ClipInfo } from "../catalog/types.ts";
 import { advance } from "../playback/advance.ts";
 import { hostTime } from "../playback/host-clock.ts";
 import { layersOf } from "../playback/layers.ts";
-import type { Records } from "../playback/record.ts";
-import type { Layer } from "../playback/types.ts";
+import { playbackId, type Records } from "../playback/record.ts";
 import { readEntry, type WholeEntry } from "../wire/entry-reader.ts";
 import { applyPatches } from "../wire/patch.ts";
 import { malformed, Reader } from "../wire/reader.ts";
 import { RECORDING_BASIS, RECORDING_MAGIC, RECORDING_VERSION, SECTION } from "./format.ts";
-import type { Recording } from "./types.ts";
+import type { RecordedLayer, Recording } from "./types.ts";
 
 /** A host from `at` until its next frame. It stays bytes until it is asked for, so a long recording costs little more than its file. */
 interface Frame {
@@ -74,13 +72,16 @@ class OpenRecording implements Recording {
     return [...this.#frames.keys()].filter((id) => time === undefined || this.#frameAt(id, this.#instant(time))?.entry);
   }
 
-  layersAt(host: string, time: number): Layer<ClipInfo>[] {
+  layersAt(host: string, time: number): RecordedLayer[] {
     const instant = this.#instant(time);
     const frame = this.#frameAt(host, instant);
     if (!frame?.entry) return [];
     const entry = readEntry(frame.entry.copy(), { ...RECORDING_BASIS, limits: this.#limits }) as WholeEntry;
     const at = hostTime(entry.clock, instant);
-    return advance(this.#recordsOf(entry, frame.at), at).flatMap((record) => layersOf(record, at));
+    return advance(this.#recordsOf(entry, frame.at), at).flatMap((record) => {
+      const id = playbackId(record.intent.run, entry.number, record.epoch);
+      return layersOf(record, at).map((layer) => ({ ...layer, playbackId: id }));
+    });
   }
 
   #instant(time: number): number {

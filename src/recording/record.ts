@@ -49,9 +49,7 @@ class Tape implements RoomObserver {
   hostChanged(host: RoomHost, at: number): void {
     const out = this.#out;
     const { id, number, clock } = host;
-    const records = host.records
-      .filter(({ phase }) => phase !== "done")
-      .map((each) => ({ ...each, intent: { ...each.intent, run: 0 } }));
+    const records = host.records.filter(({ phase }) => phase !== "done");
     for (const { intent } of records) for (const pin of [...intent.pin.parts, intent.pin]) this.#addPin(pin);
     out.section(SECTION.host, () => {
       out.number(at);

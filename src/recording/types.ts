@@ -2,6 +2,11 @@ import type { Catalog } from "../catalog/catalog.ts";
 import type { ClipInfo } from "../catalog/types.ts";
 import type { Layer } from "../playback/types.ts";
 
+/** A layer of the past. It has no `playback` to command, only the id that the playback had. */
+export interface RecordedLayer extends Layer<ClipInfo> {
+  readonly playbackId: string;
+}
+
 /** A room's past, readable at any instant. Times are seconds from the start of the recording. */
 export interface Recording {
   readonly duration: number;
@@ -12,7 +17,7 @@ export interface Recording {
   /** The ids of the hosts that existed at `time`; without it, at any time. */
   hosts(time?: number): string[];
   /** What the host was playing, oldest first. Empty while it did not exist. */
-  layersAt(host: string, time: number): Layer<ClipInfo>[];
+  layersAt(host: string, time: number): RecordedLayer[];
 }
 
 export interface Recorder {

@@ -44,11 +44,14 @@ export class ClockEstimate {
     );
     const samples = [...agreeing, sample].slice(-SAMPLES);
     const hasShifted = hasRecentShift(samples);
-    this.#samples = hasShifted ? samples.slice(-RECENT) : samples;
-    const { atLeast, atMost } = tightest(this.#samples);
+    const hasJumped = before.length > 0 && agreeing.length === 0;
+    const trusted = hasShifted ? samples.slice(-RECENT) : samples;
+    // The trip that shows a jump may have been under way during it, so it serves only until the next.
+    this.#samples = hasJumped ? [] : trusted;
+    const { atLeast, atMost } = tightest(trusted);
     this.roundTrip = Math.max(0, atMost - atLeast);
     this.#aimAt((atLeast + atMost) / 2, now);
-    return hasShifted || (before.length > 0 && agreeing.length === 0);
+    return hasShifted || hasJumped;
   }
 
   #aimAt(target: number, now: number): void {
