@@ -1,9 +1,10 @@
-import { checkFinite } from "../base/checks.ts";
+import { badArgument } from "../base/checks.ts";
 
 /** Numbers in [0, 1), like `Math.random`, that are the same for the same whole `seed` on every machine. */
 export function seededRandom(seed: number): () => number {
+  if (!Number.isSafeInteger(seed)) throw badArgument("seed", "a whole number", seed);
   // The small fast counter generator (sfc32). Its first outputs are dropped, so that near seeds share nothing.
-  let [a, b, c, counter] = [0x9e3779b9, checkFinite(seed, "seed") | 0, 0x243f6a88, 1];
+  let [a, b, c, counter] = [0x9e3779b9, seed | 0, 0x243f6a88 ^ (seed / 2 ** 32), 1];
   const next = () => {
     const result = (a + b + counter++) | 0;
     a = b ^ (b >>> 9);

@@ -16,6 +16,12 @@ export function settle(): Promise<void> {
   return new Promise((resolve) => afterPromises(resolve));
 }
 
+/** The period of a rate in a second. */
+export function periodOf(rate: number, what: string): number {
+  if (checkFinite(rate, what) <= 0) throw badArgument(what, "above 0", rate);
+  return 1 / rate;
+}
+
 /**
  * A clock that moves only when told to. Tasks run in the order of their times, and ties in the order of scheduling.
  *
