@@ -1,0 +1,140 @@
+// What a game does in the ordinary way. An action returns false when it finds nothing to act on.
+import { BLEND_NAMES, CLIP_NAMES, publishNext } from "./clips.mjs";
+import { give, giveAny } from "./commands.mjs";
+import { GROUPS, HOSTS } from "./world.mjs";
+
+const CLIENTS = ["ada", "bo", "cy", "di", "ed"];
+
+const anyOwner = ({ draw, players }) => (draw.chance(0.85) ? draw.pick(players).id : undefined);
+const anyGroup = ({ draw }) => (draw.chance(0.4) ? draw.pick(GROUPS) : undefined);
+const anyHost = ({ draw, authority }) => authority.host(draw.pick(HOSTS));
+
+export function spawnMissing(world) {
+  for (const id of HOSTS.filter((id) => !world.authority.host(id))) {
+    const options = { owner: anyOwner(world), group: anyGroup(world) };
+    world.log?.(`authority spawns ${id} ${JSON.stringify(options)}`);
+    world.authority.spawn(id, options);
+  }
+}
+
+export function joinNext(world) {
+  const id = CLIENTS.find((id) => !world.players.some((player) => player.id === id));
+  if (!id) return false;
+  world.join(id).watch(world.draw.some(GROUPS));
+}
+
+function onHost(name, args) {
+  return (world) => {
+    const host = anyHost(world);
+    if (!host) return false;
+    give(world, host, { name, args: args(world) });
+  };
+}
+
+function ownedHost({ draw }, player) {
+  return player.client.frozen ? undefined : draw.pick(player.replica.hosts().filter((host) => host.owned));
+}
+
+/** Always drawn: without them nothing plays. */
+export const BASIC_ACTIONS = [
+  {
+    kind: "commands",
+    weight: 30,
+    run(world) {
+      const host = anyHost(world);
+      return host ? giveAny(world, host) : false;
+    },
+  },
+  {
+    kind: "predictions",
+    weight: 60,
+    run(world, player) {
+      const host = ownedHost(world, player);
+      if (!host) return false;
+      do giveAny(world, host, player);
+      while (world.draw.chance(0.25));
+    },
+  },
+];
+
+export const ACTIONS = [
+  { kind: "joins", weight: 1, run: joinNext },
+  {
+    kind: "interest-changes",
+    weight: 3,
+    run(world, player) {
+      player.watch(world.draw.some(GROUPS));
+      world.log?.(`${player.id} watches [${player.groups}]`);
+    },
+  },
+  { kind: "interest-changes", weight: 2, run: onHost("setGroup", (world) => [anyGroup(world)]) },
+  { kind: "owner-changes", weight: 1, run: onHost("setOwner", (world) => [anyOwner(world)]) },
+  {
+    kind: "respawns",
+    weight: 1.5,
+    run(world) {
+      const [host, model] = [anyHost(world), anyHost(world)];
+      if (!host) return false;
+      give(world, host, { name: "destroy", args: [] });
+      if (model && model !== host && world.draw.chance(0.4)) give(world, model, { name: "clone", args: [host.id] });
+      else world.later(world.draw.pick([0, 0.05, 1]), () => spawnMissing(world));
+    },
+  },
+  {
+    kind: "pauses",
+    weight: 1,
+    run(world) {
+      const host = anyHost(world);
+      if (!host) return false;
+      const everything = world.draw.chance(0.3);
+      const reason = `cutscene ${world.nextSerial() % 4}`;
+      const command = (name) => {
+        world.log?.(`authority ${name}s ${everything ? "the world" : host.id}`);
+        world.emit("pause", everything ? HOSTS : [host.id]);
+        (everything ? world.authority : world.authority.host(host.id))?.[name](reason);
+      };
+      command("pause");
+      world.later(world.draw.between(0.05, 1.5), () => command("resume"));
+    },
+  },
+  {
+    kind: "publishes",
+    weight: 2,
+    run(world) {
+      const name = world.draw.pick([...CLIP_NAMES, ...BLEND_NAMES]);
+      world.log?.(`authority publishes ${name}`);
+      publishNext(world.authority.catalog, name);
+    },
+  },
+  {
+    kind: "swaps",
+    weight: 5,
+    run(world, player) {
+      const { draw } = world;
+      const hostId = draw.pick(HOSTS);
+      const key = draw.pick(["plain", "plain", "armoured", "legless", undefined]);
+      world.log?.(`${player.id} ${hostId} mesh ${key}`);
+      if (key) player.attach(hostId, key, key === "legless" ? "walk" : undefined);
+      else player.detach(hostId);
+    },
+  },
+  {
+    kind: "preloads",
+    weight: 0.5,
+    run: (world, player) =>
+      void world.emit("preload", player, player.replica.preload(world.draw.some(CLIP_NAMES, 0.2))),
+  },
+  {
+    kind: "sticks",
+    weight: 1,
+    run(world, player) {
+      const host = ownedHost(world, player);
+      const playback = host?.playbacks().find(({ clip }) => clip.points);
+      if (!playback) return false;
+      for (let frame = 0; frame < 30; frame++) {
+        const args = [playback.blend.map((_, axis) => Math.sin(frame / 9 + axis)), 0.1];
+        world.later(frame / 60, () => player.gone || give(world, host, { name: "setBlend", playback, args }, player));
+      }
+    },
+  },
+];

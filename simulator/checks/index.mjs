@@ -1,0 +1,32 @@
+import { checkClaims } from "./claims.mjs";
+import { noteLateBinds } from "./convergence.mjs";
+import { checkErrors } from "./errors.mjs";
+import { checkEvents } from "./events.mjs";
+import { checkGameplay } from "./gameplay.mjs";
+import { checkMemory } from "./memory.mjs";
+import { checkPins } from "./pins.mjs";
+import { checkPromises } from "./promises.mjs";
+import { checkRequests } from "./requests.mjs";
+import { checkRestores } from "./restores.mjs";
+import { checkResurrections } from "./resurrections.mjs";
+import { checkRewinds } from "./rewinds.mjs";
+import { traceEvents } from "./trace.mjs";
+import { checkWindows } from "./windows.mjs";
+
+/** Each listens to a world and calls its `fail`. They see the public API only. Convergence is asked for by the run. */
+export const CHECKS = [
+  traceEvents,
+  noteLateBinds,
+  checkClaims,
+  checkErrors,
+  checkEvents,
+  checkGameplay,
+  checkMemory,
+  checkPins,
+  checkPromises,
+  checkRequests,
+  checkRestores,
+  checkResurrections,
+  checkRewinds,
+  checkWindows,
+];

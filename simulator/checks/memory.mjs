@@ -1,0 +1,29 @@
+// 3.2, 5.3: what is remembered is bounded while the room runs, and dropped once its hosts are gone.
+import { census } from "playhead/testing";
+import { GROUPS, HOSTS } from "../world.mjs";
+
+/** Far above what five clients and a few hosts need, and far below what a leak on each frame or packet reaches. */
+const MOST_ENTRIES = 1000;
+/** What rightly outlasts the hosts, and how many of it there can be. */
+const LASTING = {
+  clients: ({ players }) => players.length,
+  peers: ({ players }) => players.length,
+  groups: () => GROUPS.length + 1,
+  residentContent: ({ authority }) => authority.catalog.pins.length,
+  // A mesh stays attached to a host that is gone, for its next spawn.
+  stages: () => HOSTS.length + 1,
+};
+
+export function checkMemory(world) {
+  const machines = () => [["the authority", world.authority], ...world.players.map(({ id, replica }) => [id, replica])];
+  const audit = (most) => {
+    for (const [who, machine] of machines()) {
+      for (const [what, size] of Object.entries(census(machine))) {
+        if (!(size <= most(what))) world.fail("memory", `${who} keeps ${size} ${what}, more than ${most(what)}`);
+      }
+    }
+  };
+  let steps = 0;
+  world.on("step", () => ++steps % 20 === 0 && audit(() => MOST_ENTRIES));
+  world.on("end", () => audit((what) => LASTING[what]?.(world) ?? 0));
+}

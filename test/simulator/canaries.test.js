@@ -1,0 +1,20 @@
+import { readdirSync } from "node:fs";
+import { expect, test } from "vitest";
+import { CANARIES } from "../../simulator/canaries.mjs";
+import { runSeed } from "../../simulator/run.mjs";
+
+test.for(CANARIES)("the check $check catches the planted bug $name", async ({ check, plant }) => {
+  for (let seed = 1; seed <= 100; seed++) {
+    const { violation } = await runSeed(seed, { plant });
+    if (violation?.check !== check) continue;
+    expect((await runSeed(seed)).violation, "the same seed without the bug").toBeUndefined();
+    return;
+  }
+  expect.fail("no seed caught it");
+});
+
+test("every check has a canary", () => {
+  const files = readdirSync(new URL("../../simulator/checks", import.meta.url)).map((file) => file.replace(".mjs", ""));
+  const checks = files.filter((name) => name !== "index" && name !== "trace");
+  expect(new Set(CANARIES.map(({ check }) => check))).toEqual(new Set(checks));
+});
