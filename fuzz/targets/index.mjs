@@ -1,0 +1,15 @@
+import { catalogs, clips, gltf, markersFiles, skeletons } from "./files.mjs";
+import { packetsDown, packetsUp } from "./packets.mjs";
+import { recordings, saves } from "./stored.mjs";
+
+export const TARGETS = {
+  "packets-up": packetsUp,
+  "packets-down": packetsDown,
+  saves,
+  recordings,
+  gltf,
+  markers: markersFiles,
+  catalogs,
+  clips,
+  skeletons,
+};
