@@ -1,0 +1,6 @@
+"use client";
+
+export { usePlayback, useReplicaEvent } from "./observers.ts";
+export { PlayheadProvider, type PlayheadProviderProps, useReplica } from "./provider.ts";
+export { type HostBinding, type HostOptions, useHost, useLocalHost } from "./use-host.ts";
+export { useHostIds } from "./use-host-ids.ts";

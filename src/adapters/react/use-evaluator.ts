@@ -1,0 +1,55 @@
+import { useMemo } from "react";
+import type { Object3D } from "three";
+import type { Layer } from "../../playback/types.ts";
+import type { Clip } from "../../pose/index.ts";
+import type { Evaluator } from "../../presenter/types.ts";
+import type { ReplicaHost } from "../../replica/types.ts";
+import { threeEvaluator } from "../three/index.ts";
+import type { Driver } from "./driver.ts";
+
+/** A ref that keeps the host attached to whichever object React gives it. */
+export function useEvaluator(
+  driver: Driver,
+  host: ReplicaHost<Clip> | undefined,
+  direct: boolean,
+): (object: Object3D | null) => void {
+  return useMemo(() => {
+    let release: (() => void) | undefined;
+    return (object) => {
+      release?.();
+      release = undefined;
+      if (!host || !object) return;
+      const evaluator = threeEvaluator(object, { direct });
+      const attached = onChange(evaluator, () => driver.requestFrame());
+      host.attach(attached);
+      release = () => {
+        host.detach(attached);
+        evaluator.dispose();
+      };
+    };
+  }, [driver, host, direct]);
+}
+
+/** The same evaluator, which also says when it was given other layers than the last time. */
+function onChange(evaluator: Evaluator<Clip>, changed: () => void): Evaluator<Clip> {
+  const last: Partial<{ -readonly [K in "content" | "time" | "weight"]: Layer<Clip>[K] }>[] = [];
+  return {
+    key: evaluator.key,
+    check: evaluator.check?.bind(evaluator),
+    checkMask: evaluator.checkMask?.bind(evaluator),
+    present(layers) {
+      evaluator.present(layers);
+      let same = last.length === layers.length;
+      last.length = layers.length;
+      for (let i = 0; i < layers.length; i++) {
+        const { content, time, weight } = layers[i];
+        last[i] ??= {};
+        same &&= last[i].content === content && last[i].time === time && last[i].weight === weight;
+        last[i].content = content;
+        last[i].time = time;
+        last[i].weight = weight;
+      }
+      if (!same) changed();
+    },
+  };
+}

@@ -1,0 +1,84 @@
+import { useEffect, useMemo, useRef, useState } from "react";
+import type { Object3D } from "three";
+import type { Clip } from "../../pose/index.ts";
+import type { Replica } from "../../replica/replica.ts";
+import type { LocalHost, ReplicaHost } from "../../replica/types.ts";
+import { useDriver } from "./provider.ts";
+import { useEvaluator } from "./use-evaluator.ts";
+
+/** How a host's object is animated. */
+export interface HostOptions {
+  /** As for `threeEvaluator`. Default false. */
+  direct?: boolean;
+}
+
+/** A host, and the way to give it a mesh. */
+export interface HostBinding<Host> {
+  host: Host;
+  /** Goes on the model, or on a group that holds it. */
+  ref: (object: Object3D | null) => void;
+}
+
+/**
+ * Shows one of the authority's hosts on an object. Its playbacks run on while the component is suspended or unmounted.
+ *
+ * @example
+ * ```jsx
+ * const { host, ref } = useHost(id);
+ * return <primitive ref={ref} object={scene} onClick={() => host.play("wave")} />;
+ * ```
+ */
+export function useHost(id: string, { direct = false }: HostOptions = {}): HostBinding<ReplicaHost<Clip>> {
+  const driver = useDriver("useHost");
+  const host = useMemo(() => driver.replica.host(id), [driver, id]);
+  return { host, ref: useEvaluator(driver, host, direct) };
+}
+
+/**
+ * A host on this machine alone, which lives as long as the component. It is undefined during the first render.
+ *
+ * @example
+ * ```jsx
+ * const { host, ref } = useLocalHost();
+ * useEffect(() => void host?.play(clip, { loop: true, fadeIn: 0.2, restart: false }), [host, clip]);
+ * return <primitive ref={ref} object={scene} />;
+ * ```
+ */
+export function useLocalHost({ direct = false }: HostOptions = {}): HostBinding<LocalHost<Clip> | undefined> {
+  const driver = useDriver("useLocalHost");
+  const host = useSpawned(driver.replica);
+  return { host, ref: useEvaluator(driver, host, direct) };
+}
+
+interface Spawned {
+  replica: Replica<Clip>;
+  host: LocalHost<Clip>;
+  isWanted: boolean;
+}
+
+let spawns = 0;
+
+/** Spawns in an effect, since React may throw a render away and never clean up after it. */
+function useSpawned(replica: Replica<Clip>): LocalHost<Clip> | undefined {
+  const [shown, show] = useState<Spawned>();
+  const latest = useRef<Spawned>(undefined);
+  useEffect(() => {
+    if (latest.current?.replica !== replica) {
+      latest.current = { replica, host: replica.spawn(`react-local-${++spawns}`), isWanted: true };
+    }
+    const spawned = latest.current;
+    spawned.isWanted = true;
+    show(spawned);
+    return () => {
+      spawned.isWanted = false;
+      // StrictMode and hot reloading run the effect again at once, and other effects still hold this host.
+      queueMicrotask(() => {
+        if (spawned.isWanted) return;
+        if (latest.current === spawned) latest.current = undefined;
+        show((current) => (current === spawned ? undefined : current));
+        if (spawned.host.inView) spawned.host.destroy();
+      });
+    };
+  }, [replica]);
+  return shown?.replica === replica ? shown.host : undefined;
+}
