@@ -1,0 +1,63 @@
+import type { Summary } from "../base/summary.ts";
+import type { ReplicaMetrics } from "../replica/types.ts";
+import { element, setText } from "./dom.ts";
+
+/** A replica's metrics as text: the clock and the traffic always in sight, and the rest folded away. */
+export class Figures {
+  readonly connection = element("span", "connection");
+  readonly headline = element("dl", "headline");
+  readonly #rest = element("dl");
+  readonly details = element("details", "", element("summary", "", "Metrics"), this.#rest);
+  /** The last few readings, since traffic comes in bursts. */
+  readonly #readings: { metrics: ReplicaMetrics; at: number }[] = [];
+
+  show(metrics: ReplicaMetrics, at: number): void {
+    if (this.#readings.push({ metrics, at }) > 5) this.#readings.shift();
+    const before = this.#readings[0];
+    const rate = (total: "bytesReceived" | "bytesSent") =>
+      at > before.at ? `${bytes((metrics[total] - before.metrics[total]) / (at - before.at))}/s` : "–";
+    const { clock, lateBind } = metrics;
+    this.connection.dataset.state = metrics.connection;
+    setText(this.connection, metrics.connection);
+    showPairs(this.headline, {
+      "Round trip": clock ? milliseconds(clock.roundTrip) : "–",
+      "Clock offset": clock ? `${clock.offset.toFixed(3)} s` : "–",
+      Down: rate("bytesReceived"),
+      Up: rate("bytesSent"),
+    });
+    showPairs(this.#rest, {
+      "Waiting playbacks": `${metrics.pending}, at most ${metrics.peakPending}`,
+      "Unanswered requests": `${metrics.pendingRequests}`,
+      "Resident content": bytes(metrics.contentBytes),
+      "Wait for an evaluator": summary(metrics.pendingDwell),
+      "Wait for content": summary(metrics.contentGap),
+      "Error at the first pose": summary(metrics.bindError),
+      "Missed playbacks": `${lateBind.phaseAligned} joined, ${lateBind.replayOnce} replayed, ${lateBind.expireIfMissed} expired`,
+      "Stale loads": `${metrics.staleDrops}`,
+      "Evaluator changes": `${metrics.evaluatorRebuilds} to another mesh, ${metrics.sameMeshNoops} to the same`,
+      Resurrections: `${metrics.resurrections}`,
+      Received: `${bytes(metrics.bytesReceived)} in ${metrics.packetsReceived} packets`,
+      Sent: `${bytes(metrics.bytesSent)} in ${metrics.packetsSent} packets`,
+    });
+  }
+}
+
+function showPairs(list: HTMLDListElement, pairs: Record<string, string>): void {
+  Object.entries(pairs).forEach(([label, value], i) => {
+    const row = list.children[i] ?? list.appendChild(element("div", "", element("dt", "", label), element("dd")));
+    setText(row.children[1], value);
+  });
+}
+
+function milliseconds(seconds: number): string {
+  return `${(seconds * 1000).toFixed(seconds < 0.01 ? 1 : 0)} ms`;
+}
+
+function bytes(count: number): string {
+  if (count < 1000) return `${Math.round(count)} B`;
+  return count < 1e6 ? `${(count / 1000).toFixed(1)} kB` : `${(count / 1e6).toFixed(1)} MB`;
+}
+
+function summary({ count, mean, max }: Summary): string {
+  return count === 0 ? "–" : `mean ${milliseconds(mean)}, at most ${milliseconds(max)}, of ${count}`;
+}

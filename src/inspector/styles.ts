@@ -1,0 +1,61 @@
+import { COLORS, TRACK_HEIGHT } from "./draw-track.ts";
+
+/** For the pager, the timeline and its legend, inside an element of the class "panel". */
+export const TIMELINE_STYLES = `
+.panel { --muted: #97a2b8; --line: #ffffff1a; color: #e6ebf5; color-scheme: dark; font: 12px/1.4 system-ui, sans-serif;
+  font-variant-numeric: tabular-nums; }
+.panel * { box-sizing: border-box; scrollbar-width: thin; }
+.panel [hidden] { display: none; }
+.panel :is(button, select, input[type="search"]) { font: inherit; color: inherit; background: #252b39;
+  border: 1px solid var(--line); border-radius: 6px; padding: 3px 9px; }
+.panel button { cursor: pointer; }
+.panel button:hover:enabled, .panel button[aria-pressed="true"] { background: #39435a; }
+.panel button:disabled { opacity: 0.35; cursor: default; }
+.pager { display: flex; gap: 6px; align-items: center; padding: 8px 12px; }
+.pager input { flex: 1; min-width: 0; }
+.count, .note, .legend, .track .name { color: var(--muted); }
+.timeline { overflow-y: auto; min-height: 0; padding: 0 12px; }
+.host { padding: 6px 0; border-top: 1px solid var(--line); }
+.host h3 { display: flex; gap: 8px; margin: 0; font: inherit; font-weight: 600; }
+.note { font-weight: 400; white-space: nowrap; }
+.name { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
+.track { display: grid; grid-template-columns: 64px minmax(0, 1fr); column-gap: 8px; align-items: center;
+  margin-top: 4px; }
+.track canvas { width: 100%; height: ${TRACK_HEIGHT}px; border-radius: 4px; background: #00000050; }
+.sentence { grid-column: 2; margin: 2px 0 0; font-size: 11px; color: var(--muted); overflow-wrap: anywhere; }
+.sentence:empty { display: none; }
+[data-status="waiting"] .sentence, [data-status="hidden"] .sentence { color: ${COLORS.waiting}; }
+.legend { display: flex; flex-wrap: wrap; gap: 0 10px; padding: 6px 12px; font-size: 10.5px;
+  border-top: 1px solid var(--line); }
+.legend i { margin-right: 3px; font-style: normal; }
+`;
+
+export const INSPECTOR_STYLES = `
+:host { all: initial; display: flex; max-height: 100%; }
+:host([data-floating]) { position: fixed; right: 12px; top: 12px; z-index: 2147483000;
+  width: min(460px, 100vw - 24px); max-height: calc(100vh - 24px); }
+.panel { display: flex; flex: 1; flex-direction: column; min-width: 0; overflow: hidden; pointer-events: auto;
+  background: #141822f2; border: 1px solid var(--line); border-radius: 10px; box-shadow: 0 8px 28px #0007; }
+.body { display: flex; flex-direction: column; min-height: 0; overflow-y: auto; }
+.body > * { flex: none; }
+.body > .timeline { flex: 0 1 auto; }
+header { display: flex; gap: 8px; align-items: center; padding: 8px 12px; }
+.connection { flex: 1; color: var(--muted); }
+.connection::before { content: "● "; color: ${COLORS.scheduled}; }
+.connection[data-state="connected"]::before { color: ${COLORS.claim}; }
+.connection[data-state="connecting"]::before { color: ${COLORS.waiting}; }
+dl { display: grid; margin: 0; }
+dt { color: var(--muted); }
+dd { margin: 0; }
+.headline { grid-template-columns: repeat(4, 1fr); gap: 6px; padding: 0 12px; }
+.headline div { padding: 5px 8px; border-radius: 6px; background: #ffffff0c; min-width: 0; }
+.headline dt { font-size: 10.5px; }
+.headline dd { font-size: 13px; font-weight: 600; overflow-wrap: anywhere; }
+details { padding: 6px 12px; border-top: 1px solid var(--line); }
+summary { cursor: pointer; }
+details dl { margin-top: 4px; font-size: 11px; }
+details dl div { display: flex; justify-content: space-between; gap: 12px; }
+.errors { margin: 0; padding: 6px 12px; list-style: none; font-size: 11px; color: #ff9db0; overflow-wrap: anywhere;
+  border-top: 1px solid var(--line); }
+.errors:empty { display: none; }
+`;

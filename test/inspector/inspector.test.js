@@ -1,0 +1,131 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { mountInspector as mountInNode } from "playhead/inspector";
+import { createServer } from "vite";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { COLORS } from "../../src/inspector/draw-track.ts";
+import config from "../../vitest.config.mjs";
+import { PATIENT } from "../examples/support.js";
+import { hasChromium, launchChromium, openPage } from "../support/chromium.js";
+
+test("without a page it points to explain", () => {
+  expect(() => mountInNode({})).toThrow(/needs a page.*explain/);
+});
+
+describe.skipIf(!hasChromium)("in Chromium", { timeout: 180_000 }, () => {
+  const cacheDir = mkdtempSync(join(tmpdir(), "playhead-inspector-"));
+  let browser;
+  let vite;
+  beforeAll(async () => {
+    const options = {
+      configFile: false,
+      root: import.meta.dirname,
+      resolve: config.resolve,
+      cacheDir,
+      logLevel: "error",
+    };
+    vite = await (await createServer({ ...options, server: { host: "127.0.0.1", watch: null } })).listen();
+    browser = await launchChromium();
+  });
+  afterAll(async () => {
+    await Promise.all([browser?.close(), vite?.close()]);
+    rmSync(cacheDir, { recursive: true, force: true });
+  });
+
+  async function open() {
+    const { page, errors } = await openPage(browser, vite.resolvedUrls.local[0], {
+      viewport: { width: 560, height: 720 },
+    });
+    onTestFinished(() => page.close());
+    await page.waitForFunction(() => globalThis.run);
+    const text = (selector) =>
+      expect.poll(async () => (await page.locator(selector).allTextContents()).join("|"), PATIENT);
+    return { page, errors, text };
+  }
+
+  /** Which of the legend's colours the timelines hold. */
+  const colorsDrawn = (page) =>
+    page.locator("canvas").evaluateAll((canvases, colors) => {
+      const pixels = canvases.map((c) => c.getContext("2d").getImageData(0, 0, c.width, c.height).data);
+      const has = (data, rgb) => data.some((_, i) => i % 4 === 0 && rgb.every((x, j) => Math.abs(data[i + j] - x) < 6));
+      const rgbOf = (hex) => [1, 3, 5].map((at) => Number.parseInt(hex.slice(at, at + 2), 16));
+      return Object.keys(colors).filter((kind) => pixels.some((data) => has(data, rgbOf(colors[kind]))));
+    }, COLORS);
+
+  test("it draws playbacks, markers, predictions and waits, and says why something is not showing", async () => {
+    const { page, errors, text } = await open();
+    await page.evaluate(async () => {
+      room.authority.spawn("guard").play("walk", { loop: true });
+      room.authority.spawn("ghost").play("idle", { loop: true });
+      room.authority.spawn("hero", { owner: "ada" }).play("idle", { loop: true });
+      for (const id of ["guard", "hero"]) client.show(id);
+      await room.advance(1);
+      mountInspector(client.replica);
+      await run(1);
+      const hero = client.replica.host("hero");
+      hero.play("walk", { loop: true, fadeIn: 0.6 });
+      await run(1);
+      hero.play("attack", { track: "arms", fadeIn: 0.1, fadeOut: 0.3 });
+      room.authority.host("guard").play("lost", { track: "emote" });
+      await run(1.6);
+      hero.play("bow", { track: "arms" });
+      room.authority.host("guard").play("wave", { delay: 5 });
+      await run(2);
+    });
+    await page.screenshot({ path: join(tmpdir(), "playhead-inspector.png") });
+    await text("h3").toBe("heroyours|guard|ghost");
+    await text("[data-status=waiting] .sentence").toMatch(/lost.*HTTP 404/);
+    await text(".errors").toMatch(/content-failed/);
+    await text(".connection").toBe("connected");
+    await text(".headline dd").toMatch(/^20\d ms\|-?\d+\.\d{3} s\|[\d.]+ k?B\/s\|[\d.]+ k?B\/s$/);
+    expect(await colorsDrawn(page)).toEqual(Object.keys(COLORS));
+    expect(errors).toEqual([]);
+  });
+
+  test("names stay text, and a large room is paged and filtered", async () => {
+    const { page, errors, text } = await open();
+    const name = "<img src=x onerror=alert(1)>\u202e";
+    await page.evaluate(async (name) => {
+      room.catalog.publish({ name, version: "1", duration: 1 });
+      room.authority.spawn(name).play(name, { track: name, loop: true });
+      for (let i = 0; i < 2000; i++) room.authority.spawn(`npc-${i}`);
+      await room.advance(3);
+      mountInspector(client.replica, { parent: document.getElementById("side") });
+      globalThis.keys = 0;
+      addEventListener("keydown", () => globalThis.keys++);
+    }, name);
+    await text("#side .count").toBe("1–5 of 2,001");
+    await page.getByLabel("Next hosts").click();
+    await text(".count").toBe("6–10 of 2,001");
+    await page.getByLabel("Filter hosts").pressSequentially("IMG");
+    await text(".name").toBe("<img src=x onerror=alert(1)>\\u202e|<img src=x onerror=alert(1)>\\u202e");
+    expect([await page.locator("img").count(), await page.evaluate(() => globalThis.keys), errors]).toEqual([0, 0, []]);
+  });
+
+  test("freezing holds the picture, and closing ends all work", async () => {
+    const { page, text } = await open();
+    await page.evaluate(async () => {
+      room.authority.spawn("guard").play("walk", { loop: true });
+      client.show("guard");
+      await room.advance(1);
+      globalThis.inspector = mountInspector(client.replica);
+    });
+    await text("h3").toBe("guard");
+    const pictureAfterRun = async () => {
+      await page.evaluate(() => run(0.4));
+      return page.locator("canvas").evaluate((canvas) => canvas.toDataURL());
+    };
+    expect(await pictureAfterRun()).not.toBe(await pictureAfterRun());
+    await page.getByLabel("Freeze the timeline").click();
+    expect(await pictureAfterRun()).toBe(await pictureAfterRun());
+    const after = await page.evaluate(async () => {
+      globalThis.inspector.close();
+      let reads = 0;
+      client.replica.now = () => reads++;
+      for (let frame = 0; frame < 5; frame++) await new Promise(requestAnimationFrame);
+      return [reads, document.querySelector("playhead-inspector")];
+    });
+    expect(after).toEqual([0, null]);
+  });
+});
