@@ -1,0 +1,53 @@
+// Every check of `npm test`, in order. `args` are Node's. Without `count`, a check is one test, judged by its exit code.
+import { existsSync } from "node:fs";
+import { findProgram } from "../programs.mjs";
+
+const ACCEPTANCE = "../shared/acceptance";
+const BIOME = "node_modules/@biomejs/biome/bin/biome";
+const TSC = "node_modules/typescript/bin/tsc";
+
+const numberIn = (text, pattern) => Number(pattern.exec(text)?.[1] ?? 0);
+
+function countWords(line) {
+  const [passed, failed, skipped] = ["passed", "failed", "skipped"].map((kind) =>
+    numberIn(line, new RegExp(`(\\d+) ${kind}`)),
+  );
+  return { passed, failed, skipped };
+}
+
+const countVitest = (output) => countWords(/^ +Tests .*/m.exec(output)?.[0] ?? "");
+const countLastLine = (output) => countWords(output.trim().split("\n").at(-1));
+const countTap = (output) => ({
+  passed: numberIn(output, /^# pass (\d+)/m),
+  failed: numberIn(output, /^# fail (\d+)/m) + numberIn(output, /^# cancelled (\d+)/m),
+  skipped: numberIn(output, /^# skipped (\d+)/m),
+});
+
+const withoutAcceptance = () => !existsSync(ACCEPTANCE) && `it needs ${ACCEPTANCE}`;
+
+function acceptance(file, { note = "", flags = [] } = {}) {
+  const args = [...flags, "--test", "--test-reporter=tap", `${ACCEPTANCE}/${file}.test.mjs`];
+  return { name: `acceptance: ${file}${note}`, args, count: countTap, skip: withoutAcceptance };
+}
+
+const CORE_FILES = ["playbacks", "content", "replication", "scale", "prediction", "markers", "limits", "actions"];
+const POSE_FILES = ["models", "layers"];
+const WITHOUT_WASM = { note: ", without WebAssembly", flags: ["--import", "./test/support/no-wasm.mjs"] };
+
+export const checks = [
+  { name: "lint", args: [BIOME, "check", "--error-on-warnings", "."] },
+  ...[".", "demo", "replay"].map((folder) => ({ name: `types: ${folder}`, args: [TSC, "--noEmit", "-p", folder] })),
+  { name: "package", args: ["scripts/check-package.mjs"] },
+  { name: "vitest", args: ["node_modules/vitest/vitest.mjs", "run"], count: countVitest },
+  ...[...CORE_FILES, ...POSE_FILES, "sockets"].map((file) => acceptance(file)),
+  ...POSE_FILES.map((file) => acceptance(file, WITHOUT_WASM)),
+  { name: "acceptance: wire-size", args: [`${ACCEPTANCE}/wire-size.mjs`], skip: withoutAcceptance },
+  { name: "simulator", args: ["simulator/main.mjs", "--seeds", "200"] },
+  { name: "fuzz", args: ["fuzz/main.mjs"] },
+  {
+    name: "cluster",
+    args: ["scripts/test-cluster.mjs"],
+    count: countLastLine,
+    skip: () => !findProgram("redis") && "it needs redis-server",
+  },
+];
