@@ -1,5 +1,5 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { NodeIO } from "@gltf-transform/core";
 import { loadModel } from "playhead/gltf";
 import { describe, expect, test } from "vitest";
 import { hasModels, modelsDir } from "../support/shared.js";
@@ -56,25 +56,23 @@ describe.skipIf(!hasModels)("the Knight, split as Mixamo would give it", () => {
   const knight = join(modelsDir, "kaykit-adventurers/Knight.glb");
 
   /** The character with its skin and no clip, or one clip "without skin". */
-  async function split(clip, prefix) {
-    const io = new NodeIO();
-    const document = await io.read(knight);
-    const root = document.getRoot();
-    for (const joint of root.listSkins()[0].listJoints()) joint.setName(prefix + joint.getName());
-    for (const animation of root.listAnimations()) {
-      if (animation.getName() === clip) animation.setName("mixamo.com");
-      else for (const part of [...animation.listSamplers(), ...animation.listChannels(), animation]) part.dispose();
-    }
-    if (clip) for (const node of root.listNodes()) if (node.getMesh()) node.dispose();
-    for (const accessor of root.listAccessors()) if (accessor.listParents().length === 1) accessor.dispose();
-    return io.writeBinary(document);
+  function split(clip, prefix) {
+    const bytes = readFileSync(knight);
+    const jsonEnd = 20 + bytes.readUInt32LE(12);
+    const json = JSON.parse(bytes.toString("utf8", 20, jsonEnd));
+    for (const joint of json.skins[0].joints) json.nodes[joint].name = prefix + json.nodes[joint].name;
+    json.animations = json.animations.filter(({ name }) => name === clip);
+    for (const animation of json.animations) animation.name = "mixamo.com";
+    if (clip) for (const node of json.nodes) node.mesh = node.skin = undefined;
+    json.buffers[0].uri = `data:application/octet-stream;base64,${bytes.toString("base64", jsonEnd + 8)}`;
+    return JSON.stringify(json);
   }
 
   test("poses as the whole file does", async () => {
     const files = {
-      "knight.glb": await split(undefined, "mixamorig:"),
-      "Running_A.glb": await split("Running_A", "mixamorig:"),
-      "Cheer.glb": await split("Cheer", "mixamorig1:"),
+      "knight.gltf": split(undefined, "mixamorig:"),
+      "Running_A.gltf": split("Running_A", "mixamorig:"),
+      "Cheer.gltf": split("Cheer", "mixamorig1:"),
     };
     const [whole, parts] = [await loadModel(knight), await loadModel(Object.keys(files).map(scratch(files)))];
     expect([namesOf(parts), parts.warnings]).toEqual([["Running_A", "Cheer"], []]);
