@@ -8,10 +8,10 @@ import { babylonEvaluator } from "playhead/babylon";
 import { loadModel } from "playhead/gltf";
 import { Pose } from "playhead/pose";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { installExample } from "../../scripts/package/examples.mjs";
+import { installManifest } from "../../scripts/install-manifest.mjs";
 import { hasModels, modelsDir } from "../support/shared.js";
 
-const packages = join(installExample("babylon"), "node_modules/@babylonjs");
+const packages = join(installManifest("examples/babylon"), "node_modules/@babylonjs");
 const load = (path) => import(pathToFileURL(join(packages, path)).href);
 const { NullEngine } = await load("core/Engines/nullEngine.js");
 const { Scene } = await load("core/scene.js");
