@@ -49,7 +49,8 @@ export function drawTrack(canvas: HTMLCanvasElement, width: number, track: Track
   spans.forEach(({ clip, samples }, i) => {
     const start = Math.max(0, x(samples[0].at));
     const end = Math.min(x(samples[samples.length - 1].at), x(spans[i + 1]?.samples[0].at ?? Infinity));
-    drawLabel(pen, clip, start + 5, BOTTOM - 7, end - start - 7);
+    const label = samples.at(-1)?.look === "scheduled" ? `next: ${clip}` : clip;
+    drawLabel(pen, label, start + 5, BOTTOM - 7, end - start - 7);
   });
   track.marks.forEach((mark, i) => {
     drawMark(pen, mark, x(mark.at), Math.min(width, x(track.marks[i + 1]?.at ?? Infinity)));

@@ -21,7 +21,7 @@ export class Figures {
     setText(this.connection, metrics.connection);
     showPairs(this.headline, {
       "Round trip": clock ? milliseconds(clock.roundTrip) : "–",
-      "Clock offset": clock ? `${clock.offset.toFixed(3)} s` : "–",
+      "Clock offset": clock ? `${(Math.round(clock.offset * 1000) / 1000).toFixed(3)} s` : "–",
       Down: rate("bytesReceived"),
       Up: rate("bytesSent"),
     });

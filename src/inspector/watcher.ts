@@ -31,7 +31,7 @@ export class Watcher<Content> {
   /** A prediction can be answered between two samples, so it is noted when it is made. */
   addPlay(playback: ReplicaPlayback): void {
     const history = this.histories.get(playback.hostId);
-    if (history) this.#samplePlayback(playback, history, this.#replica.now(), false);
+    if (history && playback.predicted) this.#samplePlayback(playback, history, this.#replica.now(), false);
   }
 
   #sampleHost(host: ReplicaHost<Content>, history: HostHistory, now: number): void {

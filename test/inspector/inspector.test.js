@@ -78,7 +78,7 @@ describe.skipIf(!hasChromium)("in Chromium", { timeout: 180_000 }, () => {
     await text("[data-status=waiting] .sentence").toMatch(/lost.*HTTP 404/);
     await text(".errors").toMatch(/content-failed/);
     await text(".connection").toBe("connected");
-    await text(".headline dd").toMatch(/^20\d ms\|-?\d+\.\d{3} s\|[\d.]+ k?B\/s\|[\d.]+ k?B\/s$/);
+    await text(".headline dd").toMatch(/^20\d ms\|0\.000 s\|[\d.]+ k?B\/s\|[\d.]+ k?B\/s$/);
     expect(await colorsDrawn(page)).toEqual(Object.keys(COLORS));
     expect(errors).toEqual([]);
   });
