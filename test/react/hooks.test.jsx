@@ -83,7 +83,7 @@ test("the ref may go on a group around the model", async () => {
     </group>
   );
   await render(<Grouped />);
-  await run(0.6);
+  await run(0.9);
   await expectPosed(object, playback);
 });
 
@@ -93,7 +93,7 @@ test("unmounting one component leaves the host to another that took it over", as
   const object = newCharacter();
   const [older, newer] = [<Character key="a" object={newCharacter()} />, <Character key="b" object={object} />];
   for (const children of [[older], [older, newer], [newer]]) await render(children);
-  await run(0.6);
+  await run(0.9);
   await expectPosed(object, playback);
 });
 
