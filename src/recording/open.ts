@@ -80,7 +80,7 @@ class OpenRecording implements Recording {
     const at = hostTime(entry.clock, instant);
     return advance(this.#recordsOf(entry, frame.at), at).flatMap((record) => {
       const id = playbackId(record.intent.run, entry.number, record.epoch);
-      return layersOf(record, at).map((layer) => ({ ...layer, playbackId: id }));
+      return layersOf(record, at).map((layer) => ({ ...layer, playbackId: id, state: record.phase }));
     });
   }
 

@@ -1,10 +1,11 @@
 import type { Catalog } from "../catalog/catalog.ts";
 import type { ClipInfo } from "../catalog/types.ts";
-import type { Layer } from "../playback/types.ts";
+import type { Layer, PlaybackState } from "../playback/types.ts";
 
-/** A layer of the past. It has no `playback` to command, only the id that the playback had. */
+/** A layer of the past. It has no `playback` to command, only the id and state that the playback had. */
 export interface RecordedLayer extends Layer<ClipInfo> {
   readonly playbackId: string;
+  readonly state: PlaybackState;
 }
 
 /** A room's past, readable at any instant. Times are seconds from the start of the recording. */

@@ -72,6 +72,8 @@ export class View<Content> {
       const was = before.find(({ epoch }) => epoch === handle.record.epoch) ?? handle.record;
       const record = records.find((each) => isOf(handle, each, told));
       const word = told?.records.find((each) => isOf(handle, each, told));
+      // A restored authority may play again what had ended since its save. The handle stays done, and a new one is made.
+      if (handle.reason && word && word.phase !== "done") continue;
       if (record || (handle.predicted && !handle.reason)) kept.push(handle);
       if (handle.reason && record?.phase !== "done") continue;
       if (record) this.#correct(handle, was, record, news);
