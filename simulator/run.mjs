@@ -132,6 +132,8 @@ async function strike(world) {
 async function empty(world) {
   for (const host of world.authority.hosts()) give(world, host, { name: "destroy", args: [] });
   await run(world, 0.5);
+  // A mesh rightly stays attached to a host that is gone, for its next spawn.
+  for (const player of world.players) for (const hostId of player.meshes.keys()) player.detach(hostId);
   // Leaps, with time for a round trip after each: long enough for all that is kept for a while to be dropped.
   for (const seconds of [4, 8, 60]) {
     world.time.stall(seconds);

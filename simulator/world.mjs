@@ -33,6 +33,7 @@ export class World extends EventEmitter {
   /** The first one. */
   violation;
   restarts = 0;
+  pagesLoaded = 0;
   /** While true, no fault is injected and every request is allowed. */
   calm = false;
   /** The latest save, to crash back to. */
@@ -90,6 +91,7 @@ export class World extends EventEmitter {
   join(id) {
     const player = new Player(this, id);
     this.players.push(player);
+    this.pagesLoaded++;
     this.emit("player", player);
     player.start();
     return player;

@@ -1,17 +1,19 @@
 // 3.2, 5.3: what is remembered is bounded while the room runs, and dropped once its hosts are gone.
 import { census } from "playhead/testing";
-import { GROUPS, HOSTS } from "../world.mjs";
+import { GROUPS } from "../world.mjs";
 
 /** Far above what five clients and a few hosts need, and far below what a leak on each frame or packet reaches. */
 const MOST_ENTRIES = 1000;
+const REQUEST_WINDOW = 256;
 /** What rightly outlasts the hosts, and how many of it there can be. */
 const LASTING = {
   clients: ({ players }) => players.length,
   peers: ({ players }) => players.length,
   groups: () => GROUPS.length + 1,
   residentContent: ({ authority }) => authority.catalog.pins.length,
-  // A mesh stays attached to a host that is gone, for its next spawn.
-  stages: () => HOSTS.length + 1,
+  // Requests are remembered for each page until its client id has left. A page that is still open takes its answers.
+  recentPlays: ({ pagesLoaded }) => pagesLoaded * REQUEST_WINDOW,
+  answers: ({ pagesLoaded, players }) => (pagesLoaded - players.length) * REQUEST_WINDOW,
 };
 
 export function checkMemory(world) {

@@ -89,6 +89,8 @@ export class PlainHost {
       if (value !== 0 && Math.abs(edgeOf(playback) - playback.cycle - playback.fraction) > 1e-9)
         playback.holding = false;
     }
+    // One that is turned towards the edge on which it stands has ended.
+    advanceTrack(this.tracks.get(track), 0);
   }
 
   advance(seconds) {
