@@ -27,5 +27,8 @@ export function checkMemory(world) {
   };
   let steps = 0;
   world.on("step", () => ++steps % 20 === 0 && audit(() => MOST_ENTRIES));
-  world.on("end", () => audit((what) => LASTING[what]?.(world) ?? 0));
+  // A host's tombstone goes when enough later packets have come, and an empty room sends none.
+  let destroyed = 0;
+  world.on("command", ({ name }) => name === "destroy" && destroyed++);
+  world.on("end", () => audit((what) => (what === "hostTombstones" ? destroyed : (LASTING[what]?.(world) ?? 0))));
 }

@@ -2,7 +2,7 @@ import { Catalog, Replica } from "playhead";
 import { census, RecordingEvaluator, TestLoader, VirtualTime } from "playhead/testing";
 import { expect } from "vitest";
 import { PlainHost } from "./plain-host.js";
-import { CLIPS, HOSTS, TRACKS } from "./steps.js";
+import { BLEND, CLIPS, HOSTS, TRACKS } from "./steps.js";
 
 const pinOf = ({ name, version }) => `${name}@${version}`;
 
@@ -20,6 +20,7 @@ export class Lifecycle {
   problems = [];
 
   constructor() {
+    this.publish({ clip: BLEND.name });
     this.loader.delay = Infinity;
     this.replica = new Replica({
       catalog: this.catalog,
@@ -38,9 +39,10 @@ export class Lifecycle {
     const scheduled = real.playbacks().filter(({ track, state }) => track === options.track && state === "scheduled");
     if (scheduled.length > (options.delay ? 0 : 10)) return;
     const info = this.catalog.get(clip);
+    const parts = this.#partsOf(info).map((part) => ({ pin: pinOf(part), duration: part.duration }));
     const before = plain.current(options.track) && real.track(options.track);
     real[type](clip, options);
-    plain.play({ ...info, pin: pinOf(info) }, options, type === "queue");
+    plain.play({ name: clip, duration: info.duration, parts }, options, type === "queue");
     if (before && before !== real.track(options.track)) this.#withdraw(before);
   }
 
@@ -53,7 +55,7 @@ export class Lifecycle {
     const playback = real.track(track);
     const isLive = playback?.state === "playing" || playback?.state === "holding";
     expect(isLive, `whether ${host} plays on ${track}`).toBe(plain.current(track) !== undefined);
-    if (!isLive) return;
+    if (!isLive || (name === "setBlend" && !playback.clip.points)) return;
     playback[name](value, fade);
     plain.command(track, name, value);
     if (name === "stop") this.#withdraw(playback);
@@ -77,6 +79,10 @@ export class Lifecycle {
   }
 
   publish({ clip }) {
+    if (clip === BLEND.name) {
+      this.catalog.publishBlend({ name: clip, points: BLEND.clips.map((clip, at) => ({ clip, at: [at] })) });
+      return;
+    }
     const { version, duration } = this.catalog.get(clip);
     this.catalog.publish({ name: clip, version: `${Number(version) + 1}`, duration: duration * 1.0713 });
   }
@@ -144,9 +150,7 @@ export class Lifecycle {
       layers.map(({ content, time, weight }) => [pinOf(content), time, weight]),
       what,
     ).toEqual(
-      expected
-        ? [[expected.pin, expect.closeTo(expected.fraction * expected.duration, 3), expect.closeTo(expected.weight, 3)]]
-        : [],
+      plain.layers(track).map(({ pin, time, weight }) => [pin, expect.closeTo(time, 3), expect.closeTo(weight, 3)]),
     );
   }
 
@@ -154,10 +158,14 @@ export class Lifecycle {
     for (const { playback, content, track } of screen.layers) {
       if (screen.frames.at(-1).at !== this.time.now) break;
       if (this.unseen.has(playback)) throw new Error(`${playback.id} is shown, but was withdrawn before it ever was`);
-      if (pinOf(content) !== pinOf(playback.clip))
+      if (!this.#partsOf(playback.clip).some((part) => pinOf(part) === pinOf(content)))
         throw new Error(`${track} shows ${pinOf(content)} for ${pinOf(playback.clip)}`);
       this.shown.add(playback);
     }
+  }
+
+  #partsOf(info) {
+    return info.points?.map(({ clip, version }) => this.catalog.get(clip, version)) ?? [info];
   }
 
   #withdraw(playback) {

@@ -3,7 +3,10 @@
 // has it and then its queue, and the same for a play that takes over after `delayed.wait`.
 
 const isEndless = (playback) => playback.cycles === Infinity;
-const rateOf = (playback) => (playback.pauses.size > 0 ? 0 : playback.speed / playback.duration);
+const rateOf = (playback) => (playback.pauses.size > 0 ? 0 : playback.speed / cycleSeconds(playback));
+const sharesOf = ({ parts, point }) => (parts.length === 1 ? [1] : [1 - point, point]);
+const cycleSeconds = (playback) =>
+  sharesOf(playback).reduce((sum, share, i) => sum + share * playback.parts[i].duration, 0);
 
 /** In cycles: where it ends or lets its queue start, given the way that it moves. */
 function edgeOf(playback) {
@@ -46,6 +49,7 @@ export class PlainHost {
   tracks = new Map();
   pauses = new Set();
 
+  /** `clip.parts` has the pin and duration of the clip itself, or of a blend space's two. */
   play(clip, options, queued = false) {
     const { track: name, loop = false, speed = 1, weight = 1, hold = false, lateBind, delay, restart } = options;
     const track = this.tracks.get(name) ?? { line: [] };
@@ -58,7 +62,7 @@ export class PlainHost {
     const replays = lateBind === "replayOnce" && loop !== true;
     track.replays = replays || (track.replays && Boolean(delay || queued));
     track.quiet = 0;
-    const playback = { ...clip, cycles, cycle, fraction, speed, weight, hold, lateBind, pauses: new Set() };
+    const playback = { ...clip, point: 0, cycles, cycle, fraction, speed, weight, hold, lateBind, pauses: new Set() };
     if (delay) track.delayed = { wait: delay, line: [playback] };
     else if (queued && track.delayed) track.delayed.line.push(playback);
     else if (queued && track.line[0] && !track.line[0].holding) track.line.push(playback);
@@ -68,6 +72,14 @@ export class PlainHost {
   /** The playback that plays or holds on a track. */
   current(track) {
     return this.tracks.get(track)?.line[0];
+  }
+
+  layers(track) {
+    const playback = this.current(track);
+    return (playback ? sharesOf(playback) : []).flatMap((share, i) => {
+      const { pin, duration } = playback.parts[i];
+      return share > 0 ? [{ pin, time: playback.fraction * duration, weight: playback.weight * share }] : [];
+    });
   }
 
   /** Whether no fade, of at most 1 s, and no replay can be in a track's picture. */
@@ -81,6 +93,7 @@ export class PlainHost {
     this.tracks.get(track).quiet = 0;
     if (name === "stop") this.tracks.get(track).line = [];
     if (name === "setWeight") playback.weight = value;
+    if (name === "setBlend") [playback.point] = value;
     if (name === "pause") playback.pauses.add(value);
     if (name === "resume") playback.pauses.delete(value);
     if (name === "seek") Object.assign(playback, { fraction: value / playback.duration, holding: false });

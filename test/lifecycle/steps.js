@@ -2,13 +2,15 @@ import fc from "fast-check";
 
 // Durations, places and waits are uneven, so that no two things fall on one instant, where the rules allow either order.
 export const CLIPS = { idle: 3.0137, walk: 1.2173, wave: 0.7319, die: 1.9031 };
+/** A blend space has the first at 0 and the second at 1. */
+export const BLEND = { name: "move", clips: ["idle", "walk"] };
 export const HOSTS = ["knight", "mage"];
 export const TRACKS = ["base", "arms"];
 
 const of = fc.constantFrom;
 const host = of(...HOSTS);
 const track = of(...TRACKS);
-const clip = of(...Object.keys(CLIPS));
+const clip = of(...Object.keys(CLIPS), BLEND.name);
 const fade = of(0, 0.2, 1);
 const speed = of(1, 0.5, 2, -1, 0);
 const reason = of("menu", "stun");
@@ -45,6 +47,7 @@ export const steps = fc.array(
     command(2, "seek", of(0.1117, 0.6131)),
     command(2, "setSpeed", speed),
     command(1, "setWeight", of(0.25, 1)),
+    command(2, "setBlend", of([0], [0.25], [1])),
     command(1, "pause", reason),
     command(1, "resume", reason),
     step(1, "pause", { host: of(...HOSTS, "world"), name: of("pause", "resume"), reason }),
