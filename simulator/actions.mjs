@@ -132,7 +132,7 @@ export const ACTIONS = [
       const playback = host?.playbacks().find(({ clip }) => clip.points);
       if (!playback) return false;
       for (let frame = 0; frame < 30; frame++) {
-        const args = [playback.blend.map((_, axis) => Math.sin(frame / 9 + axis)), 0.1];
+        const args = [playback.clip.points[0].at.map((_, axis) => Math.sin(frame / 9 + axis)), 0.1];
         world.later(frame / 60, () => player.gone || give(world, host, { name: "setBlend", playback, args }, player));
       }
     },

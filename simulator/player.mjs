@@ -14,6 +14,8 @@ export class Player {
   sent = [];
   /** The count of restarts before the authority that it last connected to. */
   run = 0;
+  /** The same as of its last frame. The events of its next may still be news from that authority. */
+  runOfLastFrame = 0;
   gone = false;
 
   constructor(world, id) {
@@ -37,6 +39,11 @@ export class Player {
 
   start() {
     const { client, replica, world } = this;
+    client.frame = () => {
+      if (client.frozen) return;
+      replica.update();
+      this.runOfLastFrame = this.run;
+    };
     client.loader.onLoad = (load) => this.#download(load);
     client.network.up.intercept = (packet) => {
       if (this.sent.push(packet) > 64) this.sent.shift();

@@ -6,10 +6,12 @@ export function checkEvents(world) {
   const seen = new Map();
   /** Ids and handles of playbacks that may truly pass a marker again. */
   const steered = new Set();
-  const once = (who, playback, what) => {
-    const events = seen.get(playback) ?? new Set();
-    if (events.has(what)) world.fail("events", `${who} emits ${what} twice for ${playback.id}`);
-    seen.set(playback, events.add(what));
+  /** A crash takes back what happened since the save, so each run from `firstRun` to `lastRun` may account for it once. */
+  const once = (who, playback, what, firstRun = 0, lastRun = 0) => {
+    const runs = seen.get(playback) ?? new Map();
+    const run = Math.max(firstRun, (runs.get(what) ?? -1) + 1);
+    if (run > lastRun) world.fail("events", `${who} emits ${what} twice for ${playback.id}`);
+    seen.set(playback, runs.set(what, run));
   };
   const steer = (name, playback) => {
     if (name === "seek" || name === "setSpeed") steered.add(playback).add(playback.id);
@@ -24,9 +26,9 @@ export function checkEvents(world) {
   world.on("player", (player) => {
     const listen = (type, name) => {
       player.replica.on(type, (event) => {
-        // A crash takes back what happened since the save, so it can happen again.
         const what = player.forged ? undefined : name(event);
-        if (what) once(player.id, event.playback, `${what} (run ${type === "playAccepted" ? 0 : player.run})`);
+        const runs = type === "playAccepted" ? [] : [player.runOfLastFrame, player.run];
+        if (what) once(player.id, event.playback, what, ...runs);
       });
     };
     for (const type of [...ONCE, ...PRESENTED_ONCE]) listen(type, () => type);

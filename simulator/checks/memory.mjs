@@ -5,6 +5,7 @@ import { GROUPS } from "../world.mjs";
 /** Far above what five clients and a few hosts need, and far below what a leak on each frame or packet reaches. */
 const MOST_ENTRIES = 1000;
 const REQUEST_WINDOW = 256;
+const ofClosedPages = ({ pagesLoaded, players }) => (pagesLoaded - players.length) * REQUEST_WINDOW;
 /** What rightly outlasts the hosts, and how many of it there can be. */
 const LASTING = {
   clients: ({ players }) => players.length,
@@ -13,7 +14,8 @@ const LASTING = {
   residentContent: ({ authority }) => authority.catalog.pins.length,
   // Requests are remembered for each page until its client id has left. A page that is still open takes its answers.
   recentPlays: ({ pagesLoaded }) => pagesLoaded * REQUEST_WINDOW,
-  answers: ({ pagesLoaded, players }) => (pagesLoaded - players.length) * REQUEST_WINDOW,
+  answers: ofClosedPages,
+  earlyRequests: ofClosedPages,
 };
 
 export function checkMemory(world) {

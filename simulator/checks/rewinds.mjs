@@ -42,7 +42,7 @@ export function checkRewinds(world) {
     // A queue may end a loop one cycle before the one that is shown (8.2).
     if (queued.has(`${hostId} ${playback.track}`) && time === (watch.way > 0 ? content.duration : 0)) return true;
     // A correction of the clock may turn back what is slow, and a large one anything.
-    return !(Math.abs(clockOffset(player) - watch.offset) <= (Math.abs(playback.speed) < 0.5 ? 0 : 0.1));
+    return !(watch.clockMoved <= (Math.abs(playback.speed) < 0.5 ? 0 : 0.1));
   }
 
   world.on("frame", (player, hostId, layers) => {
@@ -50,7 +50,9 @@ export function checkRewinds(world) {
       const watch = watched.get(playback);
       const own = watch && layers.filter((layer) => layer.playback === playback && layer.content.duration > 0);
       if (!own?.length) continue;
-      const { shown, at, wasAnswered } = watch;
+      const { shown, at, wasAnswered, offset } = watch;
+      watch.offset = clockOffset(player);
+      watch.clockMoved = Math.abs(watch.offset - offset);
       const places = own.map(({ cycle, time, content }) => watch.way * (cycle + time / content.duration));
       Object.assign(watch, { shown: places, at: world.time.now, wasAnswered: !playback.predicted });
       // A frozen copy comes before the live layers, and may outlast them (2.6).
