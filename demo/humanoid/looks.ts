@@ -25,7 +25,7 @@ function body(colors: Colors): Part[] {
     blob("scarf", colors.scarf, [0, 0.93, -0.19], [0.1, 0.21, 0.018], 0.5),
     blob("head", colors.head, [0, 1.38, 0], [0.29, 0.23, 0.24], 0.55),
     blob("head", VISOR, [0, 1.37, 0.105], [0.235, 0.15, 0.15], 0.45),
-    blob("hand.r", colors.blade, [-0.25, 0.58, 0.4], [0.018, 0.05, 0.29], 0.7),
+    blob("hand.r", colors.blade, [-0.25, 0.58, 0.35], [0.026, 0.05, 0.24], 0.7),
     blob("hand.r", GOLD, [-0.25, 0.58, 0.11], [0.03, 0.1, 0.025]),
     ...SIDES.flatMap((side) => {
       const x = sign(side);
@@ -42,10 +42,11 @@ function body(colors: Colors): Part[] {
   ];
 }
 
+/** Nothing here is orange, which on the Sync page means "wrong". */
 function plain(): Part[] {
   const [head, torso, limbs] = ["#fff4e0", "#2ec4b6", "#56639c"];
   return [
-    ...body({ head, torso, limbs, boots: "#ff9f45", eyes: "#8ffcff", scarf: RED, blade: "#e9b872" }),
+    ...body({ head, torso, limbs, boots: torso, eyes: "#8ffcff", scarf: RED, blade: "#dfe8ff" }),
     blob("antenna", limbs, [0, 1.67, 0], [0.014, 0.1, 0.014]),
     blob("antenna", RED, [0, 1.78, 0], [0.05, 0.05, 0.05]),
   ];

@@ -98,7 +98,7 @@ async function open(http: Server, name: string, room: Room, report: DemoOptions[
       const visitor = side.visitors.get(query.get("token") as string);
       return visitor ? `${visitor.id}/${query.get("as")}` : { deny: "this page has left the room" };
     },
-    onJoin: ({ client }) => room.connected?.(client),
+    onJoin: (peer) => room.connected?.(peer),
     onError: report,
   });
   const ticker = setInterval(() => {

@@ -20,13 +20,17 @@ export function lifecycleRoom(library: Library, { clips }: Cast): Room {
   const slow = library.derive(clips.wave, { name: "wave", duration: SLOW_CLIP_SECONDS });
   const catalog = new Catalog([looped("idle", clips.idle), looped("run", clips.run), first, slow]);
   const authority = new Authority({ catalog });
-  authority.spawn("veteran").play("dance");
-  const newcomer = authority.spawn("newcomer");
+  authority.spawn("veteran", { group: "dancers" }).play("dance");
+  const newcomer = authority.spawn("newcomer", { group: "dancers" });
   newcomer.play("idle");
   let published = 0;
 
   return {
     authority,
+    connected(peer) {
+      // The other replicas have no mesh for the dancers, and would count them as pending for ever.
+      if (!/\/(policies|swap)$/.test(peer.client)) peer.watch(["dancers"]);
+    },
     join({ id }) {
       // In groups that nobody watches, so that only their owners are sent them.
       for (const policy of POLICIES) {

@@ -1,4 +1,4 @@
-import type { Authority } from "playhead";
+import type { Authority, Peer } from "playhead";
 import type { ToPage, ToServer } from "../messages.ts";
 
 /** One open page. Its replicas that own hosts have the client ids `${id}/…`. */
@@ -14,7 +14,7 @@ export interface Room {
   leave(visitor: Visitor): void;
   hear(visitor: Visitor, message: ToServer): void;
   /** Called when a replica connects. */
-  connected?(client: string): void;
+  connected?(peer: Peer): void;
   /** Called after each `authority.update()`. */
   tick?(): void;
 }

@@ -28,7 +28,7 @@ export function syncRoom(library: Library, cast: Cast): Room {
 
   return {
     authority,
-    connected(client) {
+    connected({ client }) {
       if (client.endsWith("/player")) hero.setOwner(client);
     },
     join(visitor) {

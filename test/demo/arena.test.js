@@ -16,8 +16,8 @@ describe.skipIf(!hasChromium)("the arena, at 150 ms of latency", { timeout: 120_
   });
   const open = useBrowser();
 
-  async function enter() {
-    const page = await open(demo, "/arena");
+  async function enter(draws = false) {
+    const page = await open(demo, "/arena", { draws });
     await page.getByLabel("Latency").fill("150");
     await eventually(() => page.evaluate(() => demo.player.isReady && demo.replica.metrics().connection)).toBe(
       "connected",
@@ -37,6 +37,7 @@ describe.skipIf(!hasChromium)("the arena, at 150 ms of latency", { timeout: 120_
     await page.keyboard.up("j");
     await expect.poll(() => claims, { timeout: 5000 }).toEqual(["combo-1 hit", "combo-2 hit", "combo-3 hit"]);
     await eventually(() => healthOfDummy(page)).toBe(60);
+    await eventually(() => page.evaluate(() => demo.player.isSwinging)).toBe(false);
 
     await page.keyboard.press("k");
     await eventually(() => healthOfDummy(page)).toBe(35);
@@ -54,18 +55,19 @@ describe.skipIf(!hasChromium)("the arena, at 150 ms of latency", { timeout: 120_
     expect(Object.fromEntries(answers)).toMatchObject({
       "Claim before the blow lands": "outside-window",
       "One honest claim": "counted",
+      "The same claim, 5 more times": "duplicate",
       "Claim an invented marker": "unknown-marker",
       "Cancel a blow, then claim it": "stale",
-      "Claim as someone else": "not-owner",
+      "Claim as the guard": "not-owner",
       "Make the dummy die": "not-owner",
       "Attack at 10× speed": "denied",
       "Skip to the last blow": "denied",
     });
-    expect(await healthOfDummy(page)).toBe(90);
+    await eventually(() => healthOfDummy(page)).toBe(90);
   });
 
   test("a second tab sees the first run and swing at once, dance with it, and leave", async () => {
-    const [first, second] = [await enter(), await enter()];
+    const [first, second] = [await enter(), await enter(true)];
     const gaits = new Set();
     const swingsWhileRunning = () => {
       const layers = first.host.layersAt();

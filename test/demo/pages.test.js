@@ -34,14 +34,14 @@ describe.skipIf(!hasChromium)("the demo's pages", { timeout: 120_000 }, () => {
   });
 
   test("Sync: a dropped client catches up with what was played while it was away", async () => {
-    const page = await open(demo, "/");
+    const page = await open(demo, "/", { draws: false });
     const observer = () =>
       page.evaluate(() => [demo.panes.observer.screen.status, demo.panes.observer.screen.shown?.id]);
     const hero = demo.rooms.sync.authority.host("hero");
     await eventually(observer).toEqual(["online", hero.track("base").id]);
-    await page.getByText("Drop the connection").evaluate((button) => button.click());
+    await press(page, "Drop the connection");
+    await eventually(async () => (await observer())[0]).toBe("offline");
     const { id } = hero.play("wave");
-    expect((await observer())[0]).toBe("offline");
     await eventually(observer).toEqual(["online", id]);
   });
 
@@ -58,7 +58,7 @@ describe.skipIf(!hasChromium)("the demo's pages", { timeout: 120_000 }, () => {
   });
 
   test("Lifecycle: a mesh is swapped mid-crossfade, and a late joiner gets the pinned version", async () => {
-    const page = await open(demo, "/lifecycle");
+    const page = await open(demo, "/lifecycle", { draws: false });
     await eventually(() => page.evaluate(() => demo.swap.client.replica.hosts().some((host) => host.owned))).toBe(true);
     await press(page, "Swap the mesh");
     await page.getByText(/swapped at \d+ %/).waitFor();
@@ -70,6 +70,9 @@ describe.skipIf(!hasChromium)("the demo's pages", { timeout: 120_000 }, () => {
     await eventually(() => catalog.get("dance").version).not.toBe(pinned);
     const pins = [pinned, catalog.get("dance").version].map((version) => `dance@${version.slice(0, 6)}`);
     await eventually(() => page.locator(".pin").allTextContents()).toEqual([...pins, ...pins]);
+    for (const part of ["swap", "early", "late"]) {
+      await eventually(() => page.evaluate((name) => demo[name].client.replica.metrics().pending, part)).toBe(0);
+    }
   });
 
   test("Crowd: each engine has a cost, and moves its figures", async () => {

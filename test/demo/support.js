@@ -26,11 +26,14 @@ export function useBrowser() {
   afterEach(async () => {
     const pages = opened.splice(0);
     const errors = pages.flatMap((each) => each.errors);
-    await Promise.all(pages.map(({ page }) => page.close()));
+    await Promise.all(pages.map(({ page }) => page.context().close()));
     expect(errors).toEqual([]);
   });
-  return async (demo, path) => {
-    const { page, errors } = await openPage(browser, new URL(path, demo.url).href, { viewport: VIEWPORT });
+  return async (demo, path, { draws = true } = {}) => {
+    const context = await browser.newContext({ viewport: VIEWPORT });
+    // As in a hidden tab. A frame drawn in software on a busy machine can outlast a claim's window.
+    if (!draws) await context.addInitScript("requestAnimationFrame = () => 0");
+    const { page, errors } = await openPage(context, new URL(path, demo.url).href);
     opened.push({ page, errors });
     await page.waitForFunction(() => window.demo || !document.getElementById("problem").hidden, null, { polling: 100 });
     expect(await page.locator("#problem").textContent()).toBe("");

@@ -38,8 +38,8 @@ export async function cheat(
     await until(() => feint.state === "done" || feint.time >= 0.3);
     tell("Cancel a blow, then claim it", await feint.claim("hit"));
 
-    const stolen = replica.host("dummy").track("base");
-    if (stolen) tell("Claim as someone else", await stolen.claim("footstep"));
+    const stolen = replica.host("guard").track("base");
+    if (stolen) tell("Claim as the guard", await stolen.claim("footstep"));
     tell("Make the dummy die", await replica.host("dummy").play("die").confirmed);
     tell("Attack at 10× speed", await host.play("combo-1", { speed: 10 }).confirmed);
     tell("Skip to the last blow", await host.play("combo-3").confirmed);

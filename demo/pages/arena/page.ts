@@ -15,10 +15,11 @@ const LOG_LINES = 30;
 const MOVES_PER_SECOND = 20;
 
 export async function show(main: HTMLElement, character: Character, setup: Setup) {
+  const guard = setup.otherLook ? await character.makeOther() : character.make();
   const game = new Game("arena");
   const line = new Line(150, 0, 0);
   const { replica } = openClient(game, { as: "player", line });
-  const ring = new Ring(replica, character);
+  const ring = new Ring(replica, character, guard);
 
   // The game's own messages take the same bad line as Playhead's packets.
   const [up, down] = [line.reliable(), line.reliable()];
@@ -75,7 +76,7 @@ export async function show(main: HTMLElement, character: Character, setup: Setup
   layOut(main, "Instant for you, fair for everyone", lead, stage.element, [
     card("The line, each way", ...line.sliders()),
     card("Try", el("div", "row", ...buttons)),
-    card("The server's answers", log),
+    card("Hits and refusals", log),
   ]);
 
   runLoop(

@@ -4,7 +4,7 @@ import { threeEvaluator } from "playhead/three";
 import { Mesh, MeshBasicMaterial, type Object3D, RingGeometry, Vector3 } from "three";
 import type { Fighter, Place } from "../../messages.ts";
 import { FULL_HEALTH, RING_RADIUS, wrapAngle } from "../../rules.ts";
-import type { Character } from "../common/character.ts";
+import type { Character, Figure } from "../common/character.ts";
 import { el } from "../common/dom.ts";
 import { now } from "../common/loop.ts";
 import { disc, View } from "../common/stage.ts";
@@ -25,13 +25,15 @@ export class Ring extends View {
   footsteps = 0;
   readonly #replica: Replica<Clip>;
   readonly #character: Character;
+  readonly #guard: Figure;
   readonly #ripples = new Set<{ mesh: Mesh<RingGeometry, MeshBasicMaterial>; radius: number; at: number }>();
 
-  constructor(replica: Replica<Clip>, character: Character) {
-    super([0, 8.2, 14.5], [0, 0.25, 0.5]);
-    this.leastAspect = 1.35;
+  constructor(replica: Replica<Clip>, character: Character, guard: Figure) {
+    super([0, 5.8, 13.4], [0, 0.25, 0.4]);
+    this.leastAspect = 1.62;
     this.#replica = replica;
     this.#character = character;
+    this.#guard = guard;
     const floors = [disc(RING_RADIUS + 0.7, "#3d4a86"), disc(RING_RADIUS + 0.6, "#252e55", 1)];
     this.scene.add(...floors, disc(3, "#29335e", 2), disc(1.2, "#2e3968", 3));
     replica.on("marker", ({ name, playback, data }) => {
@@ -78,7 +80,7 @@ export class Ring extends View {
   }
 
   #add({ id, name, hue, x, z, heading }: Fighter, isMe: boolean): Avatar {
-    const { root, body } = this.#character.make();
+    const { root, body } = id === "guard" ? this.#guard : this.#character.make();
     const base = disc(0.48, `hsl(${hue}, 45%, 36%)`, 4);
     root.add(base).position.set(x, 0, z);
     root.rotation.y = heading;

@@ -8,6 +8,8 @@ import { loadClip } from "../common/client.ts";
 const SPACING = 1.05;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 const SAMPLES = 30;
+/** Until the browser has compiled an engine's code, its frames are slower than they will be. */
+const WARM_UP_FRAMES = 120;
 
 export const crowdRadius = (count: number): number => SPACING * Math.sqrt(count) + 0.5;
 
@@ -56,6 +58,7 @@ export class Crowd {
   readonly #clips: string[];
   readonly #members: { figure: Figure; skeletons: Skeleton[]; stop(): void }[] = [];
   #samples: number[] = [];
+  #frames = 0;
 
   constructor(engine: Engine, character: Character, clips: string[]) {
     this.#engine = engine;
@@ -69,12 +72,13 @@ export class Crowd {
   }
 
   get isMeasured(): boolean {
-    return this.#samples.length === SAMPLES;
+    return this.#frames >= WARM_UP_FRAMES + SAMPLES;
   }
 
   resize(count: number): void {
     if (count === this.#members.length) return;
     this.#samples = [];
+    this.#frames = 0;
     for (const { figure, skeletons, stop } of this.#members.splice(count)) {
       stop();
       figure.root.removeFromParent();
@@ -98,5 +102,6 @@ export class Crowd {
     this.root.updateMatrixWorld();
     for (const { skeletons } of this.#members) for (const skeleton of skeletons) skeleton.update();
     if (this.#samples.push(performance.now() - start) > SAMPLES) this.#samples.shift();
+    this.#frames++;
   }
 }

@@ -79,10 +79,13 @@ export async function show(main: HTMLElement, character: Character, { cast }: Se
   resize();
 
   let before = now();
+  const turns = rows.map(({ crowd }) => crowd);
   requestAnimationFrame(function frame() {
     const start = now();
     // Those not on show run only until they have a figure, once a frame so that their caches are as cold.
-    for (const { crowd } of rows) if (crowd === chosen.crowd || !crowd.isMeasured) crowd.animate(start - before);
+    for (const crowd of turns) if (crowd === chosen.crowd || !crowd.isMeasured) crowd.animate(start - before);
+    // Whichever runs first warms three.js's code for the others, so they take it in turns.
+    turns.push(...turns.splice(0, 1));
     before = start;
     showCosts();
     stage.draw();

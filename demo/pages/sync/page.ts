@@ -64,14 +64,15 @@ export function show(main: HTMLElement, character: Character, setup: Setup) {
     all.map(({ view }) => view),
     all.map(({ element }) => element),
   );
+  const troubles = [button("Join late", joinLate), button("Drop the connection", drop)];
+  main.classList.add("wide");
   const lead = [
-    "Four real clients, each on its own WebSocket and a bad line. Behind each stands the ",
+    "Four real clients on a bad line. Behind each stands the ",
     el("b", "truth", "server's pose in orange"),
-    ": if you can see it, that screen is wrong.",
+    ": the more of it you see, the further off that screen is.",
   ];
   layOut(main, "The same pose on every screen", lead, stage.element, [
-    card("The line, each way", ...line.sliders()),
-    card("Trouble", el("div", "row", button("Join late", joinLate), button("Drop the connection", drop))),
+    card("The line, each way", el("div", "sliders", ...line.sliders()), el("div", "row", ...troubles)),
     card("Clips", el("div", "chips", ...clips.values())),
   ]);
 

@@ -22,9 +22,10 @@ export class PhasePane extends Pane {
   constructor(title: string, subtitle: string, screen: Screen, silhouette: Figure) {
     super(title, subtitle);
     this.screen = screen;
+    this.view.leastAspect = 1.05;
     this.view.scene.add(screen.figure.root);
     this.view.beforeDraw = () => this.view.scene.add(silhouette.root);
-    this.footer.append(this.#timeline.element, this.#reading, this.#label);
+    this.footer.append(this.#timeline.element, el("div", "readout", this.#label, this.#reading));
   }
 
   update(truth: Truth | undefined): void {
@@ -42,6 +43,6 @@ export class PhasePane extends Pane {
     } else
       setText(this.#reading, shown ? "news on its way" : status === "absent" ? "not here yet" : "joining", "quiet");
     const isCut = shown !== undefined && status === "offline";
-    setText(this.#label, isCut ? "disconnected, running on" : "phase error", isCut ? "warn" : "");
+    setText(this.#label, isCut ? "disconnected" : "phase error", isCut ? "warn" : "");
   }
 }
