@@ -1,8 +1,6 @@
-import type { ClipInfo } from "../src/catalog/types.ts";
 import type { TimeRange } from "../src/inspector/draw-track.ts";
 import { HostHistory } from "../src/inspector/history.ts";
-import type { Layer } from "../src/playback/types.ts";
-import type { Recording } from "../src/recording/types.ts";
+import type { RecordedLayer, Recording } from "../src/recording/types.ts";
 import { addReadings, STEP } from "./readings.ts";
 
 /** How much the timeline shows, in seconds. */
@@ -12,7 +10,7 @@ const WINDOW = 8;
 export class Past {
   readonly #recording: Recording;
   /** By host and step. Only what the last call used is kept. */
-  #readings = new Map<string, Map<number, Layer<ClipInfo>[]>>();
+  #readings = new Map<string, Map<number, RecordedLayer[]>>();
   #histories = new Map<string, HostHistory>();
 
   constructor(recording: Recording) {
@@ -42,10 +40,10 @@ export class Past {
     return this.#histories;
   }
 
-  #read(host: string, { from, to }: TimeRange): Map<number, Layer<ClipInfo>[]> {
+  #read(host: string, { from, to }: TimeRange): Map<number, RecordedLayer[]> {
     const known = this.#readings.get(host);
     const { duration } = this.#recording;
-    const steps = new Map<number, Layer<ClipInfo>[]>();
+    const steps = new Map<number, RecordedLayer[]>();
     for (let step = Math.floor(from / STEP); step <= Math.ceil(Math.min(to, duration) / STEP); step++) {
       steps.set(step, known?.get(step) ?? this.#recording.layersAt(host, Math.min(step * STEP, duration)));
     }
@@ -53,7 +51,7 @@ export class Past {
   }
 }
 
-function describe(history: HostHistory, layers: readonly Layer<ClipInfo>[]): void {
+function describe(history: HostHistory, layers: readonly RecordedLayer[]): void {
   for (const { track: name, content, time, weight } of layers) {
     const track = history.track(name);
     const words = `${content.name} at ${time.toFixed(3)} of ${content.duration.toFixed(3)} s, weight ${weight.toFixed(2)}`;

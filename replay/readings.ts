@@ -1,67 +1,72 @@
-import type { ClipInfo } from "../src/catalog/types.ts";
 import type { HostHistory, TrackHistory } from "../src/inspector/history.ts";
-import type { Layer } from "../src/playback/types.ts";
+import type { RecordedLayer } from "../src/recording/types.ts";
 
 /** Seconds between two readings of a recording. */
 export const STEP = 1 / 30;
 /** A position that moves further in a step has jumped, unless it moved about as far in the step before. */
 const LONGEST_MOVE = 4 * STEP;
+/** So that a marker on the very first position counts as passed. */
+const BEFORE_START = 1e-6;
 
-/** A layer, followed from step to step. A recording's layers name no playback, so the position tells them apart. */
-interface Strand {
-  layer: Layer<ClipInfo>;
-  span: object;
+interface Reading {
+  layer: RecordedLayer;
+  /** Clip time since the step before. */
   moved: number;
+  fires: boolean;
 }
 
 /** Adds a host's layers to its history, with the markers that they pass. The keys are successive steps. */
-export function addReadings(history: HostHistory, steps: ReadonlyMap<number, readonly Layer<ClipInfo>[]>): void {
-  let strands: Strand[] = [];
+export function addReadings(history: HostHistory, steps: ReadonlyMap<number, readonly RecordedLayer[]>): void {
+  let earlier = new Map<string, Reading>();
   for (const [step, layers] of steps) {
-    const unclaimed = new Set(strands);
-    strands = layers.map((layer) => {
-      const before = claimNearest(unclaimed, layer);
-      const moved = before ? positionOf(layer) - positionOf(before.layer) : 0;
-      const goesOn = before && (Math.abs(moved) <= LONGEST_MOVE || Math.abs(moved - before.moved) <= LONGEST_MOVE);
-      const span = goesOn ? before.span : {};
+    const readings = new Map<string, Reading>();
+    for (const layer of layers) {
+      const key = `${layer.playbackId} ${layer.content.name}`;
+      const before = earlier.get(key);
+      const moved = positionOf(layer) - (before ? positionOf(before.layer) : -BEFORE_START);
+      const hasJumped = Math.min(Math.abs(moved), Math.abs(moved - (before?.moved ?? 0))) > LONGEST_MOVE;
+      const fires = !hasJumped && firesMarkers(layer, before?.layer, layers);
+      readings.set(key, { layer, moved: before ? moved : 0, fires });
       const track = history.track(layer.track);
-      track.addSample(span, layer.content.name, { at: step * STEP, weight: layer.weight, look: "showing" });
-      const isNewest = layers.findLast((other) => other.track === layer.track) === layer;
-      // A playback that was stopped runs on while it fades, but fires no marker.
-      const isFading = goesOn && layer.weight < before.layer.weight && layer.time < layer.content.duration;
-      if (isNewest && goesOn && !isFading) addMarks(track, layer, moved, step);
-      else if (isNewest && !goesOn && Math.abs(positionOf(layer)) <= LONGEST_MOVE)
-        addMarks(track, layer, positionOf(layer) + 1e-6, step);
-      return { layer, span, moved };
-    });
+      track.addSample(key, layer.content.name, { at: step * STEP, weight: layer.weight, look: "showing" });
+      if (fires) addMarks(track, layer, moved, step);
+    }
+    for (const [key, gone] of earlier) if (!readings.has(key) && gone.fires) addLastMarks(history, gone, step);
+    earlier = readings;
   }
 }
 
-function positionOf({ cycle = 0, content, time }: Layer<ClipInfo>): number {
+function positionOf({ cycle = 0, content, time }: RecordedLayer): number {
   return cycle * content.duration + time;
 }
 
-function claimNearest(strands: Set<Strand>, layer: Layer<ClipInfo>): Strand | undefined {
-  const distance = (strand: Strand) => Math.abs(positionOf(strand.layer) + strand.moved - positionOf(layer));
-  const alike = [...strands].filter(
-    (strand) => strand.layer.track === layer.track && strand.layer.content === layer.content,
-  );
-  const [nearest] = alike.sort((a, b) => distance(a) - distance(b));
-  strands.delete(nearest);
-  return nearest;
+/** A stopped playback runs on while it fades, but fires none. In a blend only the heaviest clip does. */
+function firesMarkers(layer: RecordedLayer, before: RecordedLayer | undefined, all: readonly RecordedLayer[]): boolean {
+  const hasJustEnded = before?.state === "playing" && (layer.time === 0 || layer.time === layer.content.duration);
+  if (layer.state === "stopping" && !hasJustEnded) return false;
+  const parts = all.filter(({ playbackId }) => playbackId === layer.playbackId);
+  return parts.reduce((heaviest, part) => (part.weight > heaviest.weight ? part : heaviest)) === layer;
+}
+
+/** A playback that ends with no fade is gone before its last frame can be read. */
+function addLastMarks(history: HostHistory, { layer, moved }: Reading, step: number): void {
+  const end = moved > 0 ? layer.content.duration : 0;
+  const share = (end - layer.time) / moved;
+  if (share <= 1) addMarks(history.track(layer.track), { ...layer, time: end }, end - layer.time, step - 1 + share);
 }
 
 /** The markers that the layer passed when it came the distance `moved` to where it is. */
-function addMarks(track: TrackHistory, layer: Layer<ClipInfo>, moved: number, step: number): void {
+function addMarks(track: TrackHistory, layer: RecordedLayer, moved: number, step: number): void {
   const { markers = [], duration } = layer.content;
   if (moved === 0 || duration === 0) return;
-  const end = positionOf(layer);
-  for (const { name, time, kind = "cosmetic" } of markers) {
+  const passed = markers.flatMap(({ name, time, kind = "cosmetic" }) => {
     // Its last occurrence: in this cycle if the layer has passed it, and otherwise in the one before.
-    const isPassed = moved > 0 ? time <= layer.time : time >= layer.time;
-    const cycle = (layer.cycle ?? 0) - (isPassed ? 0 : Math.sign(moved));
-    const stepsAgo = (end - (cycle * duration + time)) / moved;
-    if (stepsAgo < 1 && (isPassed || cycle >= 0 || moved < 0))
-      track.addMark({ at: (step - stepsAgo) * STEP, name, kind });
-  }
+    const isThisCycle = moved > 0 ? time <= layer.time : time >= layer.time;
+    const cycle = (layer.cycle ?? 0) - (isThisCycle ? 0 : Math.sign(moved));
+    const stepsAgo = (positionOf(layer) - (cycle * duration + time)) / moved;
+    const wasPassed = stepsAgo < 1 && (isThisCycle || cycle >= 0 || moved < 0);
+    return wasPassed ? { cycle, time, mark: { at: (step - stepsAgo) * STEP, name, kind } } : [];
+  });
+  passed.sort((a, b) => (a.cycle - b.cycle || a.time - b.time) * moved);
+  for (const { mark } of passed) track.addMark(mark);
 }

@@ -23,7 +23,7 @@ function timelineOf(options, later) {
   recorder.stop();
   const past = new Past(openRecording(Buffer.concat(chunks)));
   const track = past.histories(["a"], past.rangeAround(1), new Set()).get("a").track("base");
-  return { marks: track.marks.toSorted((a, b) => a.at - b.at), spans: track.spans.size, fired };
+  return { marks: track.marks, spans: track.spans.size, fired };
 }
 
 test.each([
@@ -31,7 +31,9 @@ test.each([
   ["an end with a fade", { fadeOut: 0.3 }, undefined, 1],
   ["a stop with a fade", { loop: true }, (playback) => playback.stop(1.5), 1],
   ["a crossfade to the same clip", { loop: true }, (_, host) => host.play("swing", { fadeIn: 0.8, hold: true }), 2],
-  ["a seek over a marker", { speed: 0.2, hold: true }, (playback) => playback.seek(0.8), 2],
+  ["a seek over a marker", { speed: 0.2, hold: true }, (playback) => playback.seek(0.8), 1],
+  ["a weight that falls", { loop: true }, (playback) => playback.setWeight(0.1, 2), 1],
+  ["an end with no fade", {}, undefined, 1],
 ])("the timeline of %s has the markers that the authority fired", (_, options, later, count) => {
   const { marks, spans, fired } = timelineOf(options, later);
   expect(fired.length).toBeGreaterThan(1);

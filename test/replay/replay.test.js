@@ -148,7 +148,6 @@ describe.skipIf(!hasChromium)("in Chromium", { timeout: 180_000 }, () => {
     };
     await stageAt(4.25);
     const forwards = await stageAt(4.5);
-    await page.screenshot({ path: join(tmpdir(), "playhead-replay.png") });
     expect((await stageAt(4.75)) === forwards).toBe(false);
     await expect.poll(async () => (await stageAt(4.5)) === forwards, PATIENT).toBe(true);
 
