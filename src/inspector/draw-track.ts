@@ -23,6 +23,8 @@ export const COLORS = {
 export const TRACK_HEIGHT = 36;
 const TOP = 13;
 const BOTTOM = TRACK_HEIGHT - 1;
+const LONGEST_LABEL = 40;
+const SHORTEST_CUT_LABEL = 4;
 const CLIP_HUES = [212, 168, 258, 132, 192, 322, 92, 232];
 
 type Pen = CanvasRenderingContext2D;
@@ -103,8 +105,14 @@ function drawMark(pen: Pen, { name, kind }: Mark, left: number, nextLeft: number
 
 function drawLabel(pen: Pen, name: string, left: number, baseline: number, room: number): void {
   if (room < 12) return;
-  const text = printable(name.length > 28 ? `${name.slice(0, 27)}…` : name);
-  if (pen.measureText(text).width <= room * 1.15) pen.fillText(text, left, baseline, room);
+  let text = printable(name.slice(0, LONGEST_LABEL));
+  const shareThatFits = (room * 1.15) / pen.measureText(text).width;
+  if (shareThatFits < 1 || name.length > LONGEST_LABEL) {
+    const kept = Math.floor(text.length * Math.min(1, shareThatFits)) - 2;
+    if (kept < SHORTEST_CUT_LABEL) return;
+    text = `${text.slice(0, kept)}…`;
+  }
+  pen.fillText(text, left, baseline, room);
 }
 
 /** The same for a clip on every track and machine. */

@@ -12,6 +12,9 @@ const MOST_ERRORS = 3;
 /** In seconds. Listing the hosts is the only work that grows with the room, so it is done seldom. */
 const DRAW_INTERVAL = 0.03;
 const LIST_INTERVAL = 0.5;
+const POINTER_EVENTS = ["click", "dblclick", "contextmenu", "pointerdown", "mousedown", "touchstart", "wheel"];
+
+const stopPropagation = (event: Event) => event.stopPropagation();
 
 /** The inspector's face. */
 export class Panel<Content> {
@@ -45,8 +48,9 @@ export class Panel<Content> {
     const header = element("header", "", element("strong", "", "Playhead"), connection, freeze, fold);
     this.element = element("aside", "panel", header, this.#body);
     this.element.ariaLabel = "Playhead inspector";
-    // Typing a host's name must not steer the game. Releases pass, or a key held before would stick.
-    this.#pager.element.addEventListener("keydown", (event) => event.stopPropagation());
+    // Using the inspector must not steer the game. Releases pass, or a key or button held before would stick.
+    for (const type of POINTER_EVENTS) this.element.addEventListener(type, stopPropagation, { passive: true });
+    this.#pager.element.addEventListener("keydown", stopPropagation);
     this.#unsubscribes = [
       replica.on("marker", (event) => this.#watcher.addMarker(event)),
       replica.on("playAccepted", ({ playback }) => this.#watcher.addPlay(playback)),

@@ -38,7 +38,7 @@ export function legend(kinds: readonly (keyof typeof COLORS)[]): HTMLElement {
     const isSpan = kind === "predicted" || kind === "waiting" || kind === "scheduled";
     const swatch = element("i", "", isSpan ? "■" : "▼");
     swatch.style.color = COLORS[kind];
-    return element("span", "", swatch, kind);
+    return element("span", "", swatch, kind === "waiting" ? "waiting or hidden" : kind);
   });
   return element("div", "legend", ...items);
 }

@@ -73,7 +73,6 @@ describe.skipIf(!hasChromium)("in Chromium", { timeout: 180_000 }, () => {
       room.authority.host("guard").play("wave", { delay: 5 });
       await run(2);
     });
-    await page.screenshot({ path: join(tmpdir(), "playhead-inspector.png") });
     await text("h3").toBe("heroyours|guard|ghost");
     await text("[data-status=waiting] .sentence").toMatch(/lost.*HTTP 404/);
     await text(".errors").toMatch(/content-failed/);
@@ -83,7 +82,7 @@ describe.skipIf(!hasChromium)("in Chromium", { timeout: 180_000 }, () => {
     expect(errors).toEqual([]);
   });
 
-  test("names stay text, and a large room is paged and filtered", async () => {
+  test("names stay text, a large room is paged and filtered, and the game hears none of it", async () => {
     const { page, errors, text } = await open();
     const name = "<img src=x onerror=alert(1)>\u202e";
     await page.evaluate(async (name) => {
@@ -92,15 +91,19 @@ describe.skipIf(!hasChromium)("in Chromium", { timeout: 180_000 }, () => {
       for (let i = 0; i < 2000; i++) room.authority.spawn(`npc-${i}`);
       await room.advance(3);
       mountInspector(client.replica, { parent: document.getElementById("side") });
-      globalThis.keys = 0;
-      addEventListener("keydown", () => globalThis.keys++);
+      globalThis.inputs = 0;
+      for (const type of ["keydown", "pointerdown", "click"]) addEventListener(type, () => globalThis.inputs++);
     }, name);
     await text("#side .count").toBe("1–5 of 2,001");
     await page.getByLabel("Next hosts").click();
     await text(".count").toBe("6–10 of 2,001");
     await page.getByLabel("Filter hosts").pressSequentially("IMG");
     await text(".name").toBe("<img src=x onerror=alert(1)>\\u202e|<img src=x onerror=alert(1)>\\u202e");
-    expect([await page.locator("img").count(), await page.evaluate(() => globalThis.keys), errors]).toEqual([0, 0, []]);
+    expect([await page.locator("img").count(), await page.evaluate(() => globalThis.inputs), errors]).toEqual([
+      0,
+      0,
+      [],
+    ]);
   });
 
   test("freezing holds the picture, and closing ends all work", async () => {
