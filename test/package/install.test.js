@@ -75,6 +75,14 @@ describe.each([
     if (hasChromium) await expectCharacter(url);
   });
 
+  test("npx playhead replay", async () => {
+    const args = ["--no", "playhead", "replay", join(root, "test/replay/golden/v1.playhead")];
+    const server = startProcess("npx", args, { cwd: app, detached: true });
+    onTestFinished(server.stop);
+    const [url] = await server.waitFor(/http:\S+(?= )/);
+    expect(await (await fetch(url)).text()).toMatch(/<script/);
+  });
+
   test("the README's server and client", async () => {
     for (const name of ["server.js", "client.js"]) writeFileSync(join(app, name), readmeFile(name));
     writeFileSync(join(app, "index.html"), /```html\n(.*?)```/s.exec(readme)?.[1] ?? PAGE);
