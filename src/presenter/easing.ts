@@ -26,6 +26,7 @@ export class Easing {
   #slope = 0;
   #seeks = 0;
   #updatedAt = 0;
+  #wasScheduled = false;
   #blendLead: readonly number[] | undefined;
   #blendEndsAt = 0;
 
@@ -33,13 +34,16 @@ export class Easing {
     return this.lead === 0 && !this.#blendLead;
   }
 
-  update(record: PlaybackRecord, now: number): void {
-    const elapsed = now - this.#updatedAt;
+  update(record: PlaybackRecord, at: number, now: number): void {
+    // A playback that is out of the picture, before its start or after its end, keeps its lead.
+    const sinceStart = this.#wasScheduled ? at - record.anchor : Infinity;
+    const sinceEnd = Math.max(0, at - (record.doneAt ?? at));
+    const elapsed = Math.max(0, Math.min(now - this.#updatedAt, sinceStart) - sinceEnd);
     this.#updatedAt = now;
+    this.#wasScheduled = record.phase === "scheduled";
     if (now >= this.#blendEndsAt) this.#blendLead = undefined;
     if (record.leg.seeks !== this.#seeks) this.lead = 0;
-    // One that waits again for its start keeps its lead until then.
-    if (this.lead === 0 || record.phase === "scheduled") return;
+    if (this.lead === 0 || this.#wasScheduled) return;
     const rate = rateOf(record);
     const mustNotTurn = this.lead * rate > 0 && Math.abs(record.speed) >= 0.5;
     const slope = mustNotTurn ? Math.min(this.#slope, Math.abs(rate) / (this.isGentle ? 2 : 1)) : this.#slope;
@@ -48,10 +52,11 @@ export class Easing {
 
   /** News has replaced `before` by `after`. The picture stays where it is, unless that is too far off. */
   correct(before: Moment, after: Moment, isAnswer: boolean, now: number): void {
-    this.update(before.record, now);
+    this.update(before.record, before.at, now);
     this.#correctBlend(before, after, now);
     const { record } = after;
     this.#seeks = record.leg.seeks;
+    this.#wasScheduled = record.phase === "scheduled";
     if (before.record.leg.seeks !== record.leg.seeks) {
       this.lead = 0;
       return;

@@ -45,7 +45,7 @@ export class Picture {
 
   /** Moves to the instant `at` of the host's clock, and emits the markers on the way. */
   moveTo(record: PlaybackRecord, at: number, now: number): void {
-    const lead = this.#leadAt(record, now);
+    const lead = this.#leadAt(record, at, now);
     const easing = this.#easing;
     const rate = nominalRate(record);
     placeAt(record, at, this.place, lead);
@@ -60,7 +60,7 @@ export class Picture {
   }
 
   positionAt(record: PlaybackRecord, at: number, now: number): number {
-    return positionOf(record, placeAt(record, at, undefined, this.#leadAt(record, now)));
+    return positionOf(record, placeAt(record, at, undefined, this.#leadAt(record, at, now)));
   }
 
   /** Fills in how it goes on from where `moveTo` left it. */
@@ -82,8 +82,8 @@ export class Picture {
       course.span = 0;
   }
 
-  #leadAt(record: PlaybackRecord, now: number): number {
-    this.#easing?.update(record, now);
+  #leadAt(record: PlaybackRecord, at: number, now: number): number {
+    this.#easing?.update(record, at, now);
     if (this.#easing?.isOver) this.#easing = undefined;
     const lead = this.#easing?.lead ?? 0;
     const isAhead = record.backwards ? lead < 0 : lead > 0;

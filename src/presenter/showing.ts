@@ -11,6 +11,7 @@ import { Holding } from "./holding.ts";
 import { Picture } from "./picture.ts";
 import { mayReplay, Replay } from "./replay.ts";
 import type { TimeBase } from "./slot.ts";
+import { type Spent, spentBy, staysSpent } from "./spent.ts";
 import type { Stage } from "./stage.ts";
 import type { Ticket } from "./ticket.ts";
 
@@ -46,8 +47,7 @@ export class Showing<Content> {
   #isWithdrawn = false;
   #isPending = false;
   #hadEvaluator = false;
-  /** Its picture had run out when news moved its timeline back. It stays out while nothing else changes. */
-  #spentAs: PlaybackRecord | undefined;
+  #spent: Spent | undefined;
 
   constructor(stage: Stage<Content>, handle: PresentedHandle, joinedAt: number | undefined) {
     const { context, settings } = stage.presenter;
@@ -96,9 +96,7 @@ export class Showing<Content> {
 
   correct(before: Moment, after: Moment, isAnswer: boolean, now: number): void {
     if (!this.wasShown || this.replay) return;
-    const [was, is] = [before.record, after.record];
-    const isSameFade = wasCutShort(was) && wasCutShort(is) && was.weight.over === is.weight.over;
-    if (was.phase === "done" && (isSameFade || (isAnswer && was.cause === "ended"))) this.#spentAs = is;
+    this.#spent = spentBy(before, after.record, isAnswer) ?? this.#spent;
     this.picture.correct(before, after, isAnswer, now);
   }
 
@@ -149,7 +147,8 @@ export class Showing<Content> {
     if (this.#isExpired) return "expired";
     if (record.phase === "scheduled") return "scheduled";
     if (!this.wasShown) return this.#firstStatus(now);
-    return this.record.phase === "done" || this.#isSpent(record) ? "faded" : this.#readiness();
+    if (this.#spent && !staysSpent(this.#spent, record, this.at)) this.#spent = undefined;
+    return this.record.phase === "done" || this.#spent ? "faded" : this.#readiness();
   }
 
   #firstStatus(now: number): Status {
@@ -195,18 +194,6 @@ export class Showing<Content> {
       this.picture.moveTo(replay.record, this.at, this.#stage.presenter.context.clock.now());
     this.replay = undefined;
     this.picture.cursor = new Cursor(record, record.phase === "holding" ? placeAt(record, this.at) : undefined);
-  }
-
-  #isSpent(record: PlaybackRecord): boolean {
-    const spent = this.#spentAs;
-    if (!spent) return false;
-    const stillRuns =
-      spent.leg.index === record.leg.index && spent.speed === record.speed && record.pauses.length === 0;
-    const isUnchanged = wasCutShort(spent)
-      ? wasCutShort(record) && spent.weight.over === record.weight.over
-      : stillRuns;
-    if (!isUnchanged) this.#spentAs = undefined;
-    return isUnchanged;
   }
 
   #readiness(): Status {

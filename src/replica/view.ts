@@ -77,7 +77,7 @@ export class View<Content> {
       if (record || (handle.predicted && !handle.reason)) kept.push(handle);
       if (handle.reason && record?.phase !== "done") continue;
       if (record) this.#correct(handle, was, record, news);
-      else if (handle.predicted) handle.replace(keptOut(handle.record), at);
+      else if (handle.predicted) this.#correct(handle, was, keptOut(handle.record), news);
       else this.#endUntold(handle, was, news);
       if (word) handle.announce(word, at);
       handle.isAnswered = false;
