@@ -75,7 +75,8 @@ export class Showing<Content> {
       this.#stage.remove(this);
       return;
     }
-    if (!this.holding && !this.#isExpired && !isPlaceholder(record.intent.pin)) this.#startHolding();
+    if (this.#staysUnseen(record)) this.#release();
+    else if (!this.holding && !this.#isExpired && !isPlaceholder(record.intent.pin)) this.#startHolding();
     this.#renewTicket();
     if (this.#stage.evaluator && !this.#hadEvaluator) this.#sample("pendingDwell");
     this.#hadEvaluator ||= this.#stage.evaluator !== undefined;
@@ -156,7 +157,7 @@ export class Showing<Content> {
     const { at } = this;
     const { metrics, settings } = this.#stage.presenter;
     const { lateBind, missedAfter } = record.intent;
-    if (record.withdrawn || (this.#knownLive && wasCutShort(record))) return "unseen";
+    if (this.#staysUnseen(record)) return "unseen";
     const readiness = this.#readiness();
     const isMissed = hasEnded(record) || ageAt(record, at) > missedAfter;
     const replays = isMissed && !this.#joined && !this.#isWithdrawn && mayReplay(record, at, settings.replayWait);
@@ -180,6 +181,10 @@ export class Showing<Content> {
       this.picture.cursor = new Cursor(this.record);
     }
     return readiness;
+  }
+
+  #staysUnseen(record: PlaybackRecord): boolean {
+    return !this.wasShown && (record.withdrawn || (this.#knownLive && wasCutShort(record)));
   }
 
   #followReplay(replay: Replay): void {

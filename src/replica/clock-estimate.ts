@@ -61,7 +61,11 @@ export class ClockEstimate {
     const isStep = this.steps === 0 || distance > LARGEST_SLEW;
     this.steps += Number(isStep);
     this.#target = target;
-    this.#slew = { from: isStep ? target : from, since: now, over: isStep ? 0 : clamp(distance * 10, 0.05, 2 * LARGEST_SLEW) };
+    this.#slew = {
+      from: isStep ? target : from,
+      since: now,
+      over: isStep ? 0 : clamp(distance * 10, 0.05, 2 * LARGEST_SLEW),
+    };
     this.offset = this.offsetAt(now);
   }
 }

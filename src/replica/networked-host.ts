@@ -156,9 +156,9 @@ export class NetworkedHost<Content> implements ReplicaHost<Content>, ReplicaOwne
     this.#localPlays = undefined;
     this.stage.clear(false);
     for (const request of this.pending) request.isVoid = true;
+    if (this.told) this.context.events.push("hostLeft", { hostId: this.id });
     this.told = undefined;
     this.hasNews();
-    this.context.events.push("hostLeft", { hostId: this.id });
   }
 
   hasNews(): void {

@@ -1,0 +1,110 @@
+import { Authority } from "playhead";
+import { expect, test } from "vitest";
+import { makeCatalog, near, ownedRoom, refusal } from "./support.js";
+
+const BAD_LINE = { delay: 0.1, jitter: 0.03, loss: 0.3, repeat: 0.3, reorder: 0.2 };
+
+test("the shown position is within 4 ms at the 99th percentile on a line of 100 ± 30 ms", async () => {
+  const { room, hero, screen } = await ownedRoom({ network: { delay: 0.1, jitter: 0.03 }, client: { drift: 5e-5 } });
+  const startedAt = room.time.now;
+  hero.play("idle", { loop: true });
+  await room.advance(7);
+  screen.frames.length = 0;
+  await room.advance(60);
+  const errors = screen.history("idle").map(({ at, cycle, time }) => Math.abs(cycle * 4 + time - (at - startedAt)));
+  expect(errors.sort((a, b) => a - b)[Math.floor(errors.length * 0.99)]).toBeLessThan(0.004);
+});
+
+test("a late joiner gets the pinned version, mid-fade, and no past events", async () => {
+  const { room, hero } = await ownedRoom();
+  hero.play("idle", { loop: true });
+  const wave = hero.play("wave", { loop: true, fadeIn: 10 });
+  room.catalog.publish({ name: "wave", version: "2", duration: 9 });
+  const bo = room.join("bo", { network: BAD_LINE });
+  const screen = bo.show("hero");
+  await room.advance(5);
+  expect(screen.layers).toMatchObject([
+    { clip: "idle", weight: near(0.5, 1) },
+    { content: { version: "1" }, time: near(1, 1), playback: { id: wave.id } },
+  ]);
+  expect(bo.events.of("superseded")).toEqual([]);
+});
+
+test("a reconnect keeps the handles that still exist, and ends the rest", async () => {
+  const { room, hero, ada, mine } = await ownedRoom();
+  hero.play("idle", { loop: true });
+  const wave = hero.play("wave", { loop: true, track: "arms" });
+  await room.advance(1);
+  const before = mine.playbacks();
+  ada.disconnect();
+  wave.stop();
+  await room.advance(20);
+  ada.connect();
+  await room.advance(1);
+  expect(mine.playbacks()).toEqual([before[0]]);
+  expect(await before[1].finished).toBe("stopped");
+});
+
+test("a client sees only its groups, and leaving the view hides", async () => {
+  const { room, ada } = await ownedRoom();
+  room.authority.spawn("wolf", { group: "forest" }).play("idle", { loop: true });
+  await room.advance(1);
+  const wolf = ada.replica.host("wolf");
+  expect(wolf.inView).toBe(false);
+  ada.peer.watch(["forest"]);
+  await room.advance(1);
+  const idle = wolf.track("base");
+  expect(idle.time).toBeCloseTo(2, 2);
+  ada.peer.watch([]);
+  await room.advance(1);
+  expect(await idle.finished).toBe("hidden");
+});
+
+test("a slow reader is sent the latest state, and no backlog", async () => {
+  const { room, hero, ada, mine } = await ownedRoom();
+  ada.network.down.set({ congested: true });
+  for (let i = 0; i < 300; i++) {
+    hero.play("walk", { loop: true });
+    await room.advance(0.05);
+  }
+  const { bytes } = ada.network.down.counts;
+  ada.network.down.set({ congested: false });
+  await room.advance(0.3);
+  expect(mine.track("base").id).toBe(hero.track("base").id);
+  expect(ada.network.down.counts.bytes - bytes).toBeLessThan(300);
+});
+
+test("a bad packet closes only its own link", async () => {
+  const { room, ada } = await ownedRoom();
+  const bo = room.join("bo");
+  bo.peer.receive(Uint8Array.of(9, 9, 9));
+  await room.advance(1);
+  expect([ada.connected, bo.closeReason]).toEqual([true, expect.stringMatching(/^protocol: .*version 1/)]);
+  expect(room.events.of("error")).toMatchObject([{ code: "protocol" }]);
+});
+
+test("after a crash, replicas show again what the save still plays", async () => {
+  const { room, hero, ada, mine, screen } = await ownedRoom();
+  const idle = hero.play("idle", { loop: true });
+  await room.advance(1);
+  const saved = room.authority.save();
+  idle.stop();
+  await room.advance(1);
+  room.restart(saved);
+  ada.connect();
+  await room.advance(1);
+  expect(mine.track("base")).toMatchObject({ id: idle.id, state: "playing" });
+  expect(screen.layers).toMatchObject([{ clip: "idle", time: near(2, 1) }]);
+});
+
+test("a save with any byte altered, or cut anywhere, is refused whole", async () => {
+  const { room, hero } = await ownedRoom();
+  hero.play("slash");
+  const saved = room.authority.save();
+  const catalog = makeCatalog();
+  saved.forEach((byte, i) => {
+    for (const damaged of [saved.slice(0, i), saved.with(i, byte ^ 16)]) {
+      expect(() => Authority.restore(damaged, { catalog })).toThrow(refusal("bad-save", /cannot be restored/));
+    }
+  });
+});
