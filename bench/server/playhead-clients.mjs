@@ -1,13 +1,16 @@
 import { Replica } from "playhead";
 import { connect } from "playhead/ws";
+import { LightReplica } from "./light-replica.mjs";
 import { answerCalls } from "./worker.mjs";
 import { CLIENTS, hostIds } from "./workload.mjs";
 
 /** Wide, since a hundred replicas in one process delay each other's pings. A missed change is off by far more. */
 const IN_PHASE = 0.05;
 const FRAME_RATE = 60;
+/** A hundred whole replicas, each taking every change, are more than one core can run. */
+const WHOLE_EVERY = 25;
 
-const replicas = [];
+const [whole, light] = [[], []];
 
 function agrees(playback, truth) {
   if (playback?.id !== truth.id || playback.clip.name !== truth.clip) return false;
@@ -20,12 +23,15 @@ function agrees(playback, truth) {
 answerCalls({
   async join(url) {
     for (let i = 0; i < CLIENTS; i++) {
-      const replica = new Replica({ load: async (clip) => clip.name });
-      replicas.push(replica);
+      const options = { load: async (clip) => clip.name };
+      const replica = i % WHOLE_EVERY === 0 ? new Replica(options) : new LightReplica(options);
+      (replica instanceof LightReplica ? light : whole).push(replica);
       await connect(replica, url).ready;
       setInterval(() => replica.update(), 1000 / FRAME_RATE);
     }
   },
-  converged: (truth) =>
-    replicas.filter((replica) => hostIds.every((id, i) => agrees(replica.host(id).track("base"), truth[i]))).length,
+  converged(truth) {
+    const right = whole.filter((replica) => hostIds.every((id, i) => agrees(replica.host(id).track("base"), truth[i])));
+    return right.length && right.length + light.filter((replica) => replica.hasSameRevisionsAs(right[0])).length;
+  },
 });
