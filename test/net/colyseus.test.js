@@ -148,6 +148,7 @@ test("mistakes are named", async () => {
   expect(() => connectRoom(liveReplica(), joining)).toThrow("await the join");
   await joining;
   await expect(serveRoom({}, { catalog })).rejects.toThrow("a Room");
+  await expect(serveRoom({}, { catalog })).rejects.toMatchObject({ code: 523, cause: { code: "bad-argument" } });
   await expect(serveRoom(rooms[0], { catalog })).rejects.toThrow("already called");
   await expect(rooms[0].served.save()).rejects.toThrow("does not save");
   await expect(defineRoom({ save: { key: "forest" } }).join()).rejects.toThrow("save needs Redis");

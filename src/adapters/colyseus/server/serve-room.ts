@@ -13,10 +13,14 @@ import type { RoomClient, RoomServer, ServeRoomOptions, ServerRoom } from "./typ
 /** How often departures are looked for when the room ticks the authority itself. */
 const SWEEPS_PER_SECOND = 20;
 
+/** Colyseus's code for a room that could not be created. */
+const MATCHMAKE_UNHANDLED = 523;
+
 const served = new WeakSet<object>();
 
 /**
  * Runs an authority in a Colyseus room, on the room's own connections and beside its Schema state, until the room ends.
+ * It rejects with an error that Colyseus can pass on to the client, whose `cause` is the `PlayheadError`.
  *
  * @example
  * class Game extends Room {
@@ -27,6 +31,19 @@ const served = new WeakSet<object>();
  * }
  */
 export async function serveRoom<Client extends RoomClient>(
+  room: ServerRoom<Client>,
+  options: ServeRoomOptions<Client>,
+): Promise<RoomServer> {
+  try {
+    return await start(room, options);
+  } catch (cause) {
+    if (!(cause instanceof PlayheadError)) throw cause;
+    // Colyseus makes the code of what `onCreate` throws the HTTP status. A word becomes 200, and the message is lost.
+    throw Object.assign(new Error(cause.message, { cause }), { code: MATCHMAKE_UNHANDLED });
+  }
+}
+
+async function start<Client extends RoomClient>(
   room: ServerRoom<Client>,
   options: ServeRoomOptions<Client>,
 ): Promise<RoomServer> {
