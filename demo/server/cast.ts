@@ -48,8 +48,10 @@ export function castModel(all: readonly ClipInfo[], skeleton: SkeletonData): Cas
   const gaits = GAITS.flatMap(({ clip: name, pace, at }) => {
     const heading = name.slice(pace.length + 1);
     const isStraight = !heading.includes("-");
-    const alike = () => like(new RegExp(`${pace}.*${heading}|${heading}.*${pace}`, "i"));
-    const source = heading === "" ? clips[pace] : (named(name) ?? (isStraight ? alike() : undefined));
+    const alike = (word: string) =>
+      isStraight ? like(RegExp(`${word}.*${heading}|${heading}.*${word}`, "i")) : undefined;
+    // The other pace's clip, stretched, is better than sliding along half idle.
+    const source = heading === "" ? clips[pace] : (named(name) ?? alike(pace) ?? alike("(walk|run)"));
     return source ? [{ name, source, at }] : [];
   });
   const strafes = ["left", "right", "back"].every((heading) => gaits.some(({ name }) => name.endsWith(heading)));

@@ -78,7 +78,10 @@ describe("the demo's server", () => {
   });
 
   test.skipIf(!hasModels)("finds a knight's clips by their names", async () => {
-    const { url } = await serve(join(modelsDir, "kaykit-adventurers/Knight.glb"));
+    const { url, rooms } = await serve(join(modelsDir, "kaykit-adventurers/Knight.glb"));
+    // It runs sideways and walks backwards, and those clips stand in for the other pace.
+    const gaits = ["walk", "run"].flatMap((pace) => ["", "-left", "-back", "-right"].map((way) => pace + way));
+    expect(rooms.arena.authority.catalog.get("move").points.map(({ clip }) => clip)).toEqual(["idle", ...gaits]);
     expect(await (await fetch(`${url}setup.json`)).json()).toMatchObject({
       strafes: true,
       cast: { idle: "Idle", walk: "Walking_A", run: "Running_A", die: "Death_A", flinch: "Hit_A" },

@@ -87,7 +87,7 @@ describe.skipIf(!hasChromium)("the demo's pages", { timeout: 120_000 }, () => {
       const before = await skin();
       expect(before).toMatch(/^[-\d.e,]+$/);
       await eventually(skin).not.toBe(before);
-      expect(await page.getByRole("button", { name }).textContent()).toMatch(/\d ms/);
+      await eventually(() => page.getByRole("button", { name }).textContent()).toMatch(/\d ms/);
     }
   });
 });

@@ -26,6 +26,10 @@ export class Player {
     this.host = replica.host(id);
     this.place = { x, z, heading };
     this.#strafes = strafes;
+    // A `setBlend` that timed out is undone, so the point must be sent again.
+    replica.on("error", () => {
+      this.#blend = [];
+    });
     replica.on("marker", (marker) => {
       if (marker.playback.hostId === id && marker.kind === "claim" && !this.isCheating) marker.playback.claim(marker);
     });

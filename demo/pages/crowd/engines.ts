@@ -7,9 +7,6 @@ import { loadClip } from "../common/client.ts";
 
 const SPACING = 1.05;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
-const SAMPLES = 30;
-/** Until the browser has compiled an engine's code, its frames are slower than they will be. */
-const WARM_UP_FRAMES = 120;
 
 export const crowdRadius = (count: number): number => SPACING * Math.sqrt(count) + 0.5;
 
@@ -57,8 +54,7 @@ export class Crowd {
   readonly #character: Character;
   readonly #clips: string[];
   readonly #members: { figure: Figure; skeletons: Skeleton[]; stop(): void }[] = [];
-  #samples: number[] = [];
-  #frames = 0;
+  #animatedAt = performance.now();
 
   constructor(engine: Engine, character: Character, clips: string[]) {
     this.#engine = engine;
@@ -66,19 +62,7 @@ export class Crowd {
     this.#clips = clips;
   }
 
-  /** The median of the last frames, in milliseconds. */
-  get cost(): number | undefined {
-    return this.#samples.toSorted((a, b) => a - b)[this.#samples.length >> 1];
-  }
-
-  get isMeasured(): boolean {
-    return this.#frames >= WARM_UP_FRAMES + SAMPLES;
-  }
-
   resize(count: number): void {
-    if (count === this.#members.length) return;
-    this.#samples = [];
-    this.#frames = 0;
     for (const { figure, skeletons, stop } of this.#members.splice(count)) {
       stop();
       figure.root.removeFromParent();
@@ -95,13 +79,13 @@ export class Crowd {
     }
   }
 
-  /** Times all that stands between the clock and skinning matrices that are ready to draw. */
-  animate(elapsed: number): void {
+  /** Does all that stands between the clock and skinning matrices. Returns the milliseconds that it took. */
+  animate(): number {
     const start = performance.now();
-    this.#engine.update(elapsed);
+    this.#engine.update((start - this.#animatedAt) / 1000);
+    this.#animatedAt = start;
     this.root.updateMatrixWorld();
     for (const { skeletons } of this.#members) for (const skeleton of skeletons) skeleton.update();
-    if (this.#samples.push(performance.now() - start) > SAMPLES) this.#samples.shift();
-    this.#frames++;
+    return performance.now() - start;
   }
 }

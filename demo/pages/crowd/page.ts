@@ -5,6 +5,9 @@ import { button, card, el, layOut, setText, slider } from "../common/dom.ts";
 import { now } from "../common/loop.ts";
 import { disc, Stage, View } from "../common/stage.ts";
 import { Crowd, crowdRadius, mixerEngine, playheadEngine } from "./engines.ts";
+import { Race } from "./race.ts";
+
+const LONGEST_SLICE_MS = 500;
 
 export async function show(main: HTMLElement, character: Character, { cast }: Setup) {
   const catalog = await loadCatalog("/baked/");
@@ -31,6 +34,7 @@ export async function show(main: HTMLElement, character: Character, { cast }: Se
   const stage = new Stage("single", [view], [el("section", "pane", view.element)]);
   let count = stage.isSoftware ? 50 : 500;
   let chosen = rows[0];
+  let race: Race;
 
   function choose(index: number): void {
     chosen.crowd.root.removeFromParent();
@@ -41,6 +45,8 @@ export async function show(main: HTMLElement, character: Character, { cast }: Se
 
   function resize(): void {
     for (const { crowd } of rows) crowd.resize(count);
+    race = new Race(rows.map(({ crowd }) => crowd));
+    for (const { reading } of rows) setText(reading, "measuring…", "quiet");
     const radius = crowdRadius(count);
     floor.scale.setScalar(radius + 0.5);
     floor.updateMatrixWorld();
@@ -48,13 +54,11 @@ export async function show(main: HTMLElement, character: Character, { cast }: Se
     view.camera.lookAt(0, 0, 0.12 * radius);
   }
 
-  function showCosts(): void {
-    const [mixerCost = 0, ...others] = rows.map(({ crowd }) => crowd.cost ?? 0);
-    for (const [i, { crowd, reading, bar }] of rows.entries()) {
-      if (!crowd.cost) continue;
-      const gain = i > 0 && mixerCost > 0 ? ` · ${(mixerCost / crowd.cost).toFixed(1)}×` : "";
-      setText(reading, `${crowd.cost.toFixed(2)} ms${gain}`);
-      bar.style.width = `${(100 * crowd.cost) / Math.max(mixerCost, ...others)}%`;
+  function showCosts(costs: number[]): void {
+    for (const [i, { reading, bar }] of rows.entries()) {
+      const gain = i > 0 && costs[i] > 0 ? ` · ${(costs[0] / costs[i]).toFixed(1)}×` : "";
+      setText(reading, `${costs[i].toFixed(2)} ms${gain}`, "");
+      bar.style.width = `${(100 * costs[i]) / Math.max(...costs)}%`;
     }
   }
 
@@ -69,25 +73,30 @@ export async function show(main: HTMLElement, character: Character, { cast }: Se
     },
   });
   size.addEventListener("change", resize);
-  const method = "Posing, world matrices and skinning matrices, without drawing: the median of the last 30 frames.";
+  const method = "Posing, world matrices and skinning matrices, without drawing. Medians, timed side by side.";
+  const rate = el("p", "note");
+  const drawn = stage.isSoftware ? "drawn without a graphics card" : "drawing included";
   const lead = ["The same crowd, animated three ways. Choose the one to draw; every joint is posed on every frame."];
   layOut(main, "More characters in the same frame", lead, stage.element, [
     card("Animation cost of a frame", ...rows.map(({ element }) => element), el("p", "note", method)),
-    card("Crowd", size),
+    card("Crowd", size, rate),
   ]);
   choose(rows.length - 1);
   resize();
 
   let before = now();
-  const turns = rows.map(({ crowd }) => crowd);
+  let interval = 0;
   requestAnimationFrame(function frame() {
-    const start = now();
-    // Those not on show run only until they have a figure, once a frame so that their caches are as cold.
-    for (const crowd of turns) if (crowd === chosen.crowd || !crowd.isMeasured) crowd.animate(start - before);
-    // Whichever runs first warms three.js's code for the others, so they take it in turns.
-    turns.push(...turns.splice(0, 1));
-    before = start;
-    showCosts();
+    const elapsed = now() - before;
+    before += elapsed;
+    interval += (elapsed - interval) * Math.min(1, 2 * elapsed + 0.01);
+    if (race.isOver) chosen.crowd.animate();
+    else {
+      // Where frames are rare, one round in each would take minutes.
+      race.run(Math.min((1000 * elapsed) / 2, LONGEST_SLICE_MS));
+      if (race.isOver) showCosts(race.costs());
+    }
+    setText(rate, race.isOver ? `${(1 / interval).toFixed(interval > 0.1 ? 1 : 0)} frames a second, ${drawn}` : "");
     stage.draw();
     requestAnimationFrame(frame);
   });

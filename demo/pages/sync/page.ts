@@ -59,6 +59,17 @@ export function show(main: HTMLElement, character: Character, setup: Setup) {
   }
 
   const clips = new Map(setup.clips.map(({ name }) => [name, button(name, () => play(name), "chip")]));
+  const clipList = card("Clips", el("div", "chips", ...clips.values()));
+  let lit: HTMLElement | undefined;
+  function light(chip: HTMLElement | undefined): void {
+    if (!chip || chip === lit) return;
+    // Only the list scrolls, and only to the first clip: later it would move under the pointer.
+    if (!lit) clipList.scrollTop = chip.offsetTop - clipList.offsetTop - clipList.clientHeight / 2;
+    lit?.classList.remove("on");
+    chip.classList.add("on");
+    lit = chip;
+  }
+
   const stage = new Stage(
     "sync",
     all.map(({ view }) => view),
@@ -73,7 +84,7 @@ export function show(main: HTMLElement, character: Character, setup: Setup) {
   ];
   layOut(main, "The same pose on every screen", lead, stage.element, [
     card("The line, each way", el("div", "sliders", ...line.sliders()), el("div", "row", ...troubles)),
-    card("Clips", el("div", "chips", ...clips.values())),
+    clipList,
   ]);
 
   for (const screen of [server, player, observer]) screen.join();
@@ -89,8 +100,7 @@ export function show(main: HTMLElement, character: Character, setup: Setup) {
       }
     },
     () => {
-      const playing = player.client?.replica.host("hero").track("base")?.clip.name;
-      for (const [name, chip] of clips) chip.classList.toggle("on", name === playing);
+      light(clips.get(player.client?.replica.host("hero").track("base")?.clip.name ?? ""));
       stage.draw();
     },
   );
