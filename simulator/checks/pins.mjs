@@ -38,7 +38,7 @@ export function checkPins(world) {
       const belongs = clip.points
         ? clip.points.some((point) => content.name === point.clip && content.version === point.version)
         : content.name === clip.name && content.version === clip.version;
-      if (!belongs) world.fail("pins", `${player.id} shows ${content.pin} for ${playback.id}, a ${pinOf(clip)}`);
+      if (!belongs) world.fail("pins", `${player.id} shows ${pinOf(content)} for ${playback.id}, a ${pinOf(clip)}`);
       if (!(time >= 0 && time <= content.duration + 1e-6 && weight >= 0 && weight < Infinity)) {
         world.fail("pins", `${player.id} shows ${content.pin} for ${playback.id} at ${time} s with weight ${weight}`);
       }

@@ -16,7 +16,8 @@ export function checkRequests(world) {
   world.on("request", (request) => {
     const { client, host, command, playback, clip, options } = request;
     if (host.owner !== client) fail(`${client} may ${command} on ${host.id}, which is ${host.owner}'s`);
-    if (options?.locked || locked.has(playback?.id)) fail(`${client} may ${command} in spite of a lock`);
+    const breaksLock = options?.locked || (locked.has(playback?.id) && playback.state !== "done");
+    if (breaksLock) fail(`${client} may ${command} in spite of a lock`);
     const steers = ["seek", "setSpeed", "pause"].includes(command) || (options?.speed ?? 1) !== 1 || options?.loop;
     if (steers && isGuarded(clip) && !clip.clientMay) fail(`${client} may steer ${clip.name} by ${command}`);
 

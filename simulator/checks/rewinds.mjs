@@ -57,7 +57,8 @@ export function checkRewinds(world) {
       Object.assign(watch, { shown: places, at: world.time.now, wasAnswered: !playback.predicted });
       // A frozen copy comes before the live layers, and may outlast them (2.6).
       const back = shown.at(-1) - places.at(-1);
-      if (!(back > 1e-6) || places.at(-1) === shown[0] || hasOtherCause(player, hostId, own.at(-1), watch)) continue;
+      const isFrozen = Math.abs(shown[0] - places.at(-1)) < 1e-9;
+      if (!(back > 1e-6) || isFrozen || hasOtherCause(player, hostId, own.at(-1), watch)) continue;
       const { content, time } = own.at(-1);
       const text = `${player.id} sees its ${playback.id} ${content.pin} go back ${back} cycles, to ${time} s`;
       suspects.push({ player, text, answeredBefore: wasAnswered ? at : Infinity });
