@@ -37,6 +37,7 @@ export class Gateway {
       noServer: true,
       clientTracking: false,
       autoPong: false,
+      perMessageDeflate: false,
       maxPayload: settings.maxPayload,
       handleProtocols: (offered) => offered.has(SUBPROTOCOL) && SUBPROTOCOL,
     });
@@ -61,7 +62,7 @@ export class Gateway {
     }
     this.#upgrader.handleUpgrade(request, socket, head, (webSocket) => {
       webSocket.on("error", () => {});
-      if (typeof verdict === "string") this.#join(verdict, webSocket, request, arrival);
+      if (typeof verdict === "string") this.#join(verdict, webSocket, socket, request, arrival);
       else hangUp(webSocket, CLOSE_CODES[verdict.kind], verdict.reason);
     });
   }
@@ -91,7 +92,7 @@ export class Gateway {
     await Promise.all(Array.from(this.#sockets, (socket) => new Promise((closed) => socket.once("close", closed))));
   }
 
-  #join(client: string, socket: WebSocket, request: IncomingMessage, arrival: number): void {
+  #join(client: string, socket: WebSocket, stream: Duplex, request: IncomingMessage, arrival: number): void {
     const { log } = this.#reporter;
     const current = this.#sessions.get(client);
     // A slow `identify` can finish an abandoned attempt after the one that followed it.
@@ -100,7 +101,7 @@ export class Gateway {
       return;
     }
     current?.session.end("replaced");
-    const session = new Session(socket, this.#settings, (reason, detail) => {
+    const session = new Session(socket, stream, this.#settings, (reason, detail) => {
       const { peer } = session;
       if (!peer) return;
       this.#sessions.delete(client);

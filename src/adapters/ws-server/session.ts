@@ -1,7 +1,9 @@
+import type { Writable } from "node:stream";
 import type { WebSocket } from "ws";
 import type { Peer } from "../../authority/types.ts";
 import type { Channel } from "../../wire/types.ts";
 import { CHECKS_PER_TIMEOUT, CLOSE_CODES, closeReason, type Hello } from "../ws/framing.ts";
+import { binaryFrame } from "./frame.ts";
 import type { Settings } from "./settings.ts";
 import type { LeaveReason } from "./types.ts";
 
@@ -26,6 +28,8 @@ export function hangUp(socket: WebSocket, code: number, reason: string): void {
 export class Session implements Channel {
   peer: Peer | undefined;
   readonly #socket: WebSocket;
+  /** What `#socket` writes to. With compression off `ws` queues nothing itself, so the order is kept. */
+  readonly #stream: Writable;
   readonly #settings: Settings;
   readonly #onEnd: (reason: LeaveReason, detail: string) => void;
   #isOver = false;
@@ -35,8 +39,14 @@ export class Session implements Channel {
   #messages = 0;
   #countingSince = performance.now();
 
-  constructor(socket: WebSocket, settings: Settings, onEnd: (reason: LeaveReason, detail: string) => void) {
+  constructor(
+    socket: WebSocket,
+    stream: Writable,
+    settings: Settings,
+    onEnd: (reason: LeaveReason, detail: string) => void,
+  ) {
     this.#socket = socket;
+    this.#stream = stream;
     this.#settings = settings;
     this.#onEnd = onEnd;
     socket.on("message", (packet: Buffer, isBinary) => {
@@ -55,9 +65,9 @@ export class Session implements Channel {
   }
 
   send(packet: Uint8Array): void {
-    if (this.#isOver) return;
+    if (this.#isOver || this.#socket.readyState !== this.#socket.OPEN) return;
     this.#hasSent = true;
-    this.#socket.send(packet);
+    this.#stream.write(binaryFrame(packet));
   }
 
   congested(): boolean {
