@@ -1,4 +1,5 @@
 // Server CPU of playhead/ws-server beside a Colyseus Schema room. Each server and each set of clients is a process.
+// With the argument `floor`, bare socket writes take Playhead's place.
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ensureBuilt, installManifest } from "../../scripts/install-manifest.mjs";
@@ -21,7 +22,9 @@ const start = (name, server, clients) => ({
   total: { cpu: 0, seconds: 0, changes: 0, bytes: 0 },
 });
 const sides = [
-  start("Playhead", "playhead-server.mjs", "playhead-clients.mjs"),
+  process.argv.includes("floor")
+    ? start("Bare writes", "floor-server.mjs", "floor-clients.mjs")
+    : start("Playhead", "playhead-server.mjs", "playhead-clients.mjs"),
   start("Colyseus Schema", "colyseus/server.mjs", "colyseus/clients.mjs"),
 ];
 
@@ -57,6 +60,6 @@ const [ours, theirs] = sides.map(({ total }) => total.cpu / total.seconds);
 const isValid = counts.every((count) => count === CLIENTS);
 if (!isValid) console.log("Not every client converged, so the ratio does not count.");
 console.log(
-  `The target is at most ${TARGET}.\nServer CPU, Playhead over Colyseus Schema: ${(ours / theirs).toFixed(3)}`,
+  `The target is at most ${TARGET}.\nServer CPU, ${sides[0].name} over Colyseus Schema: ${(ours / theirs).toFixed(3)}`,
 );
 process.exit(isValid && ours / theirs <= TARGET ? 0 : 1);

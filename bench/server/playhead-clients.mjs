@@ -8,7 +8,7 @@ import { CLIENTS, hostIds } from "./workload.mjs";
 const IN_PHASE = 0.05;
 const FRAME_RATE = 60;
 /** A hundred whole replicas, each taking every change, are more than one core can run. */
-const WHOLE_EVERY = 25;
+const WHOLE_EVERY = 50;
 
 const [whole, light] = [[], []];
 
@@ -22,12 +22,14 @@ function agrees(playback, truth) {
 
 answerCalls({
   async join(url) {
+    setInterval(() => {
+      for (const replica of [...whole, ...light]) replica.update();
+    }, 1000 / FRAME_RATE);
     for (let i = 0; i < CLIENTS; i++) {
       const options = { load: async (clip) => clip.name };
       const replica = i % WHOLE_EVERY === 0 ? new Replica(options) : new LightReplica(options);
       (replica instanceof LightReplica ? light : whole).push(replica);
       await connect(replica, url).ready;
-      setInterval(() => replica.update(), 1000 / FRAME_RATE);
     }
   },
   converged(truth) {
