@@ -21,10 +21,15 @@ export class Delivery {
   groups: ReadonlySet<string>;
   readonly owedHosts = new Set<RoomHost>();
   readonly owedPins = new Set<number>();
-  /** Hosts that came into view and are not acknowledged. True for those of the connection's first view. */
-  readonly joining = new Map<RoomHost, boolean>();
-  #firstViewLeft = 0;
-  #joinState: "starting" | "sending" | "owed" | "told" = "starting";
+  /** Hosts that came into view later and are not acknowledged, each with the last packet from before it did. */
+  readonly joining = new Map<RoomHost, number>();
+  /** The connection's first view, last host first. A plain list, so that a large one costs little to start. */
+  readonly #unsent: RoomHost[];
+  /** Those of them that were sent and are not acknowledged. */
+  readonly #unacknowledged = new Set<RoomHost>();
+  /** Hosts up to this number were there before the connection. */
+  readonly #lastOldHost: number;
+  #joinState: "sending" | "owed" | "told";
   #chunks: Chunk[] = [];
   #catalogRevision = 0;
 
@@ -32,8 +37,9 @@ export class Delivery {
     this.room = room;
     this.client = client;
     this.groups = groups;
-    room.interest.addViewer(this);
-    this.#joinState = this.#firstViewLeft > 0 ? "sending" : "owed";
+    this.#lastOldHost = room.lastHostNumber;
+    this.#unsent = room.interest.addViewer(this).reverse();
+    this.#joinState = this.#unsent.length > 0 ? "sending" : "owed";
   }
 
   sees({ group, owner }: RoomHost): boolean {
@@ -41,11 +47,7 @@ export class Delivery {
   }
 
   join(host: RoomHost): void {
-    const isFirstView = this.#joinState === "starting";
-    if (!this.joining.has(host)) {
-      this.joining.set(host, isFirstView);
-      this.#firstViewLeft += Number(isFirstView);
-    }
+    this.joining.set(host, this.flights.lastNumber);
     this.owe(host);
   }
 
@@ -58,9 +60,14 @@ export class Delivery {
   }
 
   acknowledge(ack: NonNullable<UpPacket["ack"]>): void {
-    for (const { hosts } of this.flights.acknowledge(ack)) {
-      for (const host of this.joining.size > 0 ? hosts : []) this.#joined(host);
+    for (const { number, hosts } of this.flights.acknowledge(ack)) {
+      for (const host of hosts) {
+        this.#unacknowledged.delete(host);
+        if (number > (this.joining.get(host) ?? Infinity)) this.joining.delete(host);
+      }
     }
+    if (this.#joinState === "sending" && this.#unsent.length + this.#unacknowledged.size === 0)
+      this.#joinState = "owed";
   }
 
   /** Marks what was lost, and what the catalog has gained. */
@@ -86,7 +93,8 @@ export class Delivery {
   }
 
   get hasNews(): boolean {
-    return this.#chunks.length + this.owedHosts.size + this.owedPins.size > 0 || this.#joinState === "owed";
+    const owed = this.#unsent.length + this.#chunks.length + this.owedHosts.size + this.owedPins.size;
+    return owed > 0 || this.#joinState === "owed";
   }
 
   /** Adds the sections of one numbered packet, which grow by about `room` bytes. */
@@ -134,6 +142,11 @@ export class Delivery {
   }
 
   #writeHosts(out: Writer, flight: Flight, end: number, basis: Basis): void {
+    while (this.#unsent.length > 0 && out.length < end) {
+      const host = this.#unsent.pop() as RoomHost;
+      this.#unacknowledged.add(host);
+      this.#writeHost(out, host, flight, basis);
+    }
     for (const host of this.owedHosts) {
       if (out.length >= end) return;
       this.#writeHost(out, host, flight, basis);
@@ -151,14 +164,9 @@ export class Delivery {
     if (host.isDestroyed || !this.sees(host)) {
       writeGone(out, host.number, host.isDestroyed);
     } else {
-      const flags =
-        (host.owner === this.client ? HOST_FLAG.owned : 0) | (this.joining.has(host) ? HOST_FLAG.joined : 0);
+      const isJoin = this.joining.has(host) || (this.#joinState === "sending" && host.number <= this.#lastOldHost);
+      const flags = (host.owner === this.client ? HOST_FLAG.owned : 0) | (isJoin ? HOST_FLAG.joined : 0);
       writeWhole(out, host.snapshot(), HOST_FLAG.personal | flags, basis);
     }
-  }
-
-  #joined(host: RoomHost): void {
-    if (this.joining.get(host) && --this.#firstViewLeft === 0) this.#joinState = "owed";
-    this.joining.delete(host);
   }
 }

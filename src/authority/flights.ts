@@ -21,6 +21,8 @@ const MOST_PACKETS = 192;
 const MOST_BYTES = 256 * 1024;
 /** How long after a loss acknowledgements are asked for at once. */
 const LOSSY_FOR = 30;
+/** How much is taken for lost in one round trip on silence alone. */
+const GUESSED_BYTES = 512;
 const LONGEST_TRIP = 10;
 
 /** The packets that one peer has not acknowledged, and the round trip that says when they are overdue. */
@@ -34,6 +36,8 @@ export class Flights {
   #newestAcknowledged = 0;
   #waitingSince: number | undefined;
   #lostAt = -Infinity;
+  #guessedAt = -Infinity;
+  #guessBytesLeft = 0;
 
   get isFull(): boolean {
     return this.list.length >= MOST_PACKETS || this.#bytes >= MOST_BYTES;
@@ -80,13 +84,28 @@ export class Flights {
     });
   }
 
-  /** Takes out the flights that count as lost. */
+  /**
+   * Takes out the flights that count as lost: those that a later one has passed. Silence may only mean a busy peer,
+   * which sending everything again would make busier. So it takes out a little, whose acknowledgement tells the rest.
+   */
   overdue(now: number): readonly Flight[] | undefined {
     const sentBefore = now - this.#timeout();
     const isOverdue = (flight: Flight) => flight.sentAt + (flight.isPatient ? ACK_DELAY : 0) < sentBefore;
     if (!this.list.some(isOverdue)) return undefined;
     this.#lostAt = now;
-    return this.#take(isOverdue);
+    if (this.#guessedAt < sentBefore) {
+      this.#guessedAt = now;
+      this.#guessBytesLeft = GUESSED_BYTES;
+    }
+    return this.#take(
+      (flight) => isOverdue(flight) && (flight.number < this.#newestAcknowledged || this.#guess(flight)),
+    );
+  }
+
+  #guess({ bytes }: Flight): boolean {
+    if (this.#guessBytesLeft <= 0) return false;
+    this.#guessBytesLeft -= bytes;
+    return true;
   }
 
   #take(isTaken: (flight: Flight) => boolean): Flight[] {

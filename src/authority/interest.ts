@@ -55,13 +55,15 @@ export class Interest {
     return host.owner === undefined ? undefined : this.viewers.get(host.owner);
   }
 
-  addViewer(viewer: Delivery): void {
+  /** Returns the hosts that it sees, its own first. */
+  addViewer(viewer: Delivery): RoomHost[] {
+    const hosts = [...this.hostsByOwner.of(viewer.client)];
     this.viewers.set(viewer.client, viewer);
     for (const group of [undefined, ...viewer.groups]) {
       this.viewersByGroup.put(group, viewer);
-      for (const host of this.hostsByGroup.of(group)) viewer.join(host);
+      for (const host of this.hostsByGroup.of(group)) if (host.owner !== viewer.client) hosts.push(host);
     }
-    for (const host of this.hostsByOwner.of(viewer.client)) viewer.join(host);
+    return hosts;
   }
 
   removeViewer(viewer: Delivery): void {

@@ -1,4 +1,5 @@
 import { writeDelta, writeGone, writeWhole } from "../wire/entry-writer.ts";
+import { HOST_FLAG } from "../wire/format.ts";
 import type { Basis } from "../wire/record-writer.ts";
 import type { Room } from "./room.ts";
 import type { RoomHost } from "./room-host.ts";
@@ -45,7 +46,8 @@ function publishGroup(room: Room, group: string | undefined, hosts: readonly Roo
     const snapshot = host.snapshot();
     const isDelta = !isNew && sentClock === host.clock && writeDelta(out, snapshot, sentRecords, basis);
     if (host.isDestroyed) writeGone(out, host.number, true);
-    else if (!isDelta) writeWhole(out, snapshot, 0, basis);
+    // A viewer that first hears of an old host in this entry has lost its own, and must not take the past for news.
+    else if (!isDelta) writeWhole(out, snapshot, isNew ? 0 : HOST_FLAG.joined, basis);
     if (out.length < CHUNK_BYTES && i < hosts.length - 1) return;
     const chunk = { bytes: out.take(), hosts: hosts.slice(first, i + 1) };
     first = i + 1;

@@ -4,18 +4,19 @@ import type { Shares } from "./freeze.ts";
 import type { Showing } from "./showing.ts";
 import { type Course, LOCAL_TIME, Slot } from "./slot.ts";
 
-const STANDING: Course = { base: LOCAL_TIME, span: Infinity, rate: 0, weightRate: 0 };
+const STANDING: Course = { base: LOCAL_TIME, span: Infinity, rate: 0, weightRate: 0, loop: undefined };
 /** Shared, since one layer is planned at a time. */
 const course: Course = { ...STANDING };
 
 /** Writes one host's layers for a frame, into the slots that the last frame used. */
 export class Composer<Content> {
-  readonly slots: Slot<Content>[] = [];
+  /** Grown by `concat`, which leaves no spare room as `push` does. */
+  slots: Slot<Content>[] = [];
   #count = 0;
 
   addFrozen(showing: Showing<Content>, shares: Shares, now: number): void {
     for (const { part, cycle, time, weight } of showing.frozen ?? []) {
-      this.#add(showing, part, cycle, time, weight * shares.frozen).setCourse(now, STANDING, 0, 0);
+      this.#add(showing, part, cycle, time, weight * shares.frozen).setCourse(now, STANDING, 0, 0, 0);
     }
   }
 
@@ -29,20 +30,16 @@ export class Composer<Content> {
     if (lateShare < 1 || showing.replay) course.span = 0;
     const { cycle, time } = picture.place;
     const weight = picture.weight * Math.min(share, lateShare);
+    const { pin } = record.intent;
     if (!picture.point) {
-      this.#add(showing, 0, cycle, time, weight).setCourse(now, course, 1, 1);
+      this.#add(showing, 0, cycle, time, weight).setCourse(now, course, 1, 1, pin.duration);
       return;
     }
-    const { pin } = record.intent;
     partWeights(pin, picture.point).forEach((partShare, part) => {
       const { duration } = pin.parts[part];
-      if (partShare > 0)
-        this.#add(showing, part, cycle, time * duration, weight * partShare).setCourse(
-          now,
-          course,
-          duration,
-          partShare,
-        );
+      if (partShare <= 0) return;
+      const slot = this.#add(showing, part, cycle, time * duration, weight * partShare);
+      slot.setCourse(now, course, duration, partShare, duration);
     });
   }
 
@@ -52,7 +49,7 @@ export class Composer<Content> {
   }
 
   #add(showing: Showing<Content>, part: number, cycle: number, time: number, weight: number): Slot<Content> {
-    if (this.#count === this.slots.length) this.slots.push(new Slot());
+    if (this.#count === this.slots.length) this.slots = this.slots.concat(new Slot());
     const slot = this.slots[this.#count++];
     const { track, priority, additive } = showing.record.intent;
     slot.content = showing.holding?.entries[part].resident?.content as Content;

@@ -102,6 +102,7 @@ export class ContentCoordinator<Content> {
       this.bytes -= entry.resident.bytes;
       this.#forget(entry);
       this.#unload(entry.resident.content);
+      entry.resident = undefined;
     }
   }
 

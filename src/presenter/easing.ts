@@ -26,7 +26,7 @@ export class Easing {
   #slope = 0;
   #seeks = 0;
   #updatedAt = 0;
-  #wasScheduled = false;
+  #waits = false;
   #blendLead: readonly number[] | undefined;
   #blendEndsAt = 0;
 
@@ -35,15 +35,15 @@ export class Easing {
   }
 
   update(record: PlaybackRecord, at: number, now: number): void {
-    // A playback that is out of the picture, before its start or after its end, keeps its lead.
-    const sinceStart = this.#wasScheduled ? at - record.anchor : Infinity;
+    // Before its start and after its end the timeline stands, and losing the lead then would be a step back.
+    const sinceStart = this.#waits ? at - record.anchor : Infinity;
     const sinceEnd = Math.max(0, at - (record.doneAt ?? at));
     const elapsed = Math.max(0, Math.min(now - this.#updatedAt, sinceStart) - sinceEnd);
     this.#updatedAt = now;
-    this.#wasScheduled = record.phase === "scheduled";
+    this.#waits = waitsAt(record, at);
     if (now >= this.#blendEndsAt) this.#blendLead = undefined;
     if (record.leg.seeks !== this.#seeks) this.lead = 0;
-    if (this.lead === 0 || this.#wasScheduled) return;
+    if (this.lead === 0 || this.#waits) return;
     const rate = rateOf(record);
     const mustNotTurn = this.lead * rate > 0 && Math.abs(record.speed) >= 0.5;
     const slope = mustNotTurn ? Math.min(this.#slope, Math.abs(rate) / (this.isGentle ? 2 : 1)) : this.#slope;
@@ -56,7 +56,7 @@ export class Easing {
     this.#correctBlend(before, after, now);
     const { record } = after;
     this.#seeks = record.leg.seeks;
-    this.#wasScheduled = record.phase === "scheduled";
+    this.#waits = waitsAt(record, after.at);
     if (before.record.leg.seeks !== record.leg.seeks) {
       this.lead = 0;
       return;
@@ -92,6 +92,10 @@ export class Easing {
     this.#blendLead = this.point(before, now)?.map((shown, axis) => shown - is[axis]);
     this.#blendEndsAt = now + BLEND_EASE;
   }
+}
+
+function waitsAt(record: PlaybackRecord, at: number): boolean {
+  return record.phase === "scheduled" || at < record.anchor;
 }
 
 /**

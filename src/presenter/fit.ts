@@ -1,6 +1,7 @@
 import { describeCause, PlayheadError, printable, quote } from "../base/errors.ts";
 import type { EventQueue } from "../base/events.ts";
 import type { Layering } from "../catalog/types.ts";
+import { NONE } from "../playback/record.ts";
 import type { ContentEntry } from "./content.ts";
 import type { Evaluator } from "./types.ts";
 
@@ -8,8 +9,9 @@ const REMEMBERED_MASKS = 64;
 
 /** What one skeleton has said of clips and masks, so that each is checked and reported once. */
 export class Fits<Content> {
-  readonly #clips = new WeakMap<ContentEntry<Content>, string>();
-  #masks: readonly { key: string; problem: string }[] = [];
+  /** A list, since a map for each host would outweigh its playbacks. */
+  #clips: readonly { entry: ContentEntry<Content>; problem: string }[] = NONE;
+  #masks: readonly { key: string; problem: string }[] = NONE;
   readonly #hostId: string;
   readonly #events: EventQueue;
 
@@ -20,12 +22,10 @@ export class Fits<Content> {
 
   /** Why the clip does not fit, or "". */
   problemWith(evaluator: Evaluator<Content>, entry: ContentEntry<Content>): string {
-    let problem = this.#clips.get(entry);
-    if (problem === undefined) {
-      problem = ask(() => evaluator.check?.(entry.resident?.content as Content));
-      this.#clips.set(entry, problem);
-      this.#report("incompatible", `Clip ${quote(entry.pin.info.name)} does not fit`, problem);
-    }
+    for (const known of this.#clips) if (known.entry === entry) return known.problem;
+    const problem = ask(() => evaluator.check?.(entry.resident?.content as Content));
+    this.#clips = this.#clips.filter((known) => known.entry.resident).concat({ entry, problem });
+    this.#report("incompatible", `Clip ${quote(entry.pin.info.name)} does not fit`, problem);
     return problem;
   }
 

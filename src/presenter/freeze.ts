@@ -26,6 +26,11 @@ const FAINTEST = 1e-3;
 export class Freezes<Content> {
   readonly byTrack = new Map<string, Shares>();
 
+  /** Made only for a host that needs one. */
+  static isNeeded<Content>(showings: readonly Showing<Content>[]): boolean {
+    return showings.some(isLoading);
+  }
+
   /** `shown` is the last frame's layers. */
   update(showings: readonly Showing<Content>[], shown: readonly Slot<Content>[], now: number, fade: number): void {
     for (const showing of showings) {
@@ -71,6 +76,8 @@ export class Freezes<Content> {
     for (const showing of showings) if (showing.record.intent.track === track) showing.frozen = undefined;
   }
 }
+
+const isLoading = ({ status }: { status: string }) => status === "loading";
 
 function newestOn<Content>(showings: readonly Showing<Content>[], track: string): Showing<Content> | undefined {
   const started = showings.filter(({ handle: { record }, status }) => {

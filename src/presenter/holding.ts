@@ -1,4 +1,5 @@
 import type { Pin } from "../catalog/pin.ts";
+import { NONE } from "../playback/record.ts";
 import type { ContentCoordinator, ContentEntry, Waiter } from "./content.ts";
 
 /** The content of all a pin's parts, kept from eviction until `release`. */
@@ -12,7 +13,9 @@ export class Holding<Content> {
   constructor(coordinator: ContentCoordinator<Content>, pin: Pin) {
     this.#coordinator = coordinator;
     this.entries = pin.parts.map((part) => coordinator.acquire(part));
-    this.missing = this.entries.filter((entry) => !entry.resident);
+    this.missing = this.entries.every(({ resident }) => resident)
+      ? NONE
+      : this.entries.filter(({ resident }) => !resident);
   }
 
   /** Takes the place of the waiter before it, and the loads go on. `revokes` counts the old one's ticket as revoked. */
@@ -26,7 +29,9 @@ export class Holding<Content> {
   }
 
   commit(entry: ContentEntry<Content>): void {
-    this.missing = this.missing.filter((other) => other !== entry);
+    const missing = this.missing.filter((other) => other !== entry);
+    this.missing = missing.length > 0 ? missing : NONE;
+    if (missing.length === 0) this.#waiter = undefined;
   }
 
   release(): void {

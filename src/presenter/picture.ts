@@ -3,17 +3,23 @@ import { Cursor } from "../playback/cursor.ts";
 import type { Handle } from "../playback/handle.ts";
 import { markerEvent } from "../playback/marker-event.ts";
 import { hasEnded, type Place, type PlaybackRecord } from "../playback/record.ts";
-import { instantOf, nominalRate, placeAt, pointAt, positionOf, rateOf, weightAt } from "../playback/timeline.ts";
+import {
+  edgesOf,
+  instantOf,
+  nominalRate,
+  placeAt,
+  pointAt,
+  positionOf,
+  rateOf,
+  weightAt,
+} from "../playback/timeline.ts";
 import { Easing, type Moment } from "./easing.ts";
-import type { Course } from "./slot.ts";
-
-/** Ends a course just before what ends it, so that the frame which gets there is worked out in full. */
-const MARGIN = 1e-6;
+import { type Course, type Loop, MARGIN } from "./slot.ts";
 
 const everyEdge = () => true;
 
 /** Where one playback is shown, which may differ from its timeline, and the markers that the picture has passed. */
-export class Picture {
+export class Picture implements Loop {
   readonly place: Place = { cycle: 0, time: 0 };
   weight = 0;
   point: readonly number[] | undefined;
@@ -72,6 +78,8 @@ export class Picture {
     course.rate = rate;
     course.weightRate = rampLeft > 0 ? (weight.to - weight.from) / weight.over : 0;
     course.span = rampLeft > 0 ? rampLeft - MARGIN : Infinity;
+    const isPlainLoop = record.intent.cycles === Infinity && rampLeft <= 0 && edgesOf(record).length === 0;
+    course.loop = rate !== 0 && isPlainLoop ? this : undefined;
     if (rate !== 0) {
       const next = record.phase === "playing" ? this.cursor.nextPlace(record, everyEdge) : undefined;
       const edge = next?.cycle === this.place.cycle ? next.time : rate > 0 ? record.intent.pin.duration : 0;
@@ -80,6 +88,13 @@ export class Picture {
     const blendMoves = blend !== undefined && blend.over > 0 && at < blend.at + blend.over;
     if (this.#easing || (runs && (blendMoves || at < record.anchor || rampLeft > weight.over + MARGIN)))
       course.span = 0;
+  }
+
+  enter(cycle: number): boolean {
+    if (this.#handle.owner.context.events.wants("loopPresented")) return false;
+    this.cursor.cycle = cycle;
+    this.cursor.time = this.#handle.record.backwards ? this.#handle.record.intent.pin.duration : 0;
+    return true;
   }
 
   #leadAt(record: PlaybackRecord, at: number, now: number): number {

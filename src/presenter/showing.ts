@@ -65,6 +65,12 @@ export class Showing<Content> {
     return this.replay?.record ?? this.handle.record;
   }
 
+  /** Time alone may change its status, with no news from its host. */
+  get needsEachFrame(): boolean {
+    const isWaiting = this.status === "loading" || (this.status === "unfit" && !this.wasShown);
+    return isWaiting || this.replay !== undefined || this.#spent !== undefined;
+  }
+
   /** The record, the handle's end or the evaluator has changed. */
   changed(): void {
     if (this.status === "over") return;
@@ -97,7 +103,7 @@ export class Showing<Content> {
 
   correct(before: Moment, after: Moment, isAnswer: boolean, now: number): void {
     if (!this.wasShown || this.replay) return;
-    this.#spent = spentBy(before, after.record, isAnswer) ?? this.#spent;
+    this.#spent = spentBy(before, after, isAnswer, now) ?? this.#spent;
     this.picture.correct(before, after, isAnswer, now);
   }
 
@@ -148,7 +154,7 @@ export class Showing<Content> {
     if (this.#isExpired) return "expired";
     if (record.phase === "scheduled") return "scheduled";
     if (!this.wasShown) return this.#firstStatus(now);
-    if (this.#spent && !staysSpent(this.#spent, record, this.at)) this.#spent = undefined;
+    if (this.#spent && !staysSpent(this.#spent, record, now)) this.#spent = undefined;
     return this.record.phase === "done" || this.#spent ? "faded" : this.#readiness();
   }
 

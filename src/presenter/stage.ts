@@ -11,7 +11,7 @@ import { type PresentedHandle, Showing } from "./showing.ts";
 import { sameTicket, type Ticket } from "./ticket.ts";
 import type { Evaluator } from "./types.ts";
 
-/** How often waits are looked at when there is nothing to show them on. */
+/** How often waits that can run out are looked at when there is nothing to show them on. */
 const UNATTACHED_INTERVAL = 0.25;
 const GOLDEN_RATIO = 0.618034;
 
@@ -31,8 +31,8 @@ export class Stage<Content> {
   /** What `present` last threw, while it goes on throwing. */
   failure: { cause: unknown } | undefined;
   readonly #composer = new Composer<Content>();
-  readonly layers = this.#composer.slots;
-  readonly #freezes = new Freezes<Content>();
+  layers = this.#composer.slots;
+  #freezes: Freezes<Content> | undefined;
   /** Spreads hosts with one pose interval over its frames. */
   readonly #posePhase = (stagesMade++ * GOLDEN_RATIO) % 1;
   #fits: Fits<Content> | undefined;
@@ -83,7 +83,7 @@ export class Stage<Content> {
 
   add(handle: PresentedHandle, joinedAt: number | undefined): Showing<Content> {
     const showing = new Showing(this, handle, joinedAt);
-    this.showings = [...this.showings, showing];
+    this.showings = this.showings.concat(showing);
     return showing;
   }
 
@@ -95,7 +95,7 @@ export class Stage<Content> {
 
   /** The host is gone, and its picture with it at once. With `isForGood`, the evaluator is let go after one last frame. */
   clear(isForGood: boolean): void {
-    this.#freezes.clear(this.showings);
+    this.#freezes?.clear(this.showings);
     for (const showing of this.showings) this.remove(showing);
     this.layers.length = 0;
     this.#isClosed = isForGood;
@@ -174,11 +174,10 @@ export class Stage<Content> {
     }
     for (const showing of this.showings) showing.decide(now);
     if (this.showings.length > 1) this.#sortShowings();
-    if (this.evaluator) this.#freezes.update(this.showings, this.layers, now, settings.lateFadeIn);
-    else this.#freezes.clear(this.showings);
-    let waits = this.#freezes.byTrack.size > 0;
+    this.#updateFreezes(now);
+    let waits = this.#freezes !== undefined;
     for (const showing of this.showings) {
-      const shares = this.#freezes.byTrack.get(showing.record.intent.track);
+      const shares = this.#freezes?.byTrack.get(showing.record.intent.track);
       if (shares && showing.frozen && this.misfitOf(showing) === "") composer.addFrozen(showing, shares, now);
       if (showing.status === "showing" && (!shares || shares.thawedAt !== undefined)) {
         if (showing.isResurrection()) metrics.resurrections++;
@@ -186,15 +185,20 @@ export class Stage<Content> {
         composer.addLive(showing, shares?.live ?? 1, settings.lateFadeIn, now);
       }
       if (showing.status === "over" && !showing.frozen) this.remove(showing);
-      else
-        waits ||=
-          showing.status === "loading" ||
-          showing.replay !== undefined ||
-          (!showing.wasShown && showing.status === "unfit");
+      else waits ||= this.evaluator ? showing.needsEachFrame : showing.record.intent.lateBind !== "phaseAligned";
     }
     composer.finish();
-    this.#composeAt = !this.evaluator ? now + UNATTACHED_INTERVAL : waits ? now : Infinity;
+    this.layers = composer.slots;
+    this.#composeAt = !waits ? Infinity : this.evaluator ? now : now + UNATTACHED_INTERVAL;
     if (this.isEmpty) stages.delete(this);
+  }
+
+  #updateFreezes(now: number): void {
+    const { evaluator, showings } = this;
+    if (evaluator && Freezes.isNeeded(showings)) this.#freezes ??= new Freezes();
+    if (evaluator) this.#freezes?.update(showings, this.layers, now, this.presenter.settings.lateFadeIn);
+    else this.#freezes?.clear(showings);
+    if (this.#freezes?.byTrack.size === 0) this.#freezes = undefined;
   }
 
   /** A prediction that is confirmed may turn out older than a play of the authority's that was heard of first. */

@@ -14,7 +14,7 @@ import {
 } from "../playback/commands.ts";
 import { type Handle, newestOn } from "../playback/handle.ts";
 import { type HostClock, hostTime, NEVER_PAUSED, withReason } from "../playback/host-clock.ts";
-import { freshRecord, NONE, type Records } from "../playback/record.ts";
+import { NONE, type Records } from "../playback/record.ts";
 import { reduce } from "../playback/reduce.ts";
 import type { EndReason } from "../playback/types.ts";
 import { LOCAL_TIME, type TimeBase } from "../presenter/slot.ts";
@@ -267,7 +267,7 @@ export class NetworkedHost<Content> implements ReplicaHost<Content>, ReplicaOwne
     if (call.options.mask && utf8Length(JSON.stringify(call.options)) + REQUEST_OVERHEAD > limits.clientPacketBytes) {
       throw overLimit("The size in bytes of a play with this mask", limits, "clientPacketBytes");
     }
-    const handle = new ReplicaHandle(this, keptOut(freshRecord(command.epoch, command.intent, at)));
+    const handle = new ReplicaHandle(this, keptOut(reduce(NONE, command, at)[0]));
     handle.predicted = true;
     handle.request = this.context.outbox.lastNumber + 1;
     handle.confirmed = new Promise((resolve) =>

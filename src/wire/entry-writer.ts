@@ -13,13 +13,13 @@ export interface Snapshot {
   readonly records: Records;
 }
 
-/** `personal` holds the flags that are true of one peer alone, and is 0 in an entry that many share. */
-export function writeWhole(out: Writer, host: Snapshot, personal: number, basis: Basis): void {
+/** `readerFlags` are those that depend on who reads it. */
+export function writeWhole(out: Writer, host: Snapshot, readerFlags: number, basis: Basis): void {
   const { clock, records } = host;
   out.uint(host.number);
   out.uint(host.revision * 4 + ENTRY.whole);
   out.byte(
-    personal |
+    readerFlags |
       (clock.lag !== 0 ? HOST_FLAG.lag : 0) |
       (clock.frozenAt !== undefined ? HOST_FLAG.frozen : 0) |
       (records.length === 0 ? HOST_FLAG.empty : 0),

@@ -1,4 +1,14 @@
-import { copyFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  copyFileSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { startApp } from "../../scripts/package/app.mjs";
@@ -11,8 +21,7 @@ const blocks = (language) =>
   Array.from(tutorial.matchAll(new RegExp(`\`{3}${language}\n(.*?)\`{3}`, "gs")), ([, b]) => b);
 
 function writeGame() {
-  mkdirSync(".cache", { recursive: true });
-  const folder = resolve(mkdtempSync(".cache/tutorial-"));
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), "playhead-tutorial-")));
   onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
   const [server, client, inspector] = blocks("js");
   const files = {
@@ -26,6 +35,7 @@ function writeGame() {
   copyFileSync(join(modelsDir, "kaykit-adventurers/Knight.glb"), join(folder, "character.glb"));
   mkdirSync(join(folder, "node_modules"));
   symlinkSync(resolve("."), join(folder, "node_modules/playhead"), "junction");
+  symlinkSync(resolve("node_modules/three"), join(folder, "node_modules/three"), "junction");
   return folder;
 }
 
