@@ -1,3 +1,4 @@
+import type { Outcome } from "playhead";
 import type { Fighter, Setup } from "../../messages.ts";
 import { COMBO } from "../../rules.ts";
 import type { Character } from "../common/character.ts";
@@ -53,19 +54,19 @@ export async function show(main: HTMLElement, character: Character, setup: Setup
     up(() => game.send({ type: "move", ...place }));
   }, 1000 / MOVES_PER_SECOND);
 
-  const tryCheats = () =>
-    cheat(replica, player, (attempt, outcome, acceptedAs = "accepted") => {
-      if (outcome.ok) note(attempt, acceptedAs, "warn");
-      else note(attempt, outcome.reason, "bad");
-      if (!outcome.ok && outcome.detail) log.firstElementChild?.append(el("small", "", outcome.detail));
-    });
+  function tell(attempt: string, outcome: Outcome, acceptedAs = "accepted"): void {
+    if (outcome.ok) note(attempt, acceptedAs, "warn");
+    else note(attempt, outcome.reason, "bad");
+    if (!outcome.ok && outcome.detail) log.firstElementChild?.append(el("small", "", outcome.detail));
+  }
+  player.onRefused = tell;
   const buttons = [
     button("Combo", () => {
       for (const _ of COMBO) player.strike();
     }),
     button("Smash", () => player.smash()),
     button("Dance", () => up(() => game.send({ type: "dance" }))),
-    button("Cheat", tryCheats, "danger"),
+    button("Cheat", () => cheat(replica, player, tell), "danger"),
   ];
   const hint = (keys: string, meaning: string) => el("span", "", el("kbd", "", keys), meaning);
   const hints = [hint("W A S D", "run"), hint("Shift", "walk"), hint("J J J", "combo"), hint("K", "smash")];

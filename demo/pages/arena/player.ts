@@ -1,4 +1,4 @@
-import type { Replica, ReplicaHost } from "playhead";
+import type { Outcome, Replica, ReplicaHost } from "playhead";
 import type { Clip } from "playhead/pose";
 import { SPEEDS } from "../../gaits.ts";
 import type { Fighter, Place } from "../../messages.ts";
@@ -15,6 +15,8 @@ export class Player {
   readonly place: Place;
   /** While true, blows are not claimed here. */
   isCheating = false;
+  /** Hears of honest blows that did not count, as on a line that is too slow for a claim's window. */
+  onRefused?: (what: string, outcome: Outcome) => void;
   readonly #keys = new Keys({ KeyJ: () => this.strike(), KeyK: () => this.smash() });
   readonly #strafes: boolean;
   #velocity = [0, 0];
@@ -31,7 +33,9 @@ export class Player {
       this.#blend = [];
     });
     replica.on("marker", (marker) => {
-      if (marker.playback.hostId === id && marker.kind === "claim" && !this.isCheating) marker.playback.claim(marker);
+      const { playback, kind } = marker;
+      if (playback.hostId !== id || kind !== "claim" || this.isCheating) return;
+      this.#watch(`Claim of ${playback.clip.name}`, playback.claim(marker));
     });
   }
 
@@ -50,12 +54,20 @@ export class Player {
   strike(): void {
     if (!this.isReady) return;
     if (this.isSwinging) this.#presses = Math.min(this.#presses + 1, COMBO.length - 1);
-    else this.host.play(COMBO[0]);
+    else this.#swing("play", COMBO[0]);
     this.#chain();
   }
 
   smash(): void {
-    if (this.isReady && !this.isSwinging) this.host.play("attack");
+    if (this.isReady && !this.isSwinging) this.#swing("play", "attack");
+  }
+
+  #swing(command: "play" | "queue", clip: string): void {
+    this.#watch(`Your ${clip}`, this.host[command](clip).confirmed);
+  }
+
+  #watch(what: string, answer: Promise<Outcome>): void {
+    answer.then((outcome) => outcome.ok || this.onRefused?.(what, outcome));
   }
 
   /** Inside a blow's window, the next one is queued to start on the instant at which this one ends. */
@@ -65,7 +77,7 @@ export class Player {
     const isWanted = this.#presses > 0 || this.#keys.isDown("KeyJ");
     const isQueued = this.host.playbacks().some(({ track, state }) => track === "action" && state === "scheduled");
     if (!isWanted || isQueued || !this.isReady || !blow?.inWindow("chain")) return;
-    this.host.queue(COMBO[COMBO.indexOf(blow.clip.name) + 1]);
+    this.#swing("queue", COMBO[COMBO.indexOf(blow.clip.name) + 1]);
     this.#presses = Math.max(0, this.#presses - 1);
   }
 

@@ -30,10 +30,10 @@ export function show(main: HTMLElement, character: Character, setup: Setup) {
   const late = new PlayheadScreen(character, game, { line });
   const broadcast = new BroadcastScreen(character, line);
   const panes = {
-    player: new PhasePane("Player", "Playhead: owns it, and predicts", player, server.figure),
+    player: new PhasePane("Player", "Playhead: predicts", player, server.figure),
     observer: new PhasePane("Observer", "Playhead: watches", observer, server.figure),
     late: new PhasePane("Late joiner", "Playhead: came mid-clip", late, server.figure),
-    broadcast: new PhasePane("Broadcast play calls", "No Playhead, the same line", broadcast, server.figure),
+    broadcast: new PhasePane("Broadcast play calls", "The usual way, same line", broadcast, server.figure),
   };
   panes.broadcast.element.classList.add("rival");
   const all = Object.values(panes);
