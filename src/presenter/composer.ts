@@ -49,7 +49,7 @@ export class Composer<Content> {
   }
 
   #add(showing: Showing<Content>, part: number, cycle: number, time: number, weight: number): Slot<Content> {
-    if (this.#count === this.slots.length) this.slots = this.slots.concat(new Slot());
+    if (this.#count === this.slots.length) this.slots = this.slots.concat(new Slot<Content>());
     const slot = this.slots[this.#count++];
     const { track, priority, additive } = showing.record.intent;
     slot.content = showing.holding?.entries[part].resident?.content as Content;
