@@ -52,7 +52,8 @@ function packets(way) {
       const [end, machine] = way === "up" ? [line.peer, room.authority] : [line.link, line.replica];
       const before = draw.chance(0.1) && playbacksOf(machine);
       end.receive(bytes);
-      if (line.closed && before && before !== playbacksOf(machine)) throw new Error("a refused packet changed state");
+      if (line.closed && before && before !== playbacksOf(machine))
+        throw new Error(`a packet that was refused (${line.closed}) changed state`);
       if (bystander.closed) throw new Error(`a bystander's link was closed: ${bystander.closed}`);
       room.checkReports();
       return !line.closed;

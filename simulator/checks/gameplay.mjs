@@ -4,7 +4,7 @@ const EDGE = 1e-6;
 
 export function checkGameplay(world) {
   /** All of this rolls back with a crash. `fired` has event ids and occurrences; `owed` maps occurrences to parts. */
-  let ledger = { fired: new Set(), owed: new Map(), sought: new Set() };
+  let ledger = { fired: new Set(), owed: new Map(), sought: new Set(), inherited: new Set(), clones: [] };
   /** Where each handle was last seen, since which it has only run on. */
   const seen = new Map();
   const ended = new Set();
@@ -50,6 +50,7 @@ export function checkGameplay(world) {
   world.on("commanded", ({ host, name, args, result }) => {
     if (name === "destroy") return fromStart.delete(host.id);
     look(host);
+    if (name === "clone") ledger.clones.push(...host.playbacks().map(({ id }, i) => [id, result.playbacks()[i].id]));
     if (name === "play" && args[1].restart !== false && seen.has(result)) seen.get(result).isStart = true;
   });
   world.on("request", ({ host, command, playback, options }, allowed) => {
@@ -71,16 +72,25 @@ export function checkGameplay(world) {
     });
   });
 
+  /** A clone goes on from its model's ledger. What the model had crossed is known by the next tick. */
+  function inherit([model, clone]) {
+    const ofModel = [...ledger.fired, ...ledger.inherited].filter((key) => key.includes(` ${model} `));
+    for (const key of ofModel) ledger.inherited.add(key.replace(model, clone));
+    if (ledger.sought.has(model)) ledger.sought.add(clone);
+  }
+  const hasCounted = (key) => ledger.fired.has(key) || ledger.inherited.has(key);
+
   /** The ledger keeps a range of cycles, so one that a seek left out in its middle may stay unfired. */
   function insideFiredRange({ id, name, cycle }) {
     const firedToward = (way) => {
-      for (let n = 1; n < 1000; n++) if (ledger.fired.has(occurrence(id, name, cycle + way * n))) return true;
+      for (let n = 1; n < 1000; n++) if (hasCounted(occurrence(id, name, cycle + way * n))) return true;
       return false;
     };
     return ledger.sought.has(id) && firedToward(1) && firedToward(-1);
   }
 
   world.on("tick", () => {
+    ledger.clones.splice(0).forEach(inherit);
     for (const [playback, before] of seen) {
       if (playback.state !== "stopping" && playback.state !== "done") continue;
       if (ended.has(playback) && !ledger.sought.has(playback.id)) owe(playback, before, playback);
@@ -89,7 +99,7 @@ export function checkGameplay(world) {
     ended.clear();
     for (const host of world.authority.hosts()) look(host);
     for (const [key, parts] of ledger.owed) {
-      if (!ledger.fired.has(key) && !insideFiredRange(parts)) world.fail("gameplay", `${key} was crossed but is lost`);
+      if (!hasCounted(key) && !insideFiredRange(parts)) world.fail("gameplay", `${key} was crossed but is lost`);
     }
     ledger.owed.clear();
   });

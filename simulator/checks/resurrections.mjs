@@ -29,7 +29,8 @@ export function checkResurrections(world) {
       player.replica.on(type, ({ playback }) => {
         // A client's own command may yet be refused.
         if (page.commanded.has(playback.hostId) || page.shown.has(playback) || !page.playing.has(playback)) return;
-        page.unseen.add(playback);
+        // News from before a crash may be undone.
+        if (player.runOfLastFrame === world.restarts) page.unseen.add(playback);
       });
     }
   });
