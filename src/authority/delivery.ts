@@ -72,7 +72,7 @@ export class Delivery {
 
   /** Marks what was lost, and what the catalog has gained. */
   beginTick(now: number): void {
-    for (const { pins, hosts, chunks, completesJoin } of this.flights.overdue(now) ?? []) {
+    for (const { pins, hosts, chunks, completesJoin } of this.flights.overdue(now)) {
       for (const index of pins) this.owedPins.add(index);
       for (const host of hosts) this.owe(host);
       for (const chunk of chunks) for (const host of chunk.hosts) this.owe(host);

@@ -1,14 +1,17 @@
+import { NONE } from "../playback/record.ts";
 import { ACK_DELAY } from "../wire/format.ts";
 import type { UpPacket } from "../wire/up-reader.ts";
 import type { Chunk } from "./publish.ts";
 import type { RoomHost } from "./room-host.ts";
+
+type Ack = NonNullable<UpPacket["ack"]>;
 
 /** A packet that is on its way, and what must be sent afresh if it is lost. */
 export interface Flight {
   readonly number: number;
   readonly sentAt: number;
   /** Whether the replica may take its time to acknowledge it. */
-  isPatient: boolean;
+  readonly isPatient: boolean;
   bytes: number;
   readonly pins: number[];
   readonly hosts: RoomHost[];
@@ -23,6 +26,9 @@ const MOST_BYTES = 256 * 1024;
 const LOSSY_FOR = 30;
 /** How much is taken for lost in one round trip on silence alone. */
 const GUESSED_BYTES = 512;
+/** For the replica's frame, which is when it acknowledges. */
+const FRAME_MARGIN = 0.08;
+const LONGEST_PATIENCE = 1;
 const LONGEST_TRIP = 10;
 
 /** The packets that one peer has not acknowledged, and the round trip that says when they are overdue. */
@@ -37,7 +43,10 @@ export class Flights {
   #waitingSince: number | undefined;
   #lostAt = -Infinity;
   #guessedAt = -Infinity;
-  #guessBytesLeft = 0;
+  /** The packet that silence last made it take for lost, until an acknowledgement says whether it was. */
+  #guessed = 0;
+  /** How much longer it bears silence, since this peer has been slow before. */
+  #patience = 0;
 
   get isFull(): boolean {
     return this.list.length >= MOST_PACKETS || this.#bytes >= MOST_BYTES;
@@ -66,46 +75,47 @@ export class Flights {
   }
 
   /** Takes out the flights that arrived. */
-  acknowledge({ newest, runs }: NonNullable<UpPacket["ack"]>): Flight[] {
+  acknowledge(ack: Ack): Flight[] {
+    const { newest } = ack;
     if (newest > this.lastNumber) return [];
     if (newest > this.#newestAcknowledged) {
       this.#newestAcknowledged = newest;
       this.#waitingSince = undefined;
     }
-    return this.#take((flight) => {
-      if (flight.number > newest) return false;
-      flight.isPatient = false;
-      let below = newest;
-      for (let i = 0; i < runs.length; i++) {
-        below -= runs[i];
-        if (flight.number > below) return i % 2 === 0;
-      }
-      return false;
-    });
+    if (this.#guessed > 0 && newest >= this.#guessed) {
+      const wasWrong = covers(ack, this.#guessed);
+      this.#patience = wasWrong ? Math.min(this.#patience * 2 + FRAME_MARGIN, LONGEST_PATIENCE) : 0;
+      if (wasWrong) this.#lostAt = -Infinity;
+      this.#guessed = 0;
+    }
+    return this.#take((flight) => covers(ack, flight.number));
   }
 
   /**
    * Takes out the flights that count as lost: those that a later one has passed. Silence may only mean a busy peer,
    * which sending everything again would make busier. So it takes out a little, whose acknowledgement tells the rest.
    */
-  overdue(now: number): readonly Flight[] | undefined {
+  overdue(now: number): readonly Flight[] {
     const sentBefore = now - this.#timeout();
-    const isOverdue = (flight: Flight) => flight.sentAt + (flight.isPatient ? ACK_DELAY : 0) < sentBefore;
-    if (!this.list.some(isOverdue)) return undefined;
-    this.#lostAt = now;
-    if (this.#guessedAt < sentBefore) {
-      this.#guessedAt = now;
-      this.#guessBytesLeft = GUESSED_BYTES;
+    if (this.list.length === 0 || this.list[0].sentAt >= sentBefore) return NONE;
+    const silentSince = sentBefore - this.#patience;
+    let guessBytes = this.#guessedAt < silentSince ? GUESSED_BYTES : 0;
+    let lost: Flight[] | undefined;
+    for (const flight of this.list) {
+      if (flight.number < this.#newestAcknowledged) {
+        if (flight.sentAt >= sentBefore) break;
+      } else {
+        if (guessBytes <= 0 || flight.sentAt + (flight.isPatient ? ACK_DELAY : 0) >= silentSince) continue;
+        guessBytes -= flight.bytes;
+        this.#guessedAt = now;
+        this.#guessed ||= flight.number;
+      }
+      lost ??= [];
+      lost.push(flight);
     }
-    return this.#take(
-      (flight) => isOverdue(flight) && (flight.number < this.#newestAcknowledged || this.#guess(flight)),
-    );
-  }
-
-  #guess({ bytes }: Flight): boolean {
-    if (this.#guessBytesLeft <= 0) return false;
-    this.#guessBytesLeft -= bytes;
-    return true;
+    if (!lost) return NONE;
+    this.#lostAt = now;
+    return this.#take((flight) => lost.includes(flight));
   }
 
   #take(isTaken: (flight: Flight) => boolean): Flight[] {
@@ -115,8 +125,16 @@ export class Flights {
     return taken;
   }
 
-  /** The margin is for the replica's frame, which is when it acknowledges. */
   #timeout(): number {
-    return this.roundTrip === undefined ? 1 : this.roundTrip + 4 * this.#spread + 0.08;
+    return this.roundTrip === undefined ? 1 : this.roundTrip + 4 * this.#spread + FRAME_MARGIN;
   }
+}
+
+function covers({ newest, runs }: Ack, number: number): boolean {
+  let below = newest;
+  for (let i = 0; i < runs.length && number <= newest; i++) {
+    below -= runs[i];
+    if (number > below) return i % 2 === 0;
+  }
+  return false;
 }

@@ -80,7 +80,7 @@ export class RoomPeer implements Peer {
         const { out, run } = this.#room;
         if (hasState) delivery.write(out, stream, now, isStalled ? PROBE_BYTES : PACKET_BYTES, { run, stamp });
         if (hasState && isStalled) this.#probeAt = now + PROBE_INTERVAL;
-        packets.push([this.line, out.take()]);
+        packets.push([this.line, this.line.packetOf(out)]);
       }
     }
     delivery.endTick();

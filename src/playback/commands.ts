@@ -74,6 +74,7 @@ export function alreadyPlaying(records: Records, call: PlayCall, command: PlayCo
 export function checkRoomFor(records: Records, command: Command, limits: Readonly<Limits>, asClient = false): void {
   if ("intent" in command) {
     const { track } = command.intent;
+    if (records.length < Math.min(limits.clientTracksPerHost, limits.tracksPerHost, limits.scheduledPerTrack)) return;
     const tracks = new Set(records.filter(({ phase }) => phase !== "done").map(({ intent }) => intent.track));
     for (const limit of asClient ? (["clientTracksPerHost", "tracksPerHost"] as const) : (["tracksPerHost"] as const)) {
       if (!tracks.has(track) && tracks.size >= limits[limit]) {

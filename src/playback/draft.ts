@@ -1,4 +1,4 @@
-import { type Cause, fadeInRamp, isActive, type PlaybackRecord, type Records } from "./record.ts";
+import { type Cause, copyAt, fadeInRamp, isActive, type PlaybackRecord, type Records } from "./record.ts";
 import { ageAt, placeAt, weightAt } from "./timeline.ts";
 import { chainFrom, followerOf } from "./track.ts";
 
@@ -20,7 +20,7 @@ export class Draft {
   }
 
   change(record: PlaybackRecord, patch: Partial<PlaybackRecord>): PlaybackRecord {
-    const changed = { ...record, changedAt: this.at, ...patch };
+    const changed = Object.assign(copyAt(record, this.at), patch);
     this.records[this.records.indexOf(record)] = changed;
     return changed;
   }
@@ -29,17 +29,17 @@ export class Draft {
   reanchor(record: PlaybackRecord): PlaybackRecord {
     if (record.phase === "scheduled") return record;
     const age = record.intent.missedAfter < Infinity ? ageAt(record, this.at) : 0;
-    return this.change(record, { ...placeAt(record, this.at), anchor: this.at, age });
+    const { cycle, time } = placeAt(record, this.at);
+    return this.change(record, { cycle, time, anchor: this.at, age });
   }
 
   fadeOut(record: PlaybackRecord, over: number, patch?: Partial<PlaybackRecord>): PlaybackRecord {
     const { at } = this;
-    if (over <= 0) return this.change(record, { ...patch, phase: "done", doneAt: at });
-    return this.change(record, {
-      ...patch,
-      phase: "stopping",
-      weight: { from: weightAt(record, at), to: 0, at, over },
-    });
+    const fade: Partial<PlaybackRecord> =
+      over > 0
+        ? { phase: "stopping", weight: { from: weightAt(record, at), to: 0, at, over } }
+        : { phase: "done", doneAt: at };
+    return Object.assign(this.change(record, fade), patch);
   }
 
   /** Ends a scheduled playback and the queue behind it, none of which touches the track. */
@@ -79,6 +79,7 @@ export class Draft {
 
   #cutFaintest(track: string): void {
     const { at } = this;
+    if (this.records.length <= FADING_PER_TRACK + 1) return;
     const fading = this.records.filter((record) => record.phase === "stopping" && record.intent.track === track);
     if (fading.length <= FADING_PER_TRACK) return;
     const [faintest, heir] = fading.sort((a, b) => weightAt(a, at) - weightAt(b, at));

@@ -6,7 +6,7 @@ import { type Handle, type HandleOwner, newestOn } from "./handle.ts";
 import { dueTime, type HostClock, hostTime, NEVER_PAUSED, withPause, withReason } from "./host-clock.ts";
 import { NONE, type PlaybackRecord, type Records } from "./record.ts";
 import { reduce } from "./reduce.ts";
-import { pruneTombstones } from "./track.ts";
+import { pruneTombstones, TOMBSTONES_PER_TRACK } from "./track.ts";
 import type { EndReason } from "./types.ts";
 import type { World } from "./world.ts";
 
@@ -203,7 +203,7 @@ export abstract class LiveHost<H extends Handle = Handle> implements HandleOwner
       this.context.playbacks += Number(!handle.reason) - Number(wasOpen);
       if (handle.reason) this.sweepAfter(at);
     });
-    this.#prune(-Infinity);
+    if (records.length > TOMBSTONES_PER_TRACK) this.#prune(-Infinity);
     this.changed(at, by);
     this.schedule();
   }

@@ -141,6 +141,33 @@ export function freshRecord(epoch: number, intent: Intent, at: number): Playback
   };
 }
 
+/** Field by field, which is several times faster than a spread and keeps every record of one shape. */
+export function copyAt(record: PlaybackRecord, changedAt: number): PlaybackRecord {
+  return {
+    epoch: record.epoch,
+    intent: record.intent,
+    phase: record.phase,
+    cause: record.cause,
+    replaced: record.replaced,
+    tied: record.tied,
+    withdrawn: record.withdrawn,
+    backwards: record.backwards,
+    after: record.after,
+    anchor: record.anchor,
+    cycle: record.cycle,
+    time: record.time,
+    speed: record.speed,
+    pauses: record.pauses,
+    age: record.age,
+    weight: record.weight,
+    blend: record.blend,
+    leg: record.leg,
+    ends: record.ends,
+    changedAt,
+    doneAt: record.doneAt,
+  };
+}
+
 /** Playing or holding: it has its track. */
 export function isActive(record: PlaybackRecord): boolean {
   return record.phase === "playing" || record.phase === "holding";

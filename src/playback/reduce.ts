@@ -32,14 +32,14 @@ function play(draft: Draft, { type, epoch, intent, delay, point }: PlayCommand):
     const record = draft.records[i];
     if (record.phase === "scheduled" && record.intent.track === intent.track) draft.cancel(record, "superseded");
   }
-  const scheduled = draft.add({
-    ...freshRecord(epoch, intent, at),
+  const waiting: Partial<PlaybackRecord> = {
     phase: "scheduled",
     after: before?.epoch ?? 0,
     anchor: at + delay,
     weight: intent.weight,
     blend: point && makeBlend(intent.pin, { from: point, to: point, at: 0, over: 0 }),
-  });
+  };
+  const scheduled = draft.add(Object.assign(freshRecord(epoch, intent, at), waiting));
   if (startsNow) draft.start(scheduled);
 }
 

@@ -37,7 +37,7 @@ export function guardedBeside(records: Records, track: string): PlaybackRecord |
   return records.find(({ phase, intent }) => phase === "playing" && intent.pin.guarded && intent.track !== track);
 }
 
-const TOMBSTONES_PER_TRACK = 4;
+export const TOMBSTONES_PER_TRACK = 4;
 const TOMBSTONES_PER_HOST = 128;
 
 export function mostRecords(limits: { tracksPerHost: number; scheduledPerTrack: number }): number {

@@ -35,6 +35,7 @@ export function makeClaim(
     ? { placed: pin.markers[ordinalOf(marker)], cycle: marker.cycle }
     : nearest(handle, marker, position);
   if (!found?.placed) {
+    if (owner.inView && !owner.owned) return { ok: false, reason: "not-owner" };
     const detail = `Clip ${quote(pin.info.name)} has no marker ${quote(describeCause(typeof marker === "object" ? marker?.name : marker))}`;
     return { ok: false, reason: "unknown-marker", detail };
   }

@@ -117,8 +117,9 @@ export class Connection<Content> implements Link {
     );
     if (lacksPin || (!this.isReady && answers.length + entries.length + (state.flags & STATE_FLAG.joinComplete) > 0))
       return;
+    const prepared = this.mirror.prepare(entries, sentAt);
     for (const answer of answers) this.#shared.outbox.answered(answer);
-    const isTaken = this.mirror.apply(entries, state.number, sentAt) && hasAllPins;
+    const isTaken = this.mirror.apply(entries, prepared, state.number, sentAt) && hasAllPins;
     if (state.flags & STATE_FLAG.joinComplete) this.mirror.dropUntold();
     if (!isTaken) return;
     const isUrgent =

@@ -37,13 +37,28 @@ export class Mirror<Content> {
     this.#run = run;
   }
 
+  /** The records that each entry would give, where that can be told. It throws at a bad one, and changes nothing. */
+  prepare(entries: readonly Entry[], sentAt: number): (Records | undefined)[] {
+    return entries.map((entry) => {
+      const known = this.hosts.get(entry.number);
+      if (entry.kind === "whole") return this.#patched([], entry, sentAt, entry.clock, known?.told.records);
+      const isNext = entry.kind === "delta" && known?.revision === entry.revision - 1;
+      return isNext ? this.#afterDelta(known.told, entry, sentAt) : undefined;
+    });
+  }
+
   /** False when the packet must not be acknowledged. */
-  apply(entries: readonly Entry[], packet: number, sentAt: number): boolean {
+  apply(
+    entries: readonly Entry[],
+    prepared: readonly (Records | undefined)[],
+    packet: number,
+    sentAt: number,
+  ): boolean {
     let isTaken = true;
-    for (const entry of entries) {
+    for (const [i, entry] of entries.entries()) {
       if (packet < (this.tombstones.get(entry.number) ?? 0)) continue;
-      if (entry.kind === "whole") this.#whole(entry, packet, sentAt);
-      else if (entry.kind === "delta") isTaken = this.#delta(entry, sentAt) && isTaken;
+      if (entry.kind === "whole") this.#whole(entry, prepared[i] as Records, packet);
+      else if (entry.kind === "delta") isTaken = this.#delta(entry, sentAt, prepared[i]) && isTaken;
       else this.#gone(entry, packet);
     }
     for (const [number, goneIn] of this.tombstones) {
@@ -60,11 +75,10 @@ export class Mirror<Content> {
     }
   }
 
-  #whole(entry: WholeEntry, packet: number, sentAt: number): void {
+  #whole(entry: WholeEntry, records: Records, packet: number): void {
     const { number, id, revision, clock, flags } = entry;
     let known = this.hosts.get(number);
     if (!known || revision > known.revision) {
-      const records = this.#patched([], entry, sentAt, clock, known?.told.records);
       const told = { run: this.#run, number, clock, records, isOwned: known?.told.isOwned ?? false };
       known ??= this.#enter(id, told, packet);
       if (!known) return;
@@ -97,11 +111,13 @@ export class Mirror<Content> {
     return mirrored;
   }
 
-  #delta(entry: DeltaEntry, sentAt: number): boolean {
+  #delta(entry: DeltaEntry, sentAt: number, prepared?: Records): boolean {
     const known = this.hosts.get(entry.number);
     if (known && entry.revision <= known.revision) return true;
     if (known && entry.revision === known.revision + 1) {
-      this.#applyDelta(known, entry, sentAt);
+      known.told = { ...known.told, records: prepared ?? this.#afterDelta(known.told, entry, sentAt) };
+      known.revision = entry.revision;
+      known.host.tell(known.told, false);
       this.#applyHeld(entry.number);
       return true;
     }
@@ -111,18 +127,13 @@ export class Mirror<Content> {
     return true;
   }
 
-  #applyDelta(known: Mirrored<Content>, entry: DeltaEntry, sentAt: number): void {
-    const { told } = known;
-    const forgetBefore = hostTime(told.clock, sentAt) - this.#shared.local.keepFor;
-    known.told = {
-      ...told,
-      records: this.#patched(pruneTombstones(told.records, forgetBefore), entry, sentAt, told.clock),
-    };
-    known.revision = entry.revision;
-    known.host.tell(known.told, false);
+  #afterDelta({ clock, records }: Told, entry: DeltaEntry, sentAt: number): Records {
+    const forgetBefore = hostTime(clock, sentAt) - this.#shared.local.keepFor;
+    return this.#patched(pruneTombstones(records, forgetBefore), entry, sentAt, clock);
   }
 
   #applyHeld(number: number): void {
+    if (this.#heldCount === 0) return;
     const held = this.#takeHeld(number);
     for (const { entry, sentAt } of held.sort((a, b) => a.entry.revision - b.entry.revision))
       this.#delta(entry, sentAt);

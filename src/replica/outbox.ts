@@ -13,6 +13,9 @@ import type { RemoteRun } from "./remote-run.ts";
 
 /** A blend that moves on every frame goes up this often, as its latest point. */
 const BLEND_INTERVAL = 0.1;
+/** A claim is good for half a second by default, which leaves no time to wait and see whether it was lost. */
+const CLAIM_URGENT_FOR = 0.5;
+const CLAIM_INTERVAL = 0.06;
 /** Below the 4 KB that Colyseus takes by default. */
 const PACKET_BYTES = 2048;
 /** While no more than this many wait, each packet repeats them all, and a lost one holds nothing up. */
@@ -91,7 +94,10 @@ export class Outbox {
     const firstHeld = this.#firstHeldBlend();
     const ready = now < this.#blendSentAt + BLEND_INTERVAL ? this.pending.slice(0, firstHeld) : this.pending;
     const resendAfter = clamp(run.clock.roundTrip * 1.25 + 0.1, 0.1, 0.3);
-    const due = ready.filter(({ sentAt }) => sentAt === undefined || now >= sentAt + resendAfter);
+    const due = ready.filter(({ sentAt, type, givenAt }) => {
+      const isUrgent = type === "claim" && now < givenAt + CLAIM_URGENT_FOR;
+      return sentAt === undefined || now >= sentAt + (isUrgent ? CLAIM_INTERVAL : resendAfter);
+    });
     if (ready.length > firstHeld) this.#blendSentAt = now;
     for (const request of due) request.sentAt = now;
     return due.length > 0 && ready.length <= ALWAYS_REPEATED ? ready : due;

@@ -12,6 +12,8 @@ import type { ReplicaPlayback } from "./types.ts";
 
 export interface ReplicaOwner extends HandleOwner {
   readonly timeBase: TimeBase;
+  readonly inView: boolean;
+  readonly owned: boolean;
   claim(handle: ReplicaHandle, claim: Claim): Promise<Outcome>;
 }
 

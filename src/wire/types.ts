@@ -6,6 +6,8 @@ export interface Channel {
   close?(reason: string): void;
   /** While true, an authority sends nothing, and afterwards only the latest state. */
   congested?(): boolean;
+  /** @internal It never touches a packet's `buffer`, so packets may share one, which saves an allocation each. */
+  readonly takesViews?: boolean;
 }
 
 /** One end of a connection. */

@@ -113,3 +113,12 @@ test("the authority knows what was playing a moment ago", async () => {
   expect(hero.layersAt(now - 0.75)).toMatchObject([{ content: { name: "wave" }, time: near(0.25) }]);
   expect(() => hero.layersAt(now - 2)).toThrow(/history/);
 });
+
+test("honest claims get through on a line that loses one packet in ten", async () => {
+  const { room, hero, mine } = await ownedRoom({ network: { delay: 0.2, jitter: 0.03, loss: 0.1 } });
+  hero.play("slash", { loop: true });
+  await room.advance(1.4);
+  room.time.every(1, () => mine.track("base").claim("hit"));
+  await room.advance(100.9);
+  expect(room.events.of("claim")).toHaveLength(100);
+});

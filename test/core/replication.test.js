@@ -74,6 +74,20 @@ test("a slow reader is sent the latest state, and no backlog", async () => {
   expect(ada.network.down.counts.bytes - bytes).toBeLessThan(300);
 });
 
+test.each([
+  ["whose acknowledgements suddenly take a second", {}, (ada) => ada.network.up.set({ delay: 1 })],
+  ["at 5 frames a second", { frameRate: 5 }, () => {}],
+])("a client %s is not sent everything again", async (_, client, slowDown) => {
+  const { room, ada } = await ownedRoom({ client, network: { delay: 0.005 } });
+  const hosts = Array.from({ length: 50 }, (_, i) => room.authority.spawn(`host${i}`));
+  room.time.every(1 / 20, () => hosts.map((host) => host.play("idle", { loop: true })));
+  await room.advance(5);
+  const { bytes } = ada.network.down.counts;
+  slowDown(ada);
+  await room.advance(5);
+  expect((ada.network.down.counts.bytes - bytes) / 5000).toBeLessThan(20);
+});
+
 test("a bad packet closes only its own link", async () => {
   const { room, ada } = await ownedRoom();
   const bo = room.join("bo");

@@ -26,6 +26,7 @@ export function hangUp(socket: WebSocket, code: number, reason: string): void {
 
 /** One accepted socket, as the authority's channel. */
 export class Session implements Channel {
+  readonly takesViews = true;
   peer: Peer | undefined;
   readonly #socket: WebSocket;
   /** What `#socket` writes to. With compression off `ws` queues nothing itself, so the order is kept. */
