@@ -36,6 +36,7 @@ const { changes, joins, markers, claims } = served;
 console.log(
   `${changes} changes, ${joins} joins, ${markers} markers, ${claims} claims, ${shown.frames} poses, ${errors} errors`,
 );
+console.log(`Refused: ${JSON.stringify(served.refusals)}`);
 const growth = heaps[READINGS].map((bytes, i) => bytes / heaps[BASELINE][i] - 1);
 const [ofServer, ofClients] = growth.map((share) => `${(share * 100).toFixed(1)}%`);
 console.log(

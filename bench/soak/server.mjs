@@ -10,6 +10,11 @@ const CHANGES_PER_TICK = 15;
 
 const random = seededRandom(1);
 const pick = (items) => items[Math.floor(random() * items.length)];
+/** Always two, so that a client's heap does not depend on the luck of the draw. */
+function twoGroups() {
+  const first = pick(GROUPS);
+  return [first, pick(GROUPS.filter((group) => group !== first))];
+}
 const counts = { changes: 0, joins: 0, markers: 0, claims: 0, errors: 0 };
 const failed = (error) => counts.errors++ < 10 && console.error(`server: ${error.message}`);
 
@@ -27,7 +32,7 @@ const server = await serve(authority, {
   onError: failed,
   onJoin(peer) {
     counts.joins++;
-    peer.watch([pick(GROUPS), pick(GROUPS)]);
+    peer.watch(twoGroups());
     if (!authority.host(peer.client)) authority.spawn(peer.client, { owner: peer.client });
   },
   onLeave: ({ client }, reason) => reason !== "replaced" && authority.host(client)?.destroy(),
@@ -50,8 +55,8 @@ setInterval(() => {
   for (let i = 0; i < CHANGES_PER_TICK; i++, counts.changes++) pick(CHANGES)(pick(hosts));
 }, 50);
 setInterval(() => {
-  pick(Array.from(server.peers.values()))?.watch([pick(GROUPS), pick(GROUPS)]);
+  pick(Array.from(server.peers.values()))?.watch(twoGroups());
   authority.save();
 }, 1000);
 
-answerCalls({ url: () => server.url, heap: heapAfterCollection, counts: () => counts });
+answerCalls({ url: () => server.url, heap: heapAfterCollection, counts: () => ({ ...counts, refusals: authority.metrics().refusals }) });
