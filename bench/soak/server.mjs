@@ -59,4 +59,8 @@ setInterval(() => {
   authority.save();
 }, 1000);
 
-answerCalls({ url: () => server.url, heap: heapAfterCollection, counts: () => ({ ...counts, refusals: authority.metrics().refusals }) });
+answerCalls({
+  url: () => server.url,
+  heap: heapAfterCollection,
+  counts: () => ({ ...counts, refusals: authority.metrics().refusals }),
+});
