@@ -1,35 +1,24 @@
-import { utf8Length } from "../base/checks.ts";
 import { INSTANT } from "../base/clock.ts";
-import { overLimit } from "../base/limits.ts";
-import { placeholderPin } from "../catalog/pin.ts";
 import type { PlayOptions } from "../catalog/types.ts";
-import {
-  type Adjustment,
-  alreadyPlaying,
-  type Command,
-  checkPlayCall,
-  checkRoomFor,
-  type PlayCall,
-  playCommand,
-} from "../playback/commands.ts";
+import { type Adjustment, checkPlayCall, type PlayCall } from "../playback/commands.ts";
 import { type Handle, newestOn } from "../playback/handle.ts";
 import { type HostClock, hostTime, NEVER_PAUSED, withReason } from "../playback/host-clock.ts";
 import { NONE, type Records } from "../playback/record.ts";
-import { reduce } from "../playback/reduce.ts";
 import type { EndReason } from "../playback/types.ts";
 import { LOCAL_TIME, type TimeBase } from "../presenter/slot.ts";
 import { Stage } from "../presenter/stage.ts";
 import type { Evaluator } from "../presenter/types.ts";
 import type { Claim } from "../wire/messages.ts";
 import type { Outcome } from "../wire/types.ts";
+import { askToAdjust, askToClaim, askToPlay } from "./asking.ts";
 import { OwnHost, withoutLocal } from "./local-host.ts";
-import { overlay, predict } from "./overlay.ts";
-import { Pending } from "./pending.ts";
+import { overlay } from "./overlay.ts";
+import type { Pending } from "./pending.ts";
 import type { RemoteRun } from "./remote-run.ts";
-import { ReplicaHandle, type ReplicaOwner } from "./replica-handle.ts";
+import type { ReplicaHandle, ReplicaOwner } from "./replica-handle.ts";
 import type { Shared } from "./shared.ts";
 import type { ReplicaHost } from "./types.ts";
-import { keptOut, View } from "./view.ts";
+import { View } from "./view.ts";
 
 /** The latest that the authority has said of a host. */
 export interface Told {
@@ -39,11 +28,6 @@ export interface Told {
   readonly records: Records;
   isOwned: boolean;
 }
-
-/** Above any epoch of an authority's, so that predictions sort last. */
-let lastProvisionalEpoch = 2 ** 48;
-/** What a request takes of a packet besides its options, with names of the longest kind. */
-const REQUEST_OVERHEAD = 1536;
 
 /** One of the authority's hosts on a replica, whether or not it has been heard of. */
 export class NetworkedHost<Content> implements ReplicaHost<Content>, ReplicaOwner {
@@ -193,37 +177,26 @@ export class NetworkedHost<Content> implements ReplicaHost<Content>, ReplicaOwne
     return now - Math.max(0, this.#timeAt(now) - at);
   }
 
-  adjust(handle: Handle, given: Adjustment): void {
-    const { outbox, clock, limits, events } = this.context;
-    const own = handle as ReplicaHandle;
-    const now = clock.now();
-    const at = this.catchUp(now);
-    const action = "reason" in given ? { ...given, byClient: true } : given;
-    const command = { ...action, epoch: own.epoch };
-    if (!this.view.handles.includes(own) || own.reason === "rejected") return;
-    // A command that changes nothing here is still asked when the authority may see it otherwise, and must answer it.
-    const isIdle = reduce(this.view.records, command, at) === this.view.records;
-    if (
-      isIdle &&
-      (own.reason || action.type === "setBlend" || action.type === "setWeight" || action.type === "setSpeed") &&
-      !this.#mayDiffer(own)
-    )
-      return;
-    checkRoomFor(this.view.records, command, limits);
-    events.checkRoom();
-    const unsent = action.type === "setBlend" ? outbox.unsentBlend(own) : undefined;
-    if (unsent) Object.assign(unsent, { action, givenAt: now });
-    if (unsent || this.#ask(new Pending(this as NetworkedHost<unknown>, own, action, now))) this.#predict(command, at);
+  adjust(handle: Handle, adjustment: Adjustment): void {
+    askToAdjust(this as NetworkedHost<unknown>, handle as ReplicaHandle, adjustment);
   }
 
   claim(handle: ReplicaHandle, claim: Claim): Promise<Outcome> {
-    return new Promise((resolve) =>
-      this.#ask(new Pending(this as NetworkedHost<unknown>, handle, claim, this.context.clock.now(), resolve)),
-    );
+    return askToClaim(this as NetworkedHost<unknown>, handle, claim);
   }
 
-  #mayDiffer(handle: ReplicaHandle): boolean {
-    return !handle.reason && (handle.record.phase === "done" || handle.record.intent.pin.index < 0);
+  /** False when it was refused at once. */
+  ask(request: Pending): boolean {
+    const refusal = this.context.outbox.refusal();
+    if (refusal) {
+      request.settle(refusal);
+      return false;
+    }
+    this.context.outbox.add(request);
+    this.context.hosts.activate(this);
+    this.pending = [...this.pending, request];
+    request.timeOn(this.#run);
+    return true;
   }
 
   #timeAt(now: number): number {
@@ -245,67 +218,15 @@ export class NetworkedHost<Content> implements ReplicaHost<Content>, ReplicaOwne
   }
 
   #play(type: PlayCall["type"], clip: string, options: (PlayOptions & { local?: boolean }) | undefined): ReplicaHandle {
-    const { limits, hosts, events, clock, local, run } = this.context;
+    const { limits, hosts, run } = this.context;
     const call = checkPlayCall(type, clip, withoutLocal(options), limits);
     if (options?.local) {
       this.#localPlays ??= new OwnHost(this.context, this.id, this.stage);
       hosts.activate(this);
       return this.#localPlays.run(call);
     }
-    const pin = run?.catalog.resolve(call.clip, call.options.version) ?? placeholderPin(call.clip);
     if (!this.told && this.#run !== run) this.hasNews();
-    const now = clock.now();
-    const at = this.catchUp(now);
-    const command = playCommand(call, pin, { run: local.run, epoch: ++lastProvisionalEpoch, byClient: true }, limits);
-    const playing =
-      alreadyPlaying(this.view.records, call, command) ??
-      (call.options.restart === false ? this.#keptOutPlay(command) : undefined);
-    const known = playing && this.view.handles.find(({ record }) => record.epoch === playing.epoch);
-    if (known && !known.reason) return known;
-    checkRoomFor(this.view.records, command, limits);
-    events.checkRoom();
-    if (call.options.mask && utf8Length(JSON.stringify(call.options)) + REQUEST_OVERHEAD > limits.clientPacketBytes) {
-      throw overLimit("The size in bytes of a play with this mask", limits, "clientPacketBytes");
-    }
-    const handle = new ReplicaHandle(this, keptOut(reduce(NONE, command, at)[0]));
-    handle.predicted = true;
-    handle.request = this.context.outbox.lastNumber + 1;
-    handle.confirmed = new Promise((resolve) =>
-      this.#ask(new Pending(this as NetworkedHost<unknown>, handle, { call, command }, now, resolve)),
-    );
-    if (handle.reason) return handle;
-    this.#predict(command, at);
-    handle.record = this.view.records.find(({ epoch }) => epoch === command.epoch) ?? handle.record;
-    this.view.addPrediction(handle, at);
-    return handle;
-  }
-
-  /** The same play, asked already against a lock. Without this, playing on every frame would ask on every frame. */
-  #keptOutPlay({ intent }: Command & { type: "play" | "queue" }): Records[number] | undefined {
-    const isSame = ({ predicted, record }: ReplicaHandle) =>
-      predicted &&
-      record.phase === "scheduled" &&
-      record.intent.track === intent.track &&
-      record.intent.pin === intent.pin;
-    return this.view.handles.find(isSame)?.record;
-  }
-
-  /** False when it was refused at once. */
-  #ask(request: Pending): boolean {
-    const refusal = this.context.outbox.refusal();
-    if (refusal) {
-      request.settle(refusal);
-      return false;
-    }
-    this.context.outbox.add(request);
-    this.context.hosts.activate(this);
-    this.pending = [...this.pending, request];
-    request.timeOn(this.#run);
-    return true;
-  }
-
-  #predict(command: Command, at: number): void {
-    this.view.moveTo(predict(this.view.records, command, at), at);
+    return askToPlay(this as NetworkedHost<unknown>, call);
   }
 
   #setHeld(reason: string | undefined, isOn: boolean): void {
