@@ -61,7 +61,8 @@ function pictureDifference(world, layers, mesh) {
   for (const layer of layers) {
     const copy = shown.get(key(layer));
     shown.delete(key(layer));
-    if (!promised(layer) || (!copy && layer.weight < 0.02)) continue;
+    // 2.3: a fade that a pause holds for good may never have been shown here.
+    if (!promised(layer) || (!copy && (layer.weight < 0.02 || layer.playback.state === "stopping"))) continue;
     if (!copy) return `it does not show ${key(layer)}`;
     const { duration } = layer.content;
     const [here, there] = [position(copy, duration), position(layer, duration)];

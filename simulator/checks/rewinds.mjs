@@ -9,7 +9,7 @@ export function checkRewinds(world) {
   const paused = new Set();
   /** Tracks on which something was queued. */
   const queued = new Set();
-  /** When each player last learned that a command had failed. */
+  /** For each replica's host, when a command on it was last known to have failed. */
   const refusedAt = new Map();
   /** Judged at the next step, when the outcomes of this one are known. */
   const suspects = [];
@@ -26,11 +26,14 @@ export function checkRewinds(world) {
     for (const id of hostIds) paused.add(id);
   });
   world.on("player", (player) => {
-    player.replica.on("error", ({ message }) => message.includes("undone") && refusedAt.set(player, world.time.now));
+    player.replica.on("error", ({ message }) => {
+      const hostId = message.match(/of host "(.*)" was undone/)?.[1];
+      if (hostId) refusedAt.set(player.replica.host(hostId), world.time.now);
+    });
   });
   world.on("predicted", (player, { name, host, playback, args, result }) => {
     note(name, host, playback, args);
-    result?.confirmed.then(({ ok }) => ok || refusedAt.set(player, world.time.now));
+    result?.confirmed.then(({ ok }) => ok || refusedAt.set(host, world.time.now));
     if (name !== "play" || !result?.predicted || result.speed === 0 || result.clip.version === "") return;
     if (!watched.has(result))
       watched.set(result, { way: Math.sign(result.speed), run: player.run, offset: clockOffset(player), shown: [] });
@@ -50,24 +53,24 @@ export function checkRewinds(world) {
       const watch = watched.get(playback);
       const own = watch && layers.filter((layer) => layer.playback === playback && layer.content.duration > 0);
       if (!own?.length) continue;
-      const { shown, at, wasAnswered, offset } = watch;
+      const { shown, at, offset } = watch;
       watch.offset = clockOffset(player);
       watch.clockMoved = Math.abs(watch.offset - offset);
       const places = own.map(({ cycle, time, content }) => watch.way * (cycle + time / content.duration));
-      Object.assign(watch, { shown: places, at: world.time.now, wasAnswered: !playback.predicted });
+      Object.assign(watch, { shown: places, at: world.time.now });
       // A frozen copy comes before the live layers, and may outlast them (2.6).
       const back = shown.at(-1) - places.at(-1);
       const isFrozen = Math.abs(shown[0] - places.at(-1)) < 1e-9;
       if (!(back > 1e-6) || isFrozen || hasOtherCause(player, hostId, own.at(-1), watch)) continue;
       const { content, time } = own.at(-1);
       const text = `${player.id} sees its ${playback.id} ${content.pin} go back ${back} cycles, to ${time} s`;
-      suspects.push({ player, text, answeredBefore: wasAnswered ? at : Infinity });
+      suspects.push({ host: player.replica.host(hostId), text, lastShownAt: at });
     }
   });
   world.on("step", () => {
-    for (const { player, text, answeredBefore } of suspects.splice(0)) {
-      // When a later command fails, the track is the authority's again, at the right phase (4.5).
-      if (!(refusedAt.get(player) >= answeredBefore)) world.fail("rewinds", text);
+    for (const { host, text, lastShownAt } of suspects.splice(0)) {
+      // When a command fails, the track is the authority's again, at the right phase (4.5).
+      if (!(refusedAt.get(host) >= lastShownAt)) world.fail("rewinds", text);
     }
   });
 }
