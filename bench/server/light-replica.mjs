@@ -10,6 +10,7 @@ export class LightReplica extends Replica {
   connect(channel) {
     const revisions = this.#revisions;
     const mirror = {
+      prepare() {},
       apply(entries) {
         for (const { kind, number, revision } of entries) {
           if (kind === "whole" || revision === revisions.get(number) + 1) revisions.set(number, revision);
