@@ -1,4 +1,4 @@
-// Bytes that one client is sent, without a transport's framing, in virtual time.
+// Bytes that one client is sent, without a transport's framing, in virtual time. Then the cost of a save.
 import { Authority, Catalog, Replica } from "playhead";
 import { seededRandom } from "playhead/testing";
 import { CHANGES_PER_SECOND, CLIPS, hostIds, TICK_RATE, TRACKS } from "../server/workload.mjs";
@@ -52,4 +52,10 @@ if (hosts.some((host) => replica.host(host.id).track("base")?.id !== host.track(
 console.log(`joining ${TRACKS} tracks: ${join.toFixed(1)} KB (at most 26)`);
 console.log(`a change: ${change.toFixed(1)} B (at most 18)`);
 console.log(`idle: ${idle.toFixed(0)} B a second (at most 50)`);
+const saves = Array.from({ length: 21 }, () => {
+  const start = performance.now();
+  return { bytes: authority.save().length, ms: performance.now() - start };
+});
+const { bytes, ms } = saves.sort((a, b) => a.ms - b.ms)[saves.length >> 1];
+console.log(`a save straight after those changes: ${(bytes / 1000).toFixed(0)} KB in ${ms.toFixed(1)} ms`);
 process.exit(join <= 26 && change <= 18 && idle <= 50 ? 0 : 1);
