@@ -30,7 +30,10 @@ test("a seed gives the same run each time, with a trace or without", async () =>
   const results = [await runSeed(3)];
   for (const lines of traces) results.push(await runSeed(3, { trace: (line) => lines.push(line) }));
   expect(traces[0].length).toBeGreaterThan(1000);
-  expect(traces[1].join("\n")).toBe(traces[0].join("\n"));
+  // Provisional ids count on through the whole process.
+  const [first, second] = traces.map((lines) => lines.map((line) => line.replace(/-0-\d+/g, "-0-n")));
+  expect(second.find((line, i) => line !== first[i])).toBeUndefined();
+  expect(second.length).toBe(first.length);
   expect(results[1]).toEqual(results[0]);
 });
 
