@@ -24,6 +24,13 @@ const PAST_ITEMS = 256;
 /** Lets `layersAt(now() - history)` through, though the clock has moved on since. */
 const HISTORY_SLACK = 0.01;
 
+/** The host's clock up to `until`. A paused one gives all its changes one instant, so its layers are kept with it. */
+interface PastClock {
+  readonly until: number;
+  readonly clock: HostClock;
+  readonly layers: readonly Layer<ClipInfo>[] | undefined;
+}
+
 export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
   declare readonly context: Room;
   owner: string | undefined;
@@ -36,7 +43,7 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
   isUrgent = false;
   blendSentAt: number | undefined;
   #retired: readonly RoomHandle[] = NONE;
-  #pastClocks: readonly { until: number; clock: HostClock }[] = NONE;
+  #pastClocks: readonly PastClock[] = NONE;
 
   static spawn(
     room: Room,
@@ -55,7 +62,7 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
     room.interest.add(host);
     const now = room.clock.now();
     host.applyPauses(now);
-    host.changed(host.catchUp(now));
+    host.changed(hostTime(host.clock, now));
     return host;
   }
 
@@ -83,8 +90,9 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
       throw new PlayheadError("no-history", `${asked}. Only the last ${history} s are kept (the option "history").`);
     }
     this.catchUp(now);
-    const clock = this.#pastClocks.find(({ until }) => wanted < until)?.clock ?? this.clock;
-    const at = hostTime(clock, Math.min(wanted, now));
+    const past = this.#pastClocks.find(({ until }) => wanted < until);
+    if (past?.layers) return [...past.layers];
+    const at = hostTime(past?.clock ?? this.clock, Math.min(wanted, now));
     return [...this.#retired, ...this.handles]
       .sort((a, b) => a.record.epoch - b.record.epoch)
       .flatMap((handle) => {
@@ -106,6 +114,7 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
   override destroy(): void {
     if (this.isDestroyed) return;
     const at = this.catchUp();
+    if (this.clock.frozenAt !== undefined) this.#remember(this.clock, this.context.clock.now());
     this.#retired = [...this.#retired, ...this.handles];
     super.destroy();
     this.context.interest.remove(this);
@@ -115,9 +124,12 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
   override applyPauses(now: number): void {
     const { clock } = this;
     super.applyPauses(now);
-    if (this.clock === clock) return;
-    this.#pastClocks = [...this.#pastClocks.slice(1 - PAST_ITEMS), { until: now, clock }];
-    this.sweepAfter(hostTime(this.clock, now));
+    if (this.clock !== clock) this.#remember(clock, now);
+  }
+
+  override apply(command: Command, at: number): RoomHandle | undefined {
+    if (this.clock.frozenAt !== undefined) this.#remember(this.clock, this.context.clock.now());
+    return super.apply(command, at);
   }
 
   /** No command goes back across a pause. */
@@ -177,6 +189,14 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
     this.#pastClocks = clocks.length > 0 ? clocks : NONE;
     const withPast = this.handles.filter((handle) => handle.forget(since));
     return hasTombstones || retired.length + clocks.length + withPast.length > 0;
+  }
+
+  #remember(clock: HostClock, until: number): void {
+    const { frozenAt } = clock;
+    const layers =
+      frozenAt === undefined ? undefined : this.handles.flatMap((handle) => layersOf(handle.record, frozenAt, handle));
+    this.#pastClocks = [...this.#pastClocks.slice(1 - PAST_ITEMS), { until, clock, layers }];
+    this.sweepAfter(hostTime(this.clock, until));
   }
 
   #now(): number {

@@ -60,6 +60,7 @@ function end(draft: Draft, record: PlaybackRecord): void {
     draft.change(ended, { phase: "holding" });
   } else {
     draft.fadeOut(ended, record.intent.fadeOut, { cause: "ended" });
+    draft.cutFaintest(record.intent.track);
   }
 }
 

@@ -63,7 +63,7 @@ export class Draft {
     }
     const weight = fadeInRamp(scheduled.weight, fadeIn, this.at);
     this.change(scheduled, { phase: "playing", after: 0, anchor: this.at, weight });
-    this.#cutFaintest(track);
+    this.cutFaintest(track);
   }
 
   #giveWay(record: PlaybackRecord, fade: number): void {
@@ -77,9 +77,10 @@ export class Draft {
     }
   }
 
-  #cutFaintest(track: string): void {
+  /** Call after one more playback has begun to fade. */
+  cutFaintest(track: string): void {
     const { at } = this;
-    if (this.records.length <= FADING_PER_TRACK + 1) return;
+    if (this.records.length <= FADING_PER_TRACK) return;
     const fading = this.records.filter((record) => record.phase === "stopping" && record.intent.track === track);
     if (fading.length <= FADING_PER_TRACK) return;
     const [faintest, heir] = fading.sort((a, b) => weightAt(a, at) - weightAt(b, at));

@@ -206,7 +206,8 @@ export class Handle implements Playback {
     this.watch?.closeAll(at);
     if (record.phase !== "done") {
       const anchor = isLive(record) && record.phase !== "playing" ? at : record.anchor;
-      this.record = { ...record, phase: "done", anchor, doneAt: at };
+      const changedAt = record.phase === "scheduled" ? at : record.changedAt;
+      this.record = { ...record, phase: "done", anchor, changedAt, doneAt: at };
     }
     this.reason = reason;
     this.#promise?.settle?.(reason);

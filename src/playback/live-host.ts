@@ -48,6 +48,8 @@ export abstract class LiveHost<H extends Handle = Handle> implements HandleOwner
   protected retired(_handle: H): void {}
 
   catchUp(now = this.context.clock.now()): number {
+    // All hosts, so that events are in the order of time whichever is asked first.
+    this.context.runDue(now);
     const at = hostTime(this.clock, now);
     while (this.#nextAt <= at + INSTANT && !this.context.events.isFull) this.step();
     return at;

@@ -49,6 +49,7 @@ function stop(draft: Draft, record: PlaybackRecord, fade: number): void {
   } else if (isLive(record)) {
     draft.cancel(followerOf(draft.records, record), "stopped");
     draft.fadeOut(record, fade, { cause: "stopped" });
+    draft.cutFaintest(record.intent.track);
   } else {
     const withdrawn = draft.withdrawReplay(record);
     if (record.phase === "stopping") draft.fadeOut(withdrawn, fade, { tied: false });

@@ -39,19 +39,30 @@ export function guardedBeside(records: Records, track: string): PlaybackRecord |
 
 export const TOMBSTONES_PER_TRACK = 4;
 const TOMBSTONES_PER_HOST = 128;
+const LONGEST_REPLAY = 30;
 
 export function mostRecords(limits: { tracksPerHost: number; scheduledPerTrack: number }): number {
   return limits.tracksPerHost * (limits.scheduledPerTrack + 5) + TOMBSTONES_PER_HOST;
 }
 
+/** For how long a replica may show it after waiting, and so may still need to hear of a stop. */
+function replayLength({ intent: { lateBind, pin, cycles, speed }, cause, withdrawn }: PlaybackRecord): number {
+  if (lateBind !== "replayOnce" || cause !== "ended" || withdrawn || cycles === Infinity) return 0;
+  return Math.min(
+    LONGEST_REPLAY,
+    (Math.max(...pin.parts.map(({ duration }) => duration)) * cycles) / Math.abs(speed) || 0,
+  );
+}
+
 /** Drops the tombstones from before `doneBefore`, and the oldest of too many. */
 export function pruneTombstones(records: Records, doneBefore: number): Records {
   const tombstones = records.filter((record) => record.doneAt !== undefined) as (PlaybackRecord & { doneAt: number })[];
-  if (tombstones.length <= TOMBSTONES_PER_TRACK && tombstones.every(({ doneAt }) => doneAt > doneBefore))
-    return records;
+  const isRecent = (record: (typeof tombstones)[number]) => record.doneAt + replayLength(record) > doneBefore;
+  if (tombstones.length <= TOMBSTONES_PER_TRACK && tombstones.every(isRecent)) return records;
   const kept: PlaybackRecord[] = [];
   for (const record of tombstones.reverse().sort((a, b) => b.doneAt - a.doneAt)) {
-    if (record.doneAt <= doneBefore || kept.length === TOMBSTONES_PER_HOST) break;
+    if (kept.length === TOMBSTONES_PER_HOST) break;
+    if (!isRecent(record)) continue;
     const onTrack = kept.filter((other) => other.intent.track === record.intent.track);
     if (onTrack.length < TOMBSTONES_PER_TRACK) kept.push(record);
   }

@@ -6,7 +6,7 @@ import type { ContentOptions } from "./types.ts";
 export interface Waiter<Content> {
   /** False when its ticket no longer matches. */
   loaded(entry: ContentEntry<Content>): boolean;
-  failed?(error: PlayheadError): void;
+  failed?(error: Error): void;
 }
 
 interface Attempt {
@@ -14,6 +14,7 @@ interface Attempt {
   readonly givesUpAt: number;
   /** Tickets that were revoked while it ran. */
   revoked: number;
+  result?: Promise<unknown>;
 }
 
 /** One pin's content, or the wait for it. */
@@ -106,6 +107,15 @@ export class ContentCoordinator<Content> {
     }
   }
 
+  /** Fails whoever still waits, aborts every load and unloads all that is unused. */
+  dispose(error: Error): void {
+    for (const entry of this.#awaited) {
+      for (const waiter of entry.waiters) waiter.failed?.(error);
+      entry.users = 0;
+    }
+    this.update(this.#context.clock.now(), -1);
+  }
+
   #forget(entry: ContentEntry<Content>): void {
     this.entries.delete(pinKey(entry.pin));
     this.#awaited.delete(entry);
@@ -115,14 +125,13 @@ export class ContentCoordinator<Content> {
   #load(entry: ContentEntry<Content>): void {
     const { load, loadTimeout } = this.#options;
     const givesUpAt = this.#context.clock.now() + loadTimeout * 2 ** Math.min(entry.failures, 4);
-    const attempt = { abort: new AbortController(), givesUpAt, revoked: 0 };
+    const attempt: Attempt = { abort: new AbortController(), givesUpAt, revoked: 0 };
     entry.attempt = attempt;
     const failed = (cause: unknown) => entry.attempt === attempt && this.#failed(entry, cause);
     try {
-      Promise.resolve(load(entry.pin.info, attempt.abort.signal)).then(
-        (content) => this.#loaded(entry, attempt, content),
-        failed,
-      );
+      const result = Promise.resolve(load(entry.pin.info, attempt.abort.signal));
+      attempt.result = result;
+      result.then((content) => this.#loaded(entry, attempt, content), failed);
     } catch (cause) {
       Promise.resolve(cause).then(failed);
     }
@@ -131,8 +140,11 @@ export class ContentCoordinator<Content> {
   #loaded(entry: ContentEntry<Content>, attempt: Attempt, content: Content): void {
     if (entry.attempt !== attempt) {
       this.staleDrops += Math.max(1, attempt.revoked);
-      // A loader with a cache of its own may have given the same object to a newer request.
-      if (this.entries.get(pinKey(entry.pin))?.resident?.content !== content) this.#unload(content);
+      // A loader with a cache of its own may give the same object to a newer request.
+      const newer = this.entries.get(pinKey(entry.pin));
+      const unloadUnless = (wanted: unknown) => wanted === content || this.#unload(content);
+      if (newer?.attempt?.result) newer.attempt.result.then(unloadUnless, unloadUnless);
+      else if (!newer?.resident || newer.resident.content !== content) this.#unload(content);
       return;
     }
     entry.attempt = undefined;

@@ -11,7 +11,7 @@ const REMEMBERED_MASKS = 64;
 export class Fits<Content> {
   /** A list, since a map for each host would outweigh its playbacks. */
   #clips: readonly { entry: ContentEntry<Content>; problem: string }[] = NONE;
-  #masks: readonly { key: string; problem: string }[] = NONE;
+  #masks: readonly { mask: object; key: string; problem: string }[] = NONE;
   readonly #hostId: string;
   readonly #events: EventQueue;
 
@@ -30,11 +30,12 @@ export class Fits<Content> {
   }
 
   problemWithMask(evaluator: Evaluator<Content>, mask: NonNullable<Layering["mask"]>): string {
+    for (const known of this.#masks) if (known.mask === mask) return known.problem;
     const key = JSON.stringify(mask);
     const known = this.#masks.find((each) => each.key === key);
-    if (known) return known.problem;
+    if (known) return Object.assign(known, { mask }).problem;
     const problem = ask(() => evaluator.checkMask?.(mask));
-    this.#masks = [...this.#masks.slice(1 - REMEMBERED_MASKS), { key, problem }];
+    this.#masks = [...this.#masks.slice(1 - REMEMBERED_MASKS), { mask, key, problem }];
     this.#report("bad-mask", "A mask does not fit", problem);
     return problem;
   }

@@ -47,7 +47,8 @@ export class Freezes<Content> {
       // A playback that never had to wait takes over by its own fade-in alone.
       shares.thawedAt ??= isShowing && newest.lateSince === undefined ? -Infinity : now;
       shares.live = fade > 0 ? clamp((now - shares.thawedAt) / fade, 0, 1) : 1;
-      shares.frozen = 1 - shares.live * (isShowing ? seenShare(showings, track) : 1);
+      const fullWeight = shares.thawedAt === -Infinity ? (newest?.record.weight.to ?? 0) : 0;
+      shares.frozen = 1 - shares.live * (isShowing ? seenShare(showings, track, fullWeight) : 1);
       if (shares.frozen <= 0) this.#end(track, showings);
     }
   }
@@ -86,14 +87,15 @@ function newestOn<Content>(showings: readonly Showing<Content>[], track: string)
   return started.findLast(({ handle }) => isActive(handle.record)) ?? started.at(-1);
 }
 
-/** Of the track's weight, the share that does not belong to playbacks which fade out without ever having been shown. */
-function seenShare<Content>(showings: readonly Showing<Content>[], track: string): number {
-  let unseen = 0;
+/** Of the track's weight, or of `fullWeight` if that is more, the share that belongs to playbacks in the picture. */
+function seenShare<Content>(showings: readonly Showing<Content>[], track: string, fullWeight: number): number {
+  let seen = 0;
   let total = 0;
   for (const { record, at, status } of showings) {
     const weight = record.intent.track === track ? weightAt(record, at) : 0;
     total += weight;
-    if (status === "unseen") unseen += weight;
+    if (status === "showing") seen += weight;
   }
-  return unseen > 0 ? 1 - unseen / total : 1;
+  total = Math.max(total, fullWeight);
+  return seen < total ? seen / total : 1;
 }

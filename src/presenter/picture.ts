@@ -2,7 +2,7 @@ import type { Edge } from "../catalog/pin.ts";
 import { Cursor } from "../playback/cursor.ts";
 import type { Handle } from "../playback/handle.ts";
 import { markerEvent } from "../playback/marker-event.ts";
-import { hasEnded, type Place, type PlaybackRecord } from "../playback/record.ts";
+import { hasEnded, NONE, type Place, type PlaybackRecord } from "../playback/record.ts";
 import {
   edgesOf,
   instantOf,
@@ -16,6 +16,8 @@ import {
 import { Easing, type Moment } from "./easing.ts";
 import { type Course, type Loop, MARGIN } from "./slot.ts";
 
+const MISSED_RECORDS = 16;
+
 const everyEdge = () => true;
 
 /** Where one playback is shown, which may differ from its timeline, and the markers that the picture has passed. */
@@ -23,30 +25,47 @@ export class Picture implements Loop {
   readonly place: Place = { cycle: 0, time: 0 };
   weight = 0;
   point: readonly number[] | undefined;
-  cursor: Cursor;
+  /** False when its last frame was not shown, and so neither are the cycle boundaries since. */
+  hasPose = false;
+  #cursor: Cursor;
   readonly #handle: Handle;
   readonly #markerMaxAge: number;
   #easing: Easing | undefined;
-  /** Cycle boundaries before its first pose were not shown. */
-  #hasPose = false;
+  /** Records that it had while out of the picture, each up to its instant. Their markers may still come, late. */
+  #missed: readonly Moment[] = NONE;
 
   /** With `joinedAt`, markers from before then are left out. */
   constructor(handle: Handle, markerMaxAge: number, joinedAt?: number) {
     const { record } = handle;
     this.#handle = handle;
     this.#markerMaxAge = markerMaxAge;
-    this.cursor = new Cursor(
+    this.#cursor = new Cursor(
       record,
       joinedAt === undefined || record.phase === "scheduled" ? undefined : placeAt(record, joinedAt),
     );
   }
 
   correct(before: Moment, after: Moment, isAnswer: boolean, now: number): void {
-    if (before.record.blend?.part !== after.record.blend?.part && !this.cursor.isPast(after.record, this.place)) {
-      this.cursor.skipTo(placeAt(before.record, before.at));
+    if (before.record.blend?.part !== after.record.blend?.part && !this.#cursor.isPast(after.record, this.place)) {
+      this.#cursor.skipTo(placeAt(before.record, before.at));
     }
     this.#easing ??= new Easing();
     this.#easing.correct(before, after, isAnswer, now);
+  }
+
+  /** The markers start over, on another timeline. */
+  restart(record: PlaybackRecord, from?: Place): void {
+    this.#cursor = new Cursor(record, from);
+    this.#missed = NONE;
+  }
+
+  /** The record is about to be replaced, while the playback is not shown. */
+  miss(moment: Moment): void {
+    if (moment.record.phase !== "playing" || edgesOf(moment.record).length === 0) return;
+    const [oldest] = this.#missed;
+    if (this.#missed.length === MISSED_RECORDS)
+      this.#scan(oldest.record, placeAt(oldest.record, oldest.at), Infinity, 0);
+    this.#missed = [...this.#missed.slice(1 - MISSED_RECORDS), moment];
   }
 
   /** Moves to the instant `at` of the host's clock, and emits the markers on the way. */
@@ -54,6 +73,7 @@ export class Picture implements Loop {
     const lead = this.#leadAt(record, at, now);
     const easing = this.#easing;
     const rate = nominalRate(record);
+    const cycleBefore = this.place.cycle;
     placeAt(record, at, this.place, lead);
     // An answer that starts a play later must not take its fade-in back either.
     this.weight = weightAt(
@@ -61,8 +81,17 @@ export class Picture implements Loop {
       easing?.isGentle && record.phase === "playing" && rate !== 0 ? at + lead / rate : at,
     );
     this.point = easing ? easing.point({ record, at }, now) : record.blend && pointAt(record.blend, at);
-    if (record.phase === "playing" || hasEnded(record)) this.#scan(record, at + (rate === 0 ? 0 : lead / rate), now);
-    this.#hasPose = true;
+    if (record.phase === "playing" || hasEnded(record)) {
+      for (const past of this.#missed) this.#scan(past.record, placeAt(past.record, past.at), at, now);
+      this.#scan(record, this.place, at + (rate === 0 ? 0 : lead / rate), now);
+    } else if (this.hasPose && (this.place.cycle - cycleBefore) * rate > 0) {
+      // It fires no markers while it fades out, but it does go round.
+      const { events } = this.#handle.owner.context;
+      if (events.wants("loopPresented"))
+        events.push("loopPresented", { playback: this.#handle, cycle: this.place.cycle });
+    }
+    this.#missed = NONE;
+    this.hasPose = true;
   }
 
   positionAt(record: PlaybackRecord, at: number, now: number): number {
@@ -81,7 +110,7 @@ export class Picture implements Loop {
     const isPlainLoop = record.intent.cycles === Infinity && rampLeft <= 0 && edgesOf(record).length === 0;
     course.loop = rate !== 0 && isPlainLoop ? this : undefined;
     if (rate !== 0) {
-      const next = record.phase === "playing" ? this.cursor.nextPlace(record, everyEdge) : undefined;
+      const next = record.phase === "playing" ? this.#cursor.nextPlace(record, everyEdge) : undefined;
       const edge = next?.cycle === this.place.cycle ? next.time : rate > 0 ? record.intent.pin.duration : 0;
       course.span = Math.min(course.span, (edge - this.place.time) / rate - MARGIN);
     }
@@ -92,8 +121,8 @@ export class Picture implements Loop {
 
   enter(cycle: number): boolean {
     if (this.#handle.owner.context.events.wants("loopPresented")) return false;
-    this.cursor.cycle = cycle;
-    this.cursor.time = this.#handle.record.backwards ? this.#handle.record.intent.pin.duration : 0;
+    this.place.cycle = this.#cursor.cycle = cycle;
+    this.#cursor.time = this.#handle.record.backwards ? this.#handle.record.intent.pin.duration : 0;
     return true;
   }
 
@@ -106,8 +135,8 @@ export class Picture implements Loop {
   }
 
   /** `shownAt` is the instant of the timeline that the picture is at. */
-  #scan(record: PlaybackRecord, shownAt: number, now: number): void {
-    const { cursor, place } = this;
+  #scan(record: PlaybackRecord, place: Place, shownAt: number, now: number): void {
+    const cursor = this.#cursor;
     const { owner } = this.#handle;
     const { events } = owner.context;
     cursor.follow(record);
@@ -118,7 +147,7 @@ export class Picture implements Loop {
       const age = Math.max(0, shownAt - instantOf(record, cycle, time));
       if (age > this.#markerMaxAge) return;
       if (!edge) {
-        if (this.#hasPose) events.push("loopPresented", { playback: this.#handle, cycle });
+        if (this.hasPose) events.push("loopPresented", { playback: this.#handle, cycle });
       } else if (!owner.authoritative || edge.placed.marker.kind !== "gameplay") {
         events.push("marker", markerEvent(this.#handle, edge.placed, cycle, now - age, false));
       }

@@ -6,7 +6,7 @@ import type { ContentOptions, PresentationMetrics } from "./types.ts";
 
 export const PRESENTER_DEFAULTS = {
   contentBudget: 64 * 2 ** 20,
-  loadTimeout: 30,
+  loadTimeout: Infinity,
   lateFadeIn: 0.1,
   replayWait: 5,
   markerMaxAge: 1,

@@ -32,6 +32,10 @@ export class Replay {
     if (isLive(logical) && logical.weight.to !== this.record.weight.to) {
       this.#apply({ type: "setWeight", weight: logical.weight.to, fade: logical.weight.over }, at);
     }
+    const { blend } = logical;
+    if (blend && blend.to.join() !== this.record.blend?.to.join()) {
+      this.#apply({ type: "setBlend", at: blend.to, fade: blend.over }, at);
+    }
     return this.record.phase !== "holding" || logical.phase !== "holding";
   }
 

@@ -1,6 +1,5 @@
 import { addSample } from "../base/summary.ts";
 import { isPlaceholder } from "../catalog/pin.ts";
-import { Cursor } from "../playback/cursor.ts";
 import type { Handle } from "../playback/handle.ts";
 import { hasEnded, isLive, type PlaybackRecord, wasCutShort } from "../playback/record.ts";
 import { ageAt, placeAt, positionAt } from "../playback/timeline.ts";
@@ -40,7 +39,9 @@ export class Showing<Content> {
   readonly #stage: Stage<Content>;
   /** It was under way when this replica came, so it is never replayed. */
   readonly #joined: boolean;
-  readonly #knownLive: boolean;
+  #knownLive: boolean;
+  /** It is the clone of one that was shown, and so has not been missed. */
+  #isInTime = false;
   #aimedWeight: number;
   #waited = false;
   #isExpired = false;
@@ -89,6 +90,12 @@ export class Showing<Content> {
     this.#countPending();
   }
 
+  takeAfter(original: Showing<Content>): void {
+    this.#knownLive = original.#knownLive && !original.wasShown;
+    this.#isInTime = original.wasShown;
+    this.changed();
+  }
+
   commit(entry: ContentEntry<Content>): void {
     this.holding?.commit(entry);
     if (this.holding?.missing.length === 0) this.#sample("contentGap");
@@ -97,11 +104,15 @@ export class Showing<Content> {
 
   /** Emits the markers up to `at`, before a change would lose them or an event overtake them. */
   scanTo(at: number): void {
-    if (this.status !== "showing" || this.replay || this.frozen || !this.#stage.isLive) return;
-    this.picture.moveTo(this.handle.record, at, this.#stage.presenter.context.clock.now());
+    const { record } = this.handle;
+    if (this.replay || this.frozen) return;
+    if (this.status !== "showing" || !this.#stage.isLive) this.picture.miss({ record, at });
+    else this.picture.moveTo(record, at, this.#stage.presenter.context.clock.now());
   }
 
   correct(before: Moment, after: Moment, isAnswer: boolean, now: number): void {
+    const changedAt = Math.min(before.at, after.record.anchor);
+    if (!this.wasShown && changedAt > before.record.anchor) this.picture.miss({ record: before.record, at: changedAt });
     if (!this.wasShown || this.replay) return;
     this.#spent = spentBy(before, after, isAnswer, now) ?? this.#spent;
     this.picture.correct(before, after, isAnswer, now);
@@ -120,6 +131,7 @@ export class Showing<Content> {
     const status = this.#statusNow(now);
     const isOut = status === "faded" || status === "expired" || status === "unseen";
     this.status = isOut && this.handle.reason ? "over" : status;
+    if (status !== "showing") this.picture.hasPose = false;
     if (status === "loading") this.#waited = true;
     if (status === "showing" && this.#waited && !this.wasShown) this.lateSince = now;
     this.#countPending();
@@ -165,7 +177,7 @@ export class Showing<Content> {
     const { lateBind, missedAfter } = record.intent;
     if (this.#staysUnseen(record)) return "unseen";
     const readiness = this.#readiness();
-    const isMissed = hasEnded(record) || ageAt(record, at) > missedAfter;
+    const isMissed = !this.#isInTime && (hasEnded(record) || ageAt(record, at) > missedAfter);
     const replays = isMissed && !this.#joined && !this.#isWithdrawn && mayReplay(record, at, settings.replayWait);
     const expires = isMissed && lateBind === "expireIfMissed";
     const isTooLate = record.phase === "done" && !replays;
@@ -184,7 +196,7 @@ export class Showing<Content> {
     if (replays && readiness === "showing") {
       this.replay = new Replay(record, this.#aimedWeight, at);
       this.#followReplay(this.replay);
-      this.picture.cursor = new Cursor(this.record);
+      this.picture.restart(this.record);
     }
     return readiness;
   }
@@ -204,7 +216,7 @@ export class Showing<Content> {
     if (this.status === "showing")
       this.picture.moveTo(replay.record, this.at, this.#stage.presenter.context.clock.now());
     this.replay = undefined;
-    this.picture.cursor = new Cursor(record, record.phase === "holding" ? placeAt(record, this.at) : undefined);
+    this.picture.restart(record, record.phase === "holding" ? placeAt(record, this.at) : undefined);
   }
 
   #readiness(): Status {

@@ -8,6 +8,7 @@ import { Fits } from "./fit.ts";
 import { Freezes } from "./freeze.ts";
 import type { Presenter } from "./presenter.ts";
 import { type PresentedHandle, Showing } from "./showing.ts";
+import type { Slot } from "./slot.ts";
 import { sameTicket, type Ticket } from "./ticket.ts";
 import type { Evaluator } from "./types.ts";
 
@@ -130,7 +131,7 @@ export class Stage<Content> {
 
   fits(showing: Showing<Content>): boolean {
     const { mask } = showing.record.intent;
-    if (mask && showing.status !== "showing") this.maskProblem(mask);
+    if (mask) this.maskProblem(mask);
     return this.misfitOf(showing) === "";
   }
 
@@ -145,7 +146,7 @@ export class Stage<Content> {
   frame(now: number): void {
     const { layers } = this;
     let isSteady = now < this.#composeAt;
-    if (this.isHeld) this.#dropUnheld();
+    if (this.isHeld) this.#hold();
     else for (let i = 0; isSteady && i < layers.length; i++) isSteady = layers[i].follow(now);
     if (!isSteady && !this.isHeld) this.#compose(now);
     if (now >= this.#poseAt) this.#present(now);
@@ -210,10 +211,13 @@ export class Stage<Content> {
       this.showings = showings.toSorted(order);
   }
 
-  #dropUnheld(): void {
+  /** The layers stand, but a new skeleton may not take them all, and what ends out of the picture is let go. */
+  #hold(): void {
     for (const showing of this.showings) {
-      if (showing.handle.reason && !this.layers.some(({ playback }) => playback === showing.handle))
-        this.remove(showing);
+      const isIts = ({ playback }: Slot<Content>) => playback === showing.handle;
+      showing.picture.hasPose = false;
+      if (this.layers.some(isIts) && !this.fits(showing)) this.layers = this.layers.filter((layer) => !isIts(layer));
+      if (showing.handle.reason && !this.layers.some(isIts)) this.remove(showing);
     }
   }
 
@@ -221,10 +225,7 @@ export class Stage<Content> {
     this.evaluator = evaluator;
     this.failure = undefined;
     if (this.poseInterval < Infinity) this.#poseAt = -Infinity;
-    for (const showing of this.showings) {
-      if (showing.status === "showing" && evaluator) showing.status = "unattached";
-      showing.changed();
-    }
+    for (const showing of this.showings) showing.changed();
     this.invalidate();
   }
 }

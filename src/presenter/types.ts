@@ -23,7 +23,7 @@ export interface ContentOptions<Content> {
   sizeOf?: (content: Content) => number;
   /** In bytes. Default 64 MiB. */
   contentBudget?: number;
-  /** A load that takes longer fails and is retried, with twice as long each time. Default 30. */
+  /** A load that takes longer fails and is retried, with twice as long each time. Default: no limit. */
   loadTimeout?: number;
 }
 

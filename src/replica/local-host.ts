@@ -30,6 +30,9 @@ interface Backlog {
   readonly commands: { command: Command; at: number; call?: PlayCall }[];
 }
 
+/** Games call these on every frame, so a long backlog keeps only the latest. */
+const SETTERS = ["setBlend", "setWeight", "setSpeed"];
+
 /** Runs playbacks on this machine alone: a local host, or the local plays of a networked host, on that one's stage. */
 export class OwnHost<Content> extends LiveHost<ReplicaHandle> implements LocalHost<Content>, ReplicaOwner {
   readonly stage: Stage<Content>;
@@ -94,6 +97,7 @@ export class OwnHost<Content> extends LiveHost<ReplicaHandle> implements LocalHo
     for (const handle of twin.handles) {
       const original = this.handleOf(handle.epoch)?.showing;
       handle.show(twin.stage, original?.wasShown ? at : undefined);
+      if (original) handle.showing?.takeAfter(original);
     }
     if (this.#backlog) twin.#startBacklog({ records: this.#backlog.records, commands: [...this.#backlog.commands] });
     return twin;
@@ -128,6 +132,12 @@ export class OwnHost<Content> extends LiveHost<ReplicaHandle> implements LocalHo
   override apply(command: Command, at: number, call?: PlayCall): ReplicaHandle | undefined {
     const { limits } = this.context;
     const commands = this.#backlog?.commands;
+    if (commands && commands.length >= limits.requestsOutOfOrder / 2 && SETTERS.includes(command.type)) {
+      const last = commands.findLastIndex(
+        ({ command: { type, epoch } }) => type === command.type && epoch === command.epoch,
+      );
+      if (last >= 0) commands.splice(last, 1);
+    }
     if (commands && commands.length >= limits.requestsOutOfOrder) {
       throw overLimit("The count of commands that wait for the authority's catalog", limits, "requestsOutOfOrder");
     }

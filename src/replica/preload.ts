@@ -9,11 +9,12 @@ export async function preload<Content>(shared: Shared<Content>, clips: readonly 
   const { limits, awaitingCatalog } = shared;
   const names = checkArray(clips, "preload: clips").map((clip) => checkName(clip, "a clip's name", limits));
   // Networked plays will pin the authority's versions, so a replica that connects waits for those.
-  if (!shared.run && (!shared.ownCatalog || shared.connectionsMade > 0)) {
+  if (!shared.disposal && !shared.run && (!shared.ownCatalog || shared.connectionsMade > 0)) {
     if (awaitingCatalog.size >= limits.hosts)
       throw overLimit("The count of calls that wait for the catalog", limits, "hosts");
     await new Promise<void>((resolve) => awaitingCatalog.add(resolve));
   }
+  if (shared.disposal) throw shared.disposal;
   const pins = names.map((name) => shared.run?.catalog.find(name) ?? (shared.resolveLocal(name) as Pin));
   const holdings = pins.map((pin) => new Holding(shared.presenter.content, pin));
   try {

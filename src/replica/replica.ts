@@ -21,7 +21,6 @@ export class Replica<Content> {
   /** @internal */
   connection: Connection<Content> | undefined;
   #isUpdating = false;
-  #isDisposed = false;
 
   constructor(options: ReplicaOptions<Content>) {
     this.shared = new Shared(options);
@@ -124,17 +123,18 @@ export class Replica<Content> {
 
   /** Ends the link and every playback, aborts loads and unloads all content. Evaluators are let go, not disposed of. */
   dispose(): void {
-    const { hosts, local, outbox, presenter, clock } = this.shared;
-    this.#isDisposed = true;
+    const { hosts, local, outbox, presenter } = this.shared;
+    this.shared.disposal ??= new PlayheadError("destroyed", "This replica is disposed of. Make a new one.");
     this.connection?.line.close("disposed");
     for (const host of hosts.active.values()) host.leave("destroyed");
     for (const host of local.hosts.values()) host.destroy();
     outbox.expire(Infinity);
     for (const stage of presenter.stages) stage.detach();
-    presenter.content.update(clock.now(), -1);
+    presenter.content.dispose(this.shared.disposal);
+    this.shared.endWaits();
   }
 
   #checkNotDisposed(): void {
-    if (this.#isDisposed) throw new PlayheadError("destroyed", "This replica is disposed of. Make a new one.");
+    if (this.shared.disposal) throw this.shared.disposal;
   }
 }

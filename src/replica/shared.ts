@@ -32,6 +32,8 @@ export class Shared<Content> implements Context {
   run: RemoteRun | undefined;
   /** What waits for the first welcome. */
   readonly awaitingCatalog = new Set<() => void>();
+  /** Once it is disposed of: what further calls throw. */
+  disposal: Error | undefined;
   connectionsMade = 0;
   updatedAt = -Infinity;
 
@@ -55,6 +57,10 @@ export class Shared<Content> implements Context {
   welcomed(run: RemoteRun): void {
     this.run = run;
     this.outbox.welcomed(run);
+    this.endWaits();
+  }
+
+  endWaits(): void {
     const waiting = [...this.awaitingCatalog];
     this.awaitingCatalog.clear();
     for (const resume of waiting) resume();
