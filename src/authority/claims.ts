@@ -12,8 +12,10 @@ import type { Asker } from "./requests.ts";
 import type { Room } from "./room.ts";
 import type { RoomHandle } from "./room-handle.ts";
 
+export type Claimant = Pick<Asker, "client" | "stream">;
+
 export interface WaitingClaim {
-  readonly asker: Asker;
+  readonly asker: Claimant;
   readonly number: number;
   readonly claim: Claim;
   readonly handle: RoomHandle;
@@ -31,7 +33,7 @@ const ROUNDING = 1e-7;
 /** Throws the refusal of a claim that names nothing. Any other is answered now, or when its marker is crossed. */
 export function receiveClaim(
   room: Room,
-  asker: Asker,
+  asker: Claimant,
   number: number,
   claim: Claim,
   handle: RoomHandle | undefined,

@@ -59,8 +59,8 @@ export class Delivery {
     this.#chunks.push(chunk);
   }
 
-  acknowledge(ack: NonNullable<UpPacket["ack"]>): void {
-    for (const { number, hosts } of this.flights.acknowledge(ack)) {
+  acknowledge(ack: NonNullable<UpPacket["ack"]>, now: number): void {
+    for (const { number, hosts } of this.flights.acknowledge(ack, now)) {
       for (const host of hosts) {
         this.#unacknowledged.delete(host);
         if (number > (this.joining.get(host) ?? Infinity)) this.joining.delete(host);
@@ -105,7 +105,17 @@ export class Delivery {
     const completesJoin = this.#joinState === "owed";
     if (completesJoin) this.#joinState = "told";
     const number = ++this.flights.lastNumber;
-    const flight: Flight = { number, sentAt: now, isPatient, bytes: 0, pins: [], hosts: [], chunks: [], completesJoin };
+    const flight: Flight = {
+      number,
+      sentAt: now,
+      isPatient,
+      bytes: 0,
+      ahead: 0,
+      pins: [],
+      hosts: [],
+      chunks: [],
+      completesJoin,
+    };
     out.section(DOWN.state, () => {
       out.uint(number);
       out.byte((isPatient ? 0 : STATE_FLAG.ackNow) | (completesJoin ? STATE_FLAG.joinComplete : 0));

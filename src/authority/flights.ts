@@ -3,6 +3,7 @@ import { ACK_DELAY } from "../wire/format.ts";
 import type { UpPacket } from "../wire/up-reader.ts";
 import type { Chunk } from "./publish.ts";
 import type { RoomHost } from "./room-host.ts";
+import { SendWindow } from "./send-window.ts";
 
 type Ack = NonNullable<UpPacket["ack"]>;
 
@@ -13,6 +14,8 @@ export interface Flight {
   /** Whether the replica may take its time to acknowledge it. */
   readonly isPatient: boolean;
   bytes: number;
+  /** What was on its way once this one had left. */
+  ahead: number;
   readonly pins: number[];
   readonly hosts: RoomHost[];
   readonly chunks: Chunk[];
@@ -21,7 +24,6 @@ export interface Flight {
 
 /** Fewer than a replica's window, which its acknowledgements cover. */
 const MOST_PACKETS = 192;
-const MOST_BYTES = 256 * 1024;
 /** How long after a loss acknowledgements are asked for at once. */
 const LOSSY_FOR = 30;
 /** How much is taken for lost in one round trip on silence alone. */
@@ -37,6 +39,7 @@ export class Flights {
   lastNumber = 0;
   /** Smoothed. Undefined until the first echo. */
   roundTrip: number | undefined;
+  readonly #window = new SendWindow();
   #spread = 0;
   #bytes = 0;
   #newestAcknowledged = 0;
@@ -48,8 +51,9 @@ export class Flights {
   /** How much longer it bears silence, since this peer has been slow before. */
   #patience = 0;
 
-  get isFull(): boolean {
-    return this.list.length >= MOST_PACKETS || this.#bytes >= MOST_BYTES;
+  /** How many more bytes may be sent now. */
+  get room(): number {
+    return this.list.length < MOST_PACKETS ? this.#window.bytes - this.#bytes : 0;
   }
 
   isLossy(now: number): boolean {
@@ -71,11 +75,12 @@ export class Flights {
   add(flight: Flight): void {
     this.list.push(flight);
     this.#bytes += flight.bytes;
+    flight.ahead = this.#bytes;
     this.#waitingSince ??= flight.sentAt;
   }
 
   /** Takes out the flights that arrived. */
-  acknowledge(ack: Ack): Flight[] {
+  acknowledge(ack: Ack, now: number): Flight[] {
     const { newest } = ack;
     if (newest > this.lastNumber) return [];
     if (newest > this.#newestAcknowledged) {
@@ -88,7 +93,11 @@ export class Flights {
       if (wasWrong) this.#lostAt = -Infinity;
       this.#guessed = 0;
     }
-    return this.#take((flight) => covers(ack, flight.number));
+    const bytesBefore = this.#bytes;
+    const arrived = this.#take((flight) => covers(ack, flight.number));
+    const last = arrived.at(-1);
+    if (last) this.#window.measure(now - last.sentAt, last.ahead, bytesBefore - this.#bytes);
+    return arrived;
   }
 
   /**

@@ -51,6 +51,10 @@ export class Interest {
     });
   }
 
+  comesIntoView(host: RoomHost): void {
+    for (const viewer of [...this.viewersByGroup.of(host.group), this.ownerOf(host)]) viewer?.join(host);
+  }
+
   ownerOf(host: RoomHost): Delivery | undefined {
     return host.owner === undefined ? undefined : this.viewers.get(host.owner);
   }

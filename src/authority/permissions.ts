@@ -3,7 +3,7 @@ import type { ClipInfo, PlayOptions } from "../catalog/types.ts";
 import { applyNextChange, nextChangeAt } from "../playback/advance.ts";
 import { type Command, checkRoomFor, type PlayCommand, touchedBy } from "../playback/commands.ts";
 import { makeIntent } from "../playback/intent.ts";
-import type { PlaybackRecord, Records } from "../playback/record.ts";
+import type { Intent, PlaybackRecord, Records } from "../playback/record.ts";
 import { reduce } from "../playback/reduce.ts";
 import { guardedBeside } from "../playback/track.ts";
 import { Refusal } from "./refusal.ts";
@@ -25,7 +25,7 @@ const RIGHT_FOR: Partial<Record<Command["type"], Right>> = {
 
 export function checkPlay(room: Room, records: Records, command: PlayCommand, options: PlayOptions, at: number): void {
   const { intent } = command;
-  const { pin, track } = intent;
+  const { pin } = intent;
   const { name, defaults = {} } = pin.info;
   if (intent.locked !== (defaults.locked ?? false)) throw denied("A client cannot lock or unlock a playback");
   checkTouched(room, records, command);
@@ -35,26 +35,24 @@ export function checkPlay(room: Room, records: Records, command: PlayCommand, op
     throw denied(`${quote(name)} is guarded, so a client plays only its current version`);
   const listed = makeIntent(pin, defaults, intent.run, true);
   if (intent.speed !== listed.speed) checkRight(pin.info, "speed");
+  if (command.point?.join() !== (defaults.blend ?? pin.info.points?.[0].at)?.join()) checkRight(pin.info, "speed");
   if (intent.cycles !== listed.cycles) checkRight(pin.info, "loop");
   const listedStart = makeIntent(pin, { ...options, from: defaults.from }, intent.run, true).start;
   if (intent.start.time !== listedStart.time) checkRight(pin.info, "seek");
-  const other = guardedBeside(beforeStartOf(records, command, at), track);
-  if (other) {
-    throw denied(
-      `${quote(name)} is guarded, and the guarded ${quote(other.intent.pin.info.name)} plays on track ${quote(other.intent.track)}`,
-    );
-  }
+  checkAlone(beforeStartOf(records, command, at), intent);
 }
 
 export function checkAdjustment(
   room: Room,
   records: Records,
   command: Command,
-  { intent, pauses }: PlaybackRecord,
+  { intent, pauses, phase }: PlaybackRecord,
 ): void {
   checkTouched(room, records, command);
   const right = RIGHT_FOR[command.type];
   if (intent.pin.guarded && right) checkRight(intent.pin.info, right);
+  const mayMoveAgain = phase === "holding" && (command.type === "seek" || command.type === "setSpeed");
+  if (intent.pin.guarded && mayMoveAgain) checkAlone(records, intent);
   if (command.type === "resume" && pauses.some(({ reason, byClient }) => reason === command.reason && !byClient)) {
     const hasOwn = pauses.some(({ reason, byClient }) => reason === command.reason && byClient);
     if (!hasOwn) throw denied(`The pause ${quote(command.reason)} is the authority's`);
@@ -83,6 +81,13 @@ function checkTouched(room: Room, records: Records, command: Command): void {
     if (intent.pin.guarded) checkHasAuthorize(room, intent.pin.info);
   }
   checkRoomFor(records, command, room.limits, true);
+}
+
+function checkAlone(records: Records, { pin, track }: Intent): void {
+  const other = guardedBeside(records, track)?.intent;
+  if (!other) return;
+  const rival = `the guarded ${quote(other.pin.info.name)} plays on track ${quote(other.track)}`;
+  throw denied(`${quote(pin.info.name)} is guarded, and ${rival}`);
 }
 
 function checkHasAuthorize(room: Room, { name }: ClipInfo): void {

@@ -46,8 +46,8 @@ function publishGroup(room: Room, group: string | undefined, hosts: readonly Roo
     const snapshot = host.snapshot();
     const isDelta = !isNew && sentClock === host.clock && writeDelta(out, snapshot, sentRecords, basis);
     if (host.isDestroyed) writeGone(out, host.number, true);
-    // A viewer that first hears of an old host in this entry has lost its own, and must not take the past for news.
-    else if (!isDelta) writeWhole(out, snapshot, isNew ? 0 : HOST_FLAG.joined, basis);
+    // A viewer that first hears of a host with a past in this entry must not take that past for news.
+    else if (!isDelta) writeWhole(out, snapshot, isNew && sentRecords.length === 0 ? 0 : HOST_FLAG.joined, basis);
     if (out.length < CHUNK_BYTES && i < hosts.length - 1) return;
     const chunk = { bytes: out.take(), hosts: hosts.slice(first, i + 1) };
     first = i + 1;

@@ -14,7 +14,9 @@ import { applyPatches } from "../wire/patch.ts";
 import { checkPayload } from "../wire/payload.ts";
 import { malformed, Reader } from "../wire/reader.ts";
 import { readInstant, readName } from "../wire/record-reader.ts";
+import { readRequest } from "../wire/up-reader.ts";
 import { RUN_BYTES } from "../wire/writer.ts";
+import { type Claimant, receiveClaim } from "./claims.ts";
 import { Room } from "./room.ts";
 import type { RoomHandle } from "./room-handle.ts";
 import { RoomHost } from "./room-host.ts";
@@ -104,9 +106,9 @@ class Restorer {
     host.pauseReasons = this.#reasons();
     const at = hostTime(clock, this.#savedAt);
     host.handles = records.map((record) => this.#handle(host, record, at));
-    host.records = host.handles.map(({ record }) => record);
+    host.records = host.sentRecords = host.handles.map(({ record }) => record);
     room.playbacks += host.handles.filter(({ reason }) => !reason).length;
-    if (host.handles.some(({ reason }) => reason)) host.sweepAfter(at);
+    if (host.handles.some(({ reason, past }) => reason || past)) host.sweepAfter(at);
     host.schedule();
   }
 
@@ -120,7 +122,15 @@ class Restorer {
     if (record.phase === "done") handle.finish(record.cause ?? "stopped", at);
     if (this.#input.uint(1)) handle.watch = this.#watch(handle, at);
     else handle.startWatch(at);
+    const past = this.#input.list(() => this.#pastRecord(record));
+    if (past.length > 0) handle.past = past;
     return handle;
+  }
+
+  #pastRecord({ intent }: PlaybackRecord): PlaybackRecord {
+    const [record] = this.#snapshot().records;
+    if (record?.intent.pin !== intent.pin) throw malformed("a playback's past is not its own");
+    return { ...record, changedAt: readInstant(this.#input, SAVE_BASIS) };
   }
 
   #watch(handle: RoomHandle, at: number): Watch {
@@ -200,6 +210,15 @@ class Restorer {
       input.list(() =>
         stream.answer({ ...readAnswer(input.byte(), input.nested()), host: room.hosts.get(input.text()), revision: 1 }),
       );
+      input.list(() => this.#waitingClaim({ client, stream }));
     });
+  }
+
+  #waitingClaim(asker: Claimant): void {
+    const { number, hostId, body } = readRequest(this.#input.byte(), this.#input.nested());
+    if (body?.type !== "claim" || "request" in body.target) throw malformed("a claim is not whole");
+    const handle = this.#room.hosts.get(hostId)?.recentHandle(body.target.run, body.target.epoch);
+    if (handle) receiveClaim(this.#room, asker, number, body, handle);
+    else asker.stream.answer({ number, outcome: { ok: false, reason: "destroyed" } });
   }
 }

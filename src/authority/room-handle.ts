@@ -10,17 +10,18 @@ export class RoomHandle extends Handle {
   declare readonly owner: RoomHost;
   /** When it was stopped or superseded. */
   cutAt: number | undefined;
-  #past: PlaybackRecord[] | undefined;
+  /** Oldest first. */
+  past: PlaybackRecord[] | undefined;
 
   /** Oldest first. Each holds from its `changedAt` until the next one's. */
   history(): readonly PlaybackRecord[] {
-    return [...(this.#past ?? []), this.record];
+    return [...(this.past ?? []), this.record];
   }
 
   override move(record: PlaybackRecord, at: number): void {
     if (record.changedAt > this.record.changedAt) {
-      this.#past ??= [];
-      this.#past.push(this.record);
+      this.past ??= [];
+      this.past.push(this.record);
       this.owner.sweepAfter(at);
     }
     if (wasCutShort(record)) this.cutAt ??= at;
@@ -30,9 +31,9 @@ export class RoomHandle extends Handle {
 
   /** True while some past remains. */
   forget(before: number): boolean {
-    const past = this.#past ?? [];
+    const past = this.past ?? [];
     while (past.length > PAST_RECORDS || (past.length > 0 && (past[1] ?? this.record).changedAt < before)) past.shift();
-    if (past.length === 0) this.#past = undefined;
+    if (past.length === 0) this.past = undefined;
     return past.length > 0;
   }
 }

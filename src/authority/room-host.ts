@@ -35,7 +35,7 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
   declare readonly context: Room;
   owner: string | undefined;
   group: string | undefined;
-  /** Of what peers are sent, which is `sentRecords` and `sentClock`. 0 before the first tick. */
+  /** Of what peers are sent, which is `sentRecords` and `sentClock`. 0 before the first tick, when only a host with a past has such records. */
   revision = 0;
   sentRecords: Records = NONE;
   sentClock: HostClock = NEVER_PAUSED;
@@ -78,6 +78,8 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
     this.checkNotDestroyed();
     const twin = RoomHost.spawn(this.context, id, this.owner, this.group);
     twin.copyFrom(this);
+    twin.sentRecords = twin.records;
+    this.context.interest.comesIntoView(twin);
     return twin;
   }
 

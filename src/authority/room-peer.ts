@@ -74,11 +74,12 @@ export class RoomPeer implements Peer {
       const isStalled = delivery.flights.isStalled(now);
       let left = !isStalled ? PACKETS_PER_TICK : Number(now >= this.#probeAt);
       for (;;) {
-        const hasState = left-- > 0 && !delivery.flights.isFull && (delivery.hasNews || stream.hasNews);
+        const room = Math.min(delivery.flights.room, isStalled ? PROBE_BYTES : PACKET_BYTES);
+        const hasState = left-- > 0 && room > 0 && (delivery.hasNews || stream.hasNews);
         if (!hasState && !this.#ping) break;
         this.#writeStart(session, now, stamp);
         const { out, run } = this.#room;
-        if (hasState) delivery.write(out, stream, now, isStalled ? PROBE_BYTES : PACKET_BYTES, { run, stamp });
+        if (hasState) delivery.write(out, stream, now, Math.max(room, PROBE_BYTES), { run, stamp });
         if (hasState && isStalled) this.#probeAt = now + PROBE_INTERVAL;
         packets.push([this.line, this.line.packetOf(out)]);
       }
@@ -117,7 +118,7 @@ export class RoomPeer implements Peer {
       session.isWelcomed = true;
       delivery.flights.measure(now - packet.echo);
     }
-    if (packet.ack) delivery.acknowledge(packet.ack);
+    if (packet.ack) delivery.acknowledge(packet.ack, now);
     if (packet.lowestLive === undefined) return;
     const asker = { client: this.#client, stream, delivery };
     stream.receive(packet.lowestLive, packet.requests, (request) => runRequest(room, asker, request));

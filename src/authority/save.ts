@@ -6,6 +6,7 @@ import { ordinalOf } from "../playback/marker-event.ts";
 import type { Watch } from "../playback/watch.ts";
 import { writeAnswer } from "../wire/down-writer.ts";
 import { writeWhole } from "../wire/entry-writer.ts";
+import { writeRequest } from "../wire/up-writer.ts";
 import { RUN_BYTES, Writer } from "../wire/writer.ts";
 import type { Client } from "./clients.ts";
 import type { Room } from "./room.ts";
@@ -30,7 +31,7 @@ export function saveRoom(room: Room): Uint8Array {
   });
   writeList(out, hosts, (host) => writeHost(out, host));
   writeList(out, events, (event) => writeEvent(out, event));
-  writeList(out, [...room.clients.all.values()], (client) => writeClient(out, client));
+  writeList(out, [...room.clients.all.values()], (client) => writeClient(out, room, client));
   const body = out.take();
   out.raw(body);
   out.fixed(crc32(body), 4);
@@ -66,12 +67,17 @@ function writeHost(out: Writer, host: RoomHost): void {
   out.text(host.group ?? "");
   out.uint(host.lastEpoch);
   writeList(out, host.pauseReasons, (reason) => out.text(reason));
-  for (const { record, cutAt, watch } of host.handles) {
+  for (const { record, cutAt, watch, past } of host.handles) {
     out.number(record.changedAt);
     writeOptional(out, record.doneAt);
     writeOptional(out, cutAt);
     out.byte(Number(watch !== undefined));
     if (watch) writeWatch(out, watch);
+    // Only claims need the past, and a busy room has much of it.
+    writeList(out, (record.intent.pin.guarded && past) || [], (earlier) => {
+      writeWhole(out, { id, number, revision: 0, clock, records: [earlier] }, 0, SAVE_BASIS);
+      out.number(earlier.changedAt);
+    });
   }
 }
 
@@ -114,7 +120,7 @@ function writeEvent(out: Writer, { type, event }: QueuedEvent): void {
   out.json(marker.payload === undefined ? [] : [marker.payload]);
 }
 
-function writeClient(out: Writer, client: Client): void {
+function writeClient(out: Writer, room: Room, client: Client): void {
   out.text(client.id);
   writeList(out, client.streams, (stream) => {
     out.fixed(stream.instance, RUN_BYTES);
@@ -122,6 +128,11 @@ function writeClient(out: Writer, client: Client): void {
     writeList(out, stream.answers, (answer) => {
       writeAnswer(out, answer);
       out.text(answer.host?.id ?? "");
+    });
+    const claims = room.waitingClaims.filter(({ asker }) => asker.stream === stream);
+    writeList(out, claims, ({ number, claim, handle: { owner, record }, receivedAt }) => {
+      const body = { ...claim, target: { run: record.intent.run, epoch: record.epoch } };
+      writeRequest(out, { number, hostId: owner.id, hostNumber: owner.number, at: receivedAt, body });
     });
   });
 }

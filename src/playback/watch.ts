@@ -70,7 +70,7 @@ export class Watch {
     if (cursor.follow(record)) this.#matchWindows(cursor, Math.min(at, record.anchor));
     if (cursor.isPast(record, place)) {
       // A correction took it back. While it runs, it will be there again in a moment, and no window should flicker.
-      if (rateOf(record) !== 0) return;
+      if (rateOf(record) !== 0 && owner.clock.frozenAt === undefined) return;
       cursor.skipTo(place);
     }
     if (!owner.authoritative) cursor.skipOlder(record, place, 1);

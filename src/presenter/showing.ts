@@ -6,11 +6,11 @@ import { ageAt, placeAt, positionAt } from "../playback/timeline.ts";
 import { type ContentEntry, pinKey } from "./content.ts";
 import type { Moment } from "./easing.ts";
 import type { FrozenLayer } from "./freeze.ts";
+import { HeadStart, type NewsKind } from "./head-start.ts";
 import { Holding } from "./holding.ts";
 import { Picture } from "./picture.ts";
 import { mayReplay, Replay } from "./replay.ts";
 import type { TimeBase } from "./slot.ts";
-import { type Spent, spentBy, staysSpent } from "./spent.ts";
 import type { Stage } from "./stage.ts";
 import type { Ticket } from "./ticket.ts";
 
@@ -48,7 +48,7 @@ export class Showing<Content> {
   #isWithdrawn = false;
   #isPending = false;
   #hadEvaluator = false;
-  #spent: Spent | undefined;
+  #headStart: HeadStart | undefined;
 
   constructor(stage: Stage<Content>, handle: PresentedHandle, joinedAt: number | undefined) {
     const { context, settings } = stage.presenter;
@@ -63,13 +63,18 @@ export class Showing<Content> {
 
   /** What the picture follows. */
   get record(): PlaybackRecord {
-    return this.replay?.record ?? this.handle.record;
+    return this.replay?.record ?? this.#headStart?.record ?? this.handle.record;
+  }
+
+  /** It is shown although its start is still to come. */
+  get isEarly(): boolean {
+    return this.#headStart?.isEarly === true && this.handle.record.phase === "scheduled";
   }
 
   /** Time alone may change its status, with no news from its host. */
   get needsEachFrame(): boolean {
     const isWaiting = this.status === "loading" || (this.status === "unfit" && !this.wasShown);
-    return isWaiting || this.replay !== undefined || this.#spent !== undefined;
+    return isWaiting || this.replay !== undefined || this.#headStart !== undefined;
   }
 
   /** The record, the handle's end or the evaluator has changed. */
@@ -105,17 +110,18 @@ export class Showing<Content> {
   /** Emits the markers up to `at`, before a change would lose them or an event overtake them. */
   scanTo(at: number): void {
     const { record } = this.handle;
-    if (this.replay || this.frozen) return;
+    if (this.replay || this.#headStart || this.frozen) return;
     if (this.status !== "showing" || !this.#stage.isLive) this.picture.miss({ record, at });
     else this.picture.moveTo(record, at, this.#stage.presenter.context.clock.now());
   }
 
-  correct(before: Moment, after: Moment, isAnswer: boolean, now: number): void {
+  correct(before: Moment, after: Moment, kind: NewsKind, now: number): void {
     const changedAt = Math.min(before.at, after.record.anchor);
     if (!this.wasShown && changedAt > before.record.anchor) this.picture.miss({ record: before.record, at: changedAt });
-    if (!this.wasShown || this.replay) return;
-    this.#spent = spentBy(before, after, isAnswer, now) ?? this.#spent;
-    this.picture.correct(before, after, isAnswer, now);
+    if (!this.wasShown || this.replay || this.#headStart) return;
+    if (HeadStart.isNeeded(before.record, after.record, kind))
+      this.#headStart = new HeadStart(before.record, after.record, now);
+    else this.picture.correct(before, after, kind !== "news", now);
   }
 
   /** A stop, or a newer play, which the record may be too old to tell of. */
@@ -160,14 +166,14 @@ export class Showing<Content> {
   }
 
   #statusNow(now: number): Status {
-    const { record, reason } = this.handle;
+    const { reason } = this.handle;
     if (reason === "destroyed" || reason === "hidden" || reason === "rejected") return "over";
     if (this.replay) this.#followReplay(this.replay);
     if (this.#isExpired) return "expired";
-    if (record.phase === "scheduled") return "scheduled";
+    if (this.#headStart) this.#followHeadStart(this.#headStart, now);
+    if (this.record.phase === "scheduled") return "scheduled";
     if (!this.wasShown) return this.#firstStatus(now);
-    if (this.#spent && !staysSpent(this.#spent, record, now)) this.#spent = undefined;
-    return this.record.phase === "done" || this.#spent ? "faded" : this.#readiness();
+    return this.record.phase === "done" ? "faded" : this.#readiness();
   }
 
   #firstStatus(now: number): Status {
@@ -203,6 +209,17 @@ export class Showing<Content> {
 
   #staysUnseen(record: PlaybackRecord): boolean {
     return !this.wasShown && (record.withdrawn || (this.#knownLive && wasCutShort(record)));
+  }
+
+  #followHeadStart(headStart: HeadStart, now: number): void {
+    const { at, handle } = this;
+    const { record } = handle;
+    const isOvertaken = this.#stage.showings.some((other) => other.isEarly && other.handle.track === handle.track);
+    if (headStart.follow(record, at, now, isOvertaken)) return;
+    this.#headStart = undefined;
+    const [before, after] = [headStart.record, record].map((each) => ({ record: each, at }));
+    if (headStart.isEarly) this.correct(before, after, "answer", now);
+    else this.picture.correct(before, after, true, now);
   }
 
   #followReplay(replay: Replay): void {

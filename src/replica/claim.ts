@@ -5,7 +5,7 @@ import type { PlacedMarker } from "../catalog/pin.ts";
 import { enter } from "../playback/ledger.ts";
 import { ordinalOf } from "../playback/marker-event.ts";
 import { wasCutShort } from "../playback/record.ts";
-import { instantOf, positionAt } from "../playback/timeline.ts";
+import { instantOf, nominalRate, positionAt } from "../playback/timeline.ts";
 import type { MarkerEvent } from "../playback/types.ts";
 import type { Claim } from "../wire/messages.ts";
 import { checkPayload } from "../wire/payload.ts";
@@ -41,7 +41,12 @@ export function makeClaim(
   }
   try {
     const payload = checkPayload(given, owner.context.limits);
-    const time = clamp(position - found.cycle * pin.duration, -1e8, 1e8);
+    const { placed } = found;
+    // An event that came only after its window had closed, as in a long frame, is claimed where it was crossed.
+    const wasSkipped =
+      isEvent && placed.isWindow && marker.late * Math.abs(nominalRate(record)) > placed.until - placed.time;
+    const [from, until] = wasSkipped ? [placed.time, placed.until] : [-1e8, 1e8];
+    const time = clamp(position - found.cycle * pin.duration, from, until);
     return { type: "claim", ordinal: found.placed.ordinal, cycle: found.cycle, time, payload };
   } catch (cause) {
     return { ok: false, reason: "denied", detail: describeCause(cause) };

@@ -2,6 +2,7 @@ import { INSTANT } from "../base/clock.ts";
 import { advance, applyNextChange, nextChangeAt } from "../playback/advance.ts";
 import { isLive, NONE, type PlaybackRecord, type Records, wasCutShort } from "../playback/record.ts";
 import type { EndReason } from "../playback/types.ts";
+import { LONGEST_HEAD_START } from "../presenter/head-start.ts";
 import type { Stage } from "../presenter/stage.ts";
 import type { Told } from "./networked-host.ts";
 import { ReplicaHandle, type ReplicaOwner } from "./replica-handle.ts";
@@ -76,8 +77,8 @@ export class View<Content> {
       if (handle.reason && word && word.phase !== "done") continue;
       if (record || (handle.predicted && !handle.reason)) kept.push(handle);
       if (handle.reason && record?.phase !== "done") continue;
-      if (record) this.#correct(handle, was, record, news);
-      else if (handle.predicted) this.#correct(handle, was, keptOut(handle.record), news);
+      if (record) this.#correct(handle, was, record, news, records);
+      else if (handle.predicted) this.#correct(handle, was, keptOut(handle.record), news, NONE);
       else this.#endUntold(handle, was, news);
       if (word) handle.announce(word, at);
       handle.isAnswered = false;
@@ -100,9 +101,13 @@ export class View<Content> {
     this.#newestTold = 0;
   }
 
-  #correct(handle: ReplicaHandle, was: PlaybackRecord, record: PlaybackRecord, { wasAt, at, now }: Rebuild): void {
+  #correct(handle: ReplicaHandle, was: PlaybackRecord, record: PlaybackRecord, news: Rebuild, all: Records): void {
+    const { wasAt, at, now } = news;
     if (record === handle.record && wasAt === at) return;
-    handle.showing?.correct({ record: was, at: wasAt }, { record, at }, handle.isAnswered || handle.predicted, now);
+    const hasStarted = ({ epoch, phase }: PlaybackRecord) => epoch === record.epoch && phase !== "scheduled";
+    const startsSoon = record.phase === "scheduled" && advance(all, at + LONGEST_HEAD_START).some(hasStarted);
+    const kind = !handle.isAnswered && !handle.predicted ? "news" : startsSoon ? "deferred" : "answer";
+    handle.showing?.correct({ record: was, at: wasAt }, { record, at }, kind, now);
     handle.replace(record, at);
   }
 

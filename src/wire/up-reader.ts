@@ -44,7 +44,7 @@ export function readUpPacket(bytes: Uint8Array, limits: Readonly<Limits>): UpPac
   return packet;
 }
 
-function readRequest(code: number, input: Reader): Request {
+export function readRequest(code: number, input: Reader): Request {
   return {
     number: input.uint(),
     hostId: input.text(),

@@ -103,3 +103,23 @@ test("bad blend spaces, windows and queues are refused by name", () => {
   const host = new Replica({ catalog, load: async () => {} }).spawn("hero");
   expect(() => Array.from({ length: 18 }, () => host.queue("idle"))).toThrow(refusal("limit", /scheduledPerTrack/));
 });
+
+test("a window that a late pause took the replica out of is closed", async () => {
+  const { room, hero, ada } = await ownedRoom({ network: { delay: 0.2 } });
+  hero.play("slash");
+  await room.advance(0.45);
+  hero.pause();
+  await room.advance(1);
+  expect([ada.events.of("windowOpened").length, ada.events.of("windowClosed").length]).toEqual([1, 1]);
+});
+
+test("a local host may be steered on every frame while it waits for the catalog", async () => {
+  const { room } = await ownedRoom();
+  const bo = room.join("bo", { connect: false });
+  const host = bo.replica.spawn("pet");
+  room.time.every(1 / 60, () => host.play("move", { loop: true, restart: false }).setBlend([1]));
+  await room.advance(10);
+  bo.connect();
+  await room.advance(1);
+  expect(host.playbacks()).toMatchObject([{ state: "playing", blend: [1] }]);
+});

@@ -129,3 +129,21 @@ test("a listener that throws and a clock that goes back are reported, and harm n
   at(0.2);
   expect([idle.time, events]).toEqual([1, ["ended run", "error listener-failed", "error bad-clock"]]);
 });
+
+test("events are in the order of time, whichever host is asked first", () => {
+  let now = 0;
+  const { replica, host, events } = localHost({ nowSeconds: () => now });
+  host.play("run");
+  const wave = replica.spawn("other").play("wave");
+  now = 3;
+  expect(wave.state).toBe("done");
+  replica.update();
+  expect(events).toEqual(["ended run", "ended wave"]);
+});
+
+test("a stop does not make a fifth fading playback", () => {
+  const { host } = localHost();
+  for (let i = 0; i < 6; i++) host.play("idle", { fadeIn: 5 });
+  host.track("base").stop(5);
+  expect(host.playbacks()).toHaveLength(4);
+});

@@ -79,46 +79,44 @@ test.each([
   expect(room.events.of("marker")).toEqual([]);
 });
 
-test("a gameplay marker fires once, whatever is sought or reversed", async () => {
-  const { room, hero, ada } = await ownedRoom();
-  const cast = hero.play("cast", { hold: true });
-  await room.advance(0.8);
-  cast.seek(0.1);
+test.each([
+  ["queued", (mine) => [mine.play("run"), mine.queue("idle")]],
+  ["queued with a crossfade", (mine) => [mine.play("run"), mine.queue("idle", { fadeIn: 0.4 })]],
+  ["delayed", (mine) => [mine.play("walk", { loop: true }), mine.play("idle", { delay: 0.7 })]],
+])("a %s playback that has begun goes on when a late answer moves its start", async (_, play) => {
+  const { room, mine, screen } = await ownedRoom({ network: { delay: 0.4 } });
+  await Promise.all([mine.play("idle", { local: true, track: "warm", weight: 0, loop: true }), room.advance(0.1)]);
+  play(mine);
+  await room.advance(0.1);
+  screen.frames.length = 0;
+  await room.advance(3);
+  const weightOf = (layers, name) =>
+    layers.reduce((sum, { track, clip, weight }) => sum + (track === "base" && (name ?? clip) === clip) * weight, 0);
+  const shares = screen.frames.map(({ layers }) => weightOf(layers, "idle") / weightOf(layers));
+  expect(shares.every((share, i) => share >= (shares[i - 1] ?? 0) - 1e-6)).toBe(true);
+  expect(Math.min(...screen.frames.map(({ layers }) => weightOf(layers)))).toBeGreaterThan(0.99);
+});
+
+test("a late answer does not take a fade-out back", async () => {
+  const { room, mine, screen } = await ownedRoom({ network: { delay: 0.5 } });
+  mine.play("run", { fadeOut: 1 });
+  await room.advance(4);
+  const weights = screen.history("run").map(({ weight }) => weight);
+  expect(weights).toEqual(weights.toSorted((a, b) => b - a));
+  expect(weights.at(-1)).toBeLessThan(0.02);
+});
+
+test("a guarded clip that holds cannot be set going beside another, nor a guarded blend started elsewhere", async () => {
+  const { room, mine, ada } = await ownedRoom();
+  room.catalog.publish({ ...room.catalog.get("cast"), version: "2", clientMay: ["seek"] });
+  const points = ["cast", "run"].map((clip, i) => ({ clip, at: [i] }));
+  room.catalog.publishBlend({ name: "casts", points });
   await room.advance(1);
-  cast.setSpeed(-1);
+  const { confirmed } = mine.play("casts", { blend: [1] });
+  const held = mine.play("cast", { hold: true });
   await room.advance(2);
-  expect(room.events.of("marker")).toMatchObject([{ name: "launch", authoritative: true }]);
-  expect(ada.events.of("marker")[0]).toMatchObject({ id: room.events.of("marker")[0].id, authoritative: false });
-});
-
-test("a claim counts once on a line that repeats, and false ones say why", async () => {
-  const { room, mine } = await ownedRoom({ network: { delay: 0.1, repeat: 0.8, reorder: 0.1 } });
-  const slash = mine.play("slash");
-  const early = slash.claim("hit");
-  await room.advance(0.4);
-  const claims = [early, slash.claim("hit", { target: "wolf" }), slash.claim("hit"), slash.claim("chain")];
-  await room.advance(2);
-  const outcomes = (await Promise.all(claims)).map(({ reason }) => reason);
-  expect(outcomes).toEqual(["outside-window", undefined, "duplicate", "unknown-marker"]);
-  expect(room.events.of("claim")).toMatchObject([{ client: "ada", payload: { target: "wolf" } }]);
-});
-
-test("the authority knows what was playing a moment ago", async () => {
-  const { room, hero } = await ownedRoom();
-  hero.play("wave");
-  await room.advance(0.5);
-  hero.play("idle");
-  await room.advance(0.5);
-  const now = room.authority.now();
-  expect(hero.layersAt(now - 0.75)).toMatchObject([{ content: { name: "wave" }, time: near(0.25) }]);
-  expect(() => hero.layersAt(now - 2)).toThrow(/history/);
-});
-
-test("honest claims get through on a line that loses one packet in ten", async () => {
-  const { room, hero, mine } = await ownedRoom({ network: { delay: 0.2, jitter: 0.03, loss: 0.1 } });
-  hero.play("slash", { loop: true });
-  await room.advance(1.4);
-  room.time.every(1, () => mine.track("base").claim("hit"));
-  await room.advance(100.9);
-  expect(room.events.of("claim")).toHaveLength(100);
+  mine.play("slash", { track: "arms" });
+  held.seek(0);
+  await room.advance(1);
+  expect([(await confirmed).reason, ada.events.of("error")]).toMatchObject(["denied", [{ code: "denied" }]]);
 });

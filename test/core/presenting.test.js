@@ -1,6 +1,6 @@
 import { census } from "playhead/testing";
 import { expect, test } from "vitest";
-import { near, ownedRoom } from "./support.js";
+import { localHost, near, ownedRoom } from "./support.js";
 
 const slowRoom = (client) => ownedRoom({ client: { loadDelay: Infinity, ...client } });
 
@@ -97,4 +97,84 @@ test("a disposed replica keeps no content, and says that only the hosts it had h
   expect(await finished).toBe("destroyed");
   expect(ada.events.of("hostLeft")).toEqual([{ hostId: "hero" }]);
   expect(census(ada.replica)).toMatchObject({ hosts: 0, residentContent: 0, stages: 0 });
+});
+
+test("the rest pose does not flash behind a clip that never loaded", async () => {
+  const { room, hero, ada, screen } = await slowRoom();
+  hero.play("idle", { loop: true });
+  await room.advance(0.2);
+  ada.loader.finish();
+  await room.advance(0.2);
+  screen.frames.length = 0;
+  hero.play("run");
+  hero.queue("idle", { fadeIn: 0.3 });
+  await room.advance(2);
+  const totals = screen.frames.map(({ layers }) => layers.reduce((sum, { weight }) => sum + weight, 0));
+  expect(Math.min(...totals)).toBeGreaterThan(0.99);
+});
+
+test("a marker that a download skipped has its true age, whatever the speed did since", async () => {
+  const { room, hero, ada } = await slowRoom();
+  const walk = hero.play("walk");
+  await room.advance(0.5);
+  walk.setSpeed(0.01);
+  await room.advance(0.3);
+  ada.loader.finish();
+  await room.advance(0.02);
+  expect(ada.events.of("marker")).toMatchObject([{ name: "step", late: near(0.56, 1) }]);
+});
+
+test("a loader's shared result is not unloaded while a newer request waits for it", async () => {
+  let finish;
+  const download = new Promise((resolve) => (finish = resolve));
+  const unloaded = [];
+  const { host, at } = localHost({ load: async () => download, unload: (content) => unloaded.push(content) });
+  host.play("idle").stop();
+  at(0.1);
+  host.play("idle");
+  finish({});
+  await new Promise((resolve) => setTimeout(resolve));
+  expect(unloaded).toEqual([]);
+});
+
+test("cycle boundaries count when they are shown: in a fade-out, but not while detached", async () => {
+  const { room, hero, ada, mine, screen } = await ownedRoom();
+  const run = hero.play("run", { loop: true });
+  await room.advance(1.25);
+  mine.detach();
+  await room.advance(1);
+  mine.attach(screen);
+  await room.advance(0.1);
+  run.stop(0.4);
+  await room.advance(1);
+  expect(ada.events.of("loopPresented").map(({ cycle }) => cycle)).toEqual([1, 2, 5]);
+});
+
+test.each([1, -1.7])("a loop at speed %d that nobody listens to is shown where its timeline is", async (speed) => {
+  const { host, at } = localHost();
+  let shown;
+  host.attach({ key: 1, present: ([layer]) => (shown = layer && { cycle: layer.cycle, time: layer.time }) });
+  const run = host.play("run", { loop: true, speed });
+  await new Promise((resolve) => setTimeout(resolve));
+  for (let frame = 0; frame < 400; frame++) {
+    at(frame ** 2 / 1000);
+    expect(shown).toEqual({ cycle: run.cycle, time: near(run.time) });
+  }
+});
+
+test("a paused picture is checked against a new skeleton", async () => {
+  const { room, hero, ada, mine } = await ownedRoom();
+  hero.play("idle");
+  await room.advance(0.5);
+  mine.pause();
+  const tailless = ada.show("hero", { check: () => "no tail" });
+  await room.advance(0.1);
+  expect([tailless.history("idle"), ada.events.of("error")]).toMatchObject([[], [{ code: "incompatible" }]]);
+});
+
+test("a preload that waits is rejected when its replica is disposed of", async () => {
+  const { replica } = localHost({ load: () => new Promise(() => {}) });
+  const preload = replica.preload(["idle"]);
+  replica.dispose();
+  await expect(preload).rejects.toMatchObject({ code: "destroyed" });
 });

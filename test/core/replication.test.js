@@ -122,3 +122,39 @@ test("a save with any byte altered, or cut anywhere, is refused whole", async ()
     }
   });
 });
+
+test.each([0.1, 0.15, 61])("the clock recovers within 5 s of standing still for %d s", async (seconds) => {
+  const { room, hero, ada, mine } = await ownedRoom({ network: { delay: 0.1, jitter: 0.03 } });
+  const idle = hero.play("idle", { loop: true });
+  await room.advance(20);
+  room.time.stall(seconds);
+  ada.clockOffset -= seconds;
+  await room.advance(5);
+  expect(Math.abs(mine.track("base").time - idle.time)).toBeLessThan(0.004);
+});
+
+test("a clone's past is no news to its observers", async () => {
+  const { room, hero, ada } = await ownedRoom();
+  hero.play("walk", { hold: true, lateBind: "replayOnce" });
+  await room.advance(1.2);
+  ada.events.all.length = 0;
+  const screen = ada.show("twin");
+  hero.clone("twin");
+  await room.advance(0.3);
+  expect(screen.layers).toMatchObject([{ time: 1 }]);
+  expect([ada.events.of("marker"), ada.events.of("ended")]).toEqual([[], []]);
+});
+
+test("a narrow line that cannot say so builds no backlog", async () => {
+  const BYTES_PER_SECOND = 8000;
+  const { room, ada } = await ownedRoom();
+  let freeAt = 0;
+  ada.network.down.intercept = (packet) => {
+    freeAt = Math.max(freeAt, room.time.now) + packet.length / BYTES_PER_SECOND;
+    room.time.after(freeAt - room.time.now + 0.05, () => ada.link.receive(packet));
+  };
+  const hosts = Array.from({ length: 50 }, (_, i) => room.authority.spawn(`host${i}`));
+  room.time.every(1 / 20, () => hosts.map((host) => host.play("idle", { loop: true })));
+  await room.advance(30);
+  expect(freeAt - room.time.now).toBeLessThan(2);
+});

@@ -1,0 +1,50 @@
+import { advance } from "../playback/advance.ts";
+import { isActive, type PlaybackRecord, wasCutShort } from "../playback/record.ts";
+import { nominalRate, positionAt } from "../playback/timeline.ts";
+
+/** What is moved further than this is no matter of delay, and the picture jumps. */
+export const LONGEST_HEAD_START = 1.5;
+
+/** What news is to the playback that it changes. "deferred" is an answer that moves its start to a moment from now. */
+export type NewsKind = "news" | "answer" | "deferred";
+
+/**
+ * The picture had begun, or begun to fade out, when an answer moved that instant later. No easing of a position can
+ * hide this, so the picture goes on by the record that it had, until the authority's has caught up.
+ */
+export class HeadStart {
+  /** What is shown. */
+  record: PlaybackRecord;
+  /** Its start was moved, and not its end. */
+  readonly isEarly: boolean;
+  readonly #told: PlaybackRecord;
+  /** On the replica's clock, which goes on when the host's stands. */
+  readonly #giveUpAt: number;
+
+  constructor(was: PlaybackRecord, is: PlaybackRecord, now: number) {
+    this.record = was;
+    this.isEarly = is.phase === "scheduled";
+    this.#told = is;
+    this.#giveUpAt = now + LONGEST_HEAD_START;
+  }
+
+  static isNeeded(was: PlaybackRecord, is: PlaybackRecord, kind: NewsKind): boolean {
+    if (is.phase === "scheduled") return kind === "deferred" && was.phase !== "scheduled";
+    if (was.cause === "superseded" && isActive(is)) return true;
+    const fadesLater = is.phase !== "stopping" || is.weight.at > was.weight.at;
+    const isSameFade = wasCutShort(was) && wasCutShort(is) && was.weight.over === is.weight.over;
+    return fadesLater && (isSameFade || (kind !== "news" && was.cause === "ended"));
+  }
+
+  /** Moves on. False once the authority's record is to be shown. `isOvertaken` says that a successor is early. */
+  follow(logical: PlaybackRecord, at: number, now: number, isOvertaken: boolean): boolean {
+    [this.record] = advance([this.record], at);
+    if (this.isEarly) return logical.phase === "scheduled" && logical.pauses.length === 0 && now < this.#giveUpAt;
+    if (logical.phase === "done" || logical.leg.index !== this.#told.leg.index || logical.speed !== this.#told.speed)
+      return false;
+    const behind = (positionAt(this.record, at) - positionAt(logical, at)) * nominalRate(logical);
+    const isOnItsWay =
+      this.record.cause === "ended" && behind > 0 && logical.pauses.length === 0 && now < this.#giveUpAt;
+    return logical.cause !== undefined || isOvertaken || isOnItsWay;
+  }
+}
