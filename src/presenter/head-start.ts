@@ -39,12 +39,15 @@ export class HeadStart {
   /** Moves on. False once the authority's record is to be shown. `isOvertaken` says that a successor is early. */
   follow(logical: PlaybackRecord, at: number, now: number, isOvertaken: boolean): boolean {
     [this.record] = advance([this.record], at);
-    if (this.isEarly) return logical.phase === "scheduled" && logical.pauses.length === 0 && now < this.#giveUpAt;
-    if (logical.phase === "done" || logical.leg.index !== this.#told.leg.index || logical.speed !== this.#told.speed)
-      return false;
+    const isUnchanged = logical.leg.index === this.#told.leg.index && logical.speed === this.#told.speed;
+    if (logical.phase === "done" || !isUnchanged) return false;
+    const runs = logical.pauses.length === 0 && now < this.#giveUpAt;
+    // It keeps its pace to the end of a crossfade, since the other half does.
+    const { weight } = this.record;
+    const isFadingIn = logical.phase === "playing" && at < weight.at + weight.over;
+    if (this.isEarly) return runs && (logical.phase === "scheduled" || isFadingIn);
     const behind = (positionAt(this.record, at) - positionAt(logical, at)) * nominalRate(logical);
-    const isOnItsWay =
-      this.record.cause === "ended" && behind > 0 && logical.pauses.length === 0 && now < this.#giveUpAt;
+    const isOnItsWay = runs && this.record.cause === "ended" && behind > 0;
     return logical.cause !== undefined || isOvertaken || isOnItsWay;
   }
 }
