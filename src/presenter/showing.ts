@@ -119,7 +119,7 @@ export class Showing<Content> {
     const changedAt = Math.min(before.at, after.record.anchor);
     if (!this.wasShown && changedAt > before.record.anchor) this.picture.miss({ record: before.record, at: changedAt });
     if (!this.wasShown || this.replay || this.#headStart) return;
-    if (HeadStart.isNeeded(before.record, after.record, kind))
+    if (HeadStart.isNeeded(before.record, after.record, kind, before.at))
       this.#headStart = new HeadStart(before.record, after.record, now);
     else this.picture.correct(before, after, kind !== "news", now);
   }

@@ -120,3 +120,15 @@ test("a guarded clip that holds cannot be set going beside another, nor a guarde
   await room.advance(1);
   expect([(await confirmed).reason, ada.events.of("error")]).toMatchObject(["denied", [{ code: "denied" }]]);
 });
+
+test("a late answer lets no rest pose into a crossfade", async () => {
+  const { room, hero, mine, screen } = await ownedRoom({ network: { delay: 0.5 } });
+  hero.play("idle", { loop: true });
+  hero.play("wave", { track: "warm", weight: 0, loop: true });
+  await room.advance(1);
+  screen.frames.length = 0;
+  mine.play("wave", { loop: true, fadeIn: 1.5 });
+  await room.advance(4);
+  for (const { layers } of screen.frames) expect(layers.reduce((sum, { weight }) => sum + weight, 0)).toBeCloseTo(1, 2);
+  expect(screen.layers.at(-1).time).toBeCloseTo(hero.track("base").time, 2);
+});
