@@ -96,7 +96,7 @@ export class Showing<Content> {
   }
 
   takeAfter(original: Showing<Content>): void {
-    this.#knownLive = original.#knownLive && !original.wasShown;
+    this.#knownLive ||= original.#knownLive && !original.wasShown;
     this.#isInTime = original.wasShown;
     this.changed();
   }
