@@ -146,11 +146,15 @@ export class Lifecycle {
     const what = `${host}'s ${track} at ${this.time.now} s`;
     if (!plain.isSettled(track)) return;
     if (expected?.lateBind === "expireIfMissed" && layers.length === 0) return;
-    expect(
-      layers.map(({ content, time, weight }) => [pinOf(content), time, weight]),
-      what,
-    ).toEqual(
-      plain.layers(track).map(({ pin, time, weight }) => [pin, expect.closeTo(time, 3), expect.closeTo(weight, 3)]),
+    // A loop that stands on a cycle's boundary is at the end of one and the start of the next.
+    const isOnBoundary = expected?.cycles === Infinity && Math.abs(expected.fraction - 0.5) > 0.5 - 1e-9;
+    const shown = layers.map(({ content, time, weight }) => {
+      const isAtEdge = Math.min(time, content.duration - time) < 1e-6;
+      return [pinOf(content), isOnBoundary && isAtEdge ? "boundary" : time, weight];
+    });
+    const timeOf = (time) => (isOnBoundary ? "boundary" : expect.closeTo(time, 3));
+    expect(shown, what).toEqual(
+      plain.layers(track).map(({ pin, time, weight }) => [pin, timeOf(time), expect.closeTo(weight, 3)]),
     );
   }
 
