@@ -9,7 +9,7 @@ import { World } from "./world.mjs";
 
 const STEP = 0.1;
 const STORM_SECONDS = 20;
-/** SPEC gives no figure, and a load that has failed often may be backing off for long. */
+/** Generous, since a load that has failed often may be backing off for long. */
 const CONVERGE_SECONDS = 40;
 
 /** Every kind that `runSeed` counts, in the order of the report. */
