@@ -1,7 +1,12 @@
 // What the commands that read a model share.
-import { type Command, InvalidArgumentError } from "commander";
+import { fileURLToPath } from "node:url";
+import type { Command } from "commander";
 import type { ModelData } from "../gltf/model.ts";
+import { parseBytes } from "./arguments.ts";
 import { withProgress } from "./progress.ts";
+
+/** The demo's character, for when no model is given. */
+export const HUMANOID = fileURLToPath(new URL("../demo/humanoid.glb", import.meta.url));
 
 export interface ModelFlags {
   markers?: string;
@@ -15,14 +20,8 @@ export function addModelInput(command: Command): Command {
     .argument("<model...>", "a .glb or .gltf, by path or URL; several make one catalog, with the first one's skeleton")
     .option("-m, --markers <file>", "a JSON file of markers, windows, clip defaults and blend spaces")
     .option("--buffer-folder <dir>", "another folder that a .gltf's buffers may be in")
-    .option("--max-bytes <bytes>", "the largest model to read (default: 512 MiB)", parseAmount)
+    .option("--max-bytes <bytes>", "the largest model to read (default: 512 MiB)", parseBytes)
     .option("--json", "print the result as JSON");
-}
-
-export function parseAmount(text: string): number {
-  const amount = text.trim() === "" ? Number.NaN : Number(text);
-  if (!(amount >= 0 && amount < Infinity)) throw new InvalidArgumentError("Give a number of 0 or more, as in 0.25.");
-  return amount;
 }
 
 export async function readModelInput(

@@ -78,6 +78,10 @@ test("help has examples and exits with 0, and a wrong command line exits with 2"
   }
   expect(await inFolder({}, "insepct")).toMatchObject({ code: 2, stderr: expect.stringContaining("inspect") });
   expect(await inFolder({}, "bake", "hero.glb")).toMatchObject({ code: 2, stderr: expect.stringContaining("--out") });
+  for (const bytes of ["0", "1.5", "10MB"]) {
+    const run = await inFolder({}, "inspect", "hero.glb", "--max-bytes", bytes);
+    expect(run).toMatchObject({ code: 2, stderr: expect.stringContaining("whole number of bytes") });
+  }
 });
 
 test("names from a model stay text in the terminal", async () => {

@@ -59,6 +59,12 @@ test("a PORT that is no number is refused by name", async () => {
   expect(run.stderr).toMatch(/eighty.*PORT.*65535/);
 });
 
+test("an empty host is refused, and not taken for every address", async () => {
+  const run = playhead(["serve", "--host", ""]);
+  expect(await run.code).toBe(2);
+  expect(run.stderr).toMatch(/--host.*Give an address/);
+});
+
 test("a bare authority serves a baked folder, and gives each client a host", async () => {
   const out = mkdtempSync(join(tmpdir(), "playhead-bare-"));
   onTestFinished(() => rmSync(out, { recursive: true }));

@@ -2,7 +2,8 @@ import { type Command, Option } from "commander";
 import { PlayheadError, quote } from "../../base/errors.ts";
 import { suggestNames } from "../../base/nearest.ts";
 import type { ClipInfo } from "../../catalog/types.ts";
-import { addModelInput, type ModelFlags, parseAmount, readModelInput } from "../model-input.ts";
+import { parseSeconds } from "../arguments.ts";
+import { addModelInput, type ModelFlags, readModelInput } from "../model-input.ts";
 import { examples, printJson, printLine, printTable } from "../output.ts";
 
 interface PoseFlags extends ModelFlags {
@@ -21,7 +22,7 @@ export function addPose(program: Command): void {
     .description("print a joint's transform, relative to the model, in a clip at a time")
     .requiredOption("-c, --clip <name>", "the clip")
     .requiredOption("-j, --joint <name>", "the joint, by name or by its index in the glTF file")
-    .option("-t, --time <seconds>", "the time in the clip", parseAmount, 0)
+    .option("-t, --time <seconds>", "the time in the clip", parseSeconds, 0)
     .addOption(new Option("--at <marker>", "the time of this marker instead").conflicts("time"));
   addModelInput(command)
     .addHelpText(

@@ -1,4 +1,5 @@
-import { type Command, InvalidArgumentError } from "commander";
+import type { Command } from "commander";
+import { parsePort } from "../arguments.ts";
 import { count, examples, printJson, printLine, printNote } from "../output.ts";
 import type { Sources } from "../replay/session.ts";
 
@@ -42,9 +43,4 @@ async function replay(file: string, flags: ReplayFlags): Promise<void> {
   if (flags.json) printJson({ url, duration, hosts, truncated });
   else printLine(`Replaying ${duration.toFixed(1)} s of ${count(hosts, "host")} at ${url} (Ctrl+C stops it)`);
   if (flags.open && !flags.json && process.stdout.isTTY) openInBrowser(url);
-}
-
-function parsePort(text: string): number {
-  if (!/^\d+$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError("Give a port from 0 to 65535.");
-  return Number(text);
 }

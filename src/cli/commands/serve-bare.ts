@@ -1,15 +1,13 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { serve } from "../../adapters/ws-server/index.ts";
 import { Authority } from "../../authority/authority.ts";
 import { CATALOG_FILE } from "../../baked/catalog-file.ts";
 import { loadCatalog } from "../../baked/index.ts";
 import { PlayheadError } from "../../base/errors.ts";
-import { readModelInput } from "../model-input.ts";
+import { HUMANOID, readModelInput } from "../model-input.ts";
 import type { Demo, DemoOptions } from "./serve.ts";
 
-const HUMANOID = fileURLToPath(new URL("../../demo/humanoid.glb", import.meta.url));
 /** A host outlives its owner's connection by this long, so that a reconnect finds it as it was. */
 const GRACE_MS = 10_000;
 

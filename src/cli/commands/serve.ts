@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Command, Option } from "commander";
 import { describeCause, PlayheadError } from "../../base/errors.ts";
+import { parseHost, parsePort } from "../arguments.ts";
 import { examples, printJson, printLine, printNote } from "../output.ts";
 
 /** What the demo's server, which is built apart into dist/demo, is given. */
@@ -33,7 +34,7 @@ export function addServe(program: Command): void {
     .description("serve the demo, or a bare authority")
     .argument("[model...]", "a .glb or .gltf, then more files of clips for it (default: the demo's own character)")
     .addOption(new Option("-p, --port <port>", "0 picks a free one").env("PORT").default(8080).argParser(parsePort))
-    .option("--host <address>", "the address to listen on; 0.0.0.0 lets other machines in", "127.0.0.1")
+    .option("--host <address>", "the address to listen on; 0.0.0.0 lets other machines in", parseHost, "127.0.0.1")
     .option("-m, --markers <file>", "with --bare: a JSON file of markers, windows, clip defaults and blend spaces")
     .option("--bare", "no pages: each client owns a host named by its id; the model may be a baked folder")
     .option("--json", "print the URL as JSON")
@@ -46,11 +47,6 @@ export function addServe(program: Command): void {
       if (json) printJson({ url: server.url });
       else printLine(`${bare ? "The authority is at" : "Open the demo at"} ${server.url}`);
     });
-}
-
-function parsePort(text: string): number {
-  if (/^\d+$/.test(text.trim()) && Number(text) <= 65_535) return Number(text);
-  throw new InvalidArgumentError("Give a whole number from 0 to 65535.");
 }
 
 async function startDemo(options: DemoOptions): Promise<Demo> {

@@ -1,5 +1,4 @@
 import { basename } from "node:path";
-import { fileURLToPath } from "node:url";
 import { catalogUrl, fetchClipFile } from "../../baked/folder.ts";
 import { loadCatalog } from "../../baked/load-catalog.ts";
 import { PlayheadError, quote } from "../../base/errors.ts";
@@ -7,7 +6,7 @@ import type { ClipInfo } from "../../catalog/types.ts";
 import { resolveReading } from "../../gltf/reading.ts";
 import { openFile } from "../../gltf/source.ts";
 import { openRecording, type Recording } from "../../recording/index.ts";
-import { readModelInput } from "../model-input.ts";
+import { HUMANOID, readModelInput } from "../model-input.ts";
 import type { Session } from "./types.ts";
 
 /** Where the clips' content may be found. A recording holds only their pins. */
@@ -27,7 +26,6 @@ export interface OpenSession {
   clipFile(name: string, version: string): Promise<Uint8Array | undefined>;
 }
 
-const HUMANOID = fileURLToPath(new URL("../../demo/humanoid.glb", import.meta.url));
 /** The most that Node reads at once. */
 const MOST_BYTES = 2 ** 31 - 1;
 const READING = resolveReading({});
