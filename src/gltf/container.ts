@@ -56,13 +56,18 @@ function splitChunks(bytes: Uint8Array, view: DataView, label: string): Map<numb
 function parseRoot(bytes: Uint8Array, label: string): Root {
   let end = bytes.length;
   while (bytes[end - 1] === 0) end--; // Some exporters pad with zeros.
-  let json: { asset?: { version?: unknown } } | null;
+  let json: { asset?: { version?: unknown }; format?: unknown } | null;
   try {
     json = JSON.parse(new TextDecoder().decode(bytes.subarray(0, end)));
   } catch (cause) {
     throw badModel(`${label} holds broken JSON (${describeCause(cause)}). ${AGAIN}`);
   }
   const version = json?.asset?.version;
+  if (version === undefined && json?.format === "playhead-catalog") {
+    throw badModel(
+      `${label} is a baked catalog. Load it with "playhead/baked", or name the model that it was baked from.`,
+    );
+  }
   if (typeof version !== "string" && typeof version !== "number") {
     throw badModel(`${label} is JSON but not a glTF model, as it has no asset.version. Name a .glb or .gltf file.`);
   }

@@ -1,4 +1,5 @@
 const CONVERT = "Convert it to glTF (.glb) with Blender";
+export const IS_RECORDING = 'is a recording. Open it with "playhead replay".';
 
 /** A pattern for a file's first bytes, one character to a byte, and what to say of such a file. */
 type Kind = readonly [RegExp, string];
@@ -14,6 +15,9 @@ const STAND_INS: readonly Kind[] = [
 const KINDS: readonly Kind[] = [
   ...STAND_INS,
   [/^(Kaydara FBX Binary|\s*; FBX |\s*FBXHeaderExtension)/, `is an FBX file. ${CONVERT} or FBX2glTF.`],
+  [/^glTF/, "is a glTF model, which is not what is wanted here. Check the file name."],
+  [/^PHRC/, IS_RECORDING],
+  [/^PHCL/, 'is a baked clip. Load its folder with "playhead/baked", or name the model that it was baked from.'],
   [/^BLENDER/, "is a Blender project. Export it with File > Export > glTF 2.0."],
   [/<COLLADA\b/, `is a Collada file. ${CONVERT}.`],
   [/^(PXR-USDC|#usda )/, `is a USD file. ${CONVERT}.`],

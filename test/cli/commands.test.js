@@ -48,6 +48,7 @@ test.each([
   [["inspect", "folder"], /"folder" is a folder/],
   [["inspect", "gone.glb"], /"gone.glb" does not exist/],
   [["inspect", "empty.glb"], /"empty.glb" is empty/],
+  [["inspect", "hero.glb", "-m", "hero.glb"], /"hero.glb" is a glTF model/],
   [["bake", "hero.fbx", "-o", "out"], /"hero.fbx" is an FBX file. Convert/],
   [["bake", "hero.glb", "-o", "empty.glb"], /empty.glb.*a file is where a folder must be/],
   [["pose", "hero.glb", "-c", "wav", "-j", "hips"], /Nearest: "wave"/],

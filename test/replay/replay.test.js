@@ -76,15 +76,17 @@ test("it sums the recording up, answers only on loopback names, and stops cleanl
 
 test("what is no recording gets one line that names it", () => {
   mkdirSync(join(folder, "a-folder"));
-  for (const file of [
-    save("empty", ""),
-    save("page.html", "<!doctype html>"),
-    save("a.glb", readFileSync(HUMANOID)),
-    "a-folder",
-    "missing",
+  for (const [file, cause] of [
+    [save("empty", ""), " is empty"],
+    [save("page.html", "<!doctype html>"), " is an HTML page"],
+    [save("pointer", "version https://git-lfs.github.com/spec/v1"), " is a Git LFS pointer"],
+    [save("a.glb", readFileSync(HUMANOID)), " is a glTF model"],
+    [save("later", "PHRC\x63"), ": The recording cannot be opened"],
+    ["a-folder", " is a folder"],
+    ["missing", " does not exist"],
   ]) {
     const { status, stderr } = playhead("replay", file);
-    expect([status, stderr]).toEqual([1, expect.stringMatching(new RegExp(`^playhead: "${file}".*\n$`))]);
+    expect([status, stderr]).toEqual([1, expect.stringMatching(new RegExp(`^playhead: "${file}"${cause}.*\n$`))]);
   }
   expect(playhead("replay", "missing", "--port", "x").status).toBe(2);
 });

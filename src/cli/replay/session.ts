@@ -3,6 +3,7 @@ import { catalogUrl, fetchClipFile } from "../../baked/folder.ts";
 import { loadCatalog } from "../../baked/load-catalog.ts";
 import { PlayheadError, quote } from "../../base/errors.ts";
 import type { ClipInfo } from "../../catalog/types.ts";
+import { describeForeign, IS_RECORDING } from "../../gltf/foreign.ts";
 import { resolveReading } from "../../gltf/reading.ts";
 import { openFile } from "../../gltf/source.ts";
 import { openRecording, type Recording } from "../../recording/index.ts";
@@ -81,9 +82,10 @@ function openLabelled(bytes: Uint8Array, label: string): Recording {
   try {
     return openRecording(bytes);
   } catch (cause) {
-    throw cause instanceof PlayheadError
-      ? new PlayheadError(cause.code, `${label}: ${cause.message}`, { cause })
-      : cause;
+    if (!(cause instanceof PlayheadError)) throw cause;
+    const foreign = describeForeign(bytes);
+    const message = foreign && foreign !== IS_RECORDING ? `${label} ${foreign}` : `${label}: ${cause.message}`;
+    throw new PlayheadError(cause.code, message, { cause });
   }
 }
 
