@@ -1,11 +1,11 @@
-import { once } from "node:events";
 import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { basename } from "node:path";
 import { fileURLToPath } from "node:url";
 import { PlayheadError } from "playhead";
 import { serve } from "playhead/ws-server";
-import { describeCause, printable, quote } from "../../src/base/errors.ts";
+import { listen } from "../../src/adapters/ws-server/listen.ts";
+import { quote } from "../../src/base/errors.ts";
 import type { Demo, DemoOptions } from "../../src/cli/commands/serve.ts";
 import { readModel } from "../../src/gltf/read-model.ts";
 import type { RoomName, Setup } from "../messages.ts";
@@ -65,23 +65,6 @@ function describe(models: string[], isOwn: boolean, library: Library, cast: Cast
     cast: Object.fromEntries(roles),
     strafes: cast.strafes,
   };
-}
-
-async function listen(http: Server, host: string, port: number): Promise<void> {
-  try {
-    await once(http.listen(port, host), "listening");
-  } catch (cause) {
-    if ((cause as NodeJS.ErrnoException).code === "EADDRINUSE") {
-      throw new PlayheadError(
-        "port-in-use",
-        `Port ${port} is already in use. Set PORT to another; 0 picks a free one.`,
-      );
-    }
-    throw new PlayheadError(
-      "listen-failed",
-      `Cannot listen at port ${port} on ${printable(host)}: ${describeCause(cause)}`,
-    );
-  }
 }
 
 /** Returns the function that closes the room. */

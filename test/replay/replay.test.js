@@ -70,7 +70,7 @@ test("it sums the recording up, answers only on loopback names, and stops cleanl
   const answer = await new Promise((resolve) => get(`${url}recording`, { headers: { host: "game.example" } }, resolve));
   expect(answer.resume().statusCode).toBe(403);
   const taken = playhead("replay", "room.playhead", "--port", new URL(url).port);
-  expect([taken.status, taken.stderr]).toEqual([1, expect.stringMatching(/^playhead: Cannot listen.*\n$/)]);
+  expect([taken.status, taken.stderr]).toEqual([1, expect.stringMatching(/^playhead: Port .* in use.*\n$/)]);
   expect(await command.stop()).toBe(0);
 });
 

@@ -1,9 +1,8 @@
-import { once } from "node:events";
 import { createServer, type Server as HttpServer, type ServerResponse } from "node:http";
 import { Registry } from "prom-client";
 import type { Authority } from "../../authority/authority.ts";
-import { describeCause, PlayheadError, printable } from "../../base/errors.ts";
 import type { Reporter } from "../reporter.ts";
+import { listen } from "./listen.ts";
 import { registerMetrics } from "./metrics.ts";
 import type { Settings } from "./settings.ts";
 import { pathOf } from "./upgrades.ts";
@@ -32,25 +31,11 @@ export async function standAlone(
     reporter.guard("onRequest", route, () => (response.headersSent ? response.destroy() : answer(response, 500, "")));
   });
   server.maxConnections = settings.maxConnections + SPARE_CONNECTIONS;
-  try {
-    await once(server.listen(settings.port, settings.host), "listening");
-  } catch (cause) {
-    throw cannotListen(cause as NodeJS.ErrnoException, settings);
-  }
+  await listen(server, settings.host, settings.port ?? 0);
   // Running out of file descriptors is reported here, and passes.
   return server.on("error", (cause) => reporter.failed("Accepting a connection", cause));
 }
 
 function answer(response: ServerResponse, status: number, body: string, type = "text/plain; charset=utf-8"): void {
   response.writeHead(status, { "content-type": type, "cache-control": "no-store" }).end(body);
-}
-
-function cannotListen(cause: NodeJS.ErrnoException, { host, port }: Settings): PlayheadError {
-  const where = `${port} on ${printable(host)}`;
-  if (cause.code === "EADDRINUSE") {
-    const advice = "Stop what uses it, or choose another port (0 picks a free one).";
-    return new PlayheadError("port-in-use", `Port ${where} is already in use. ${advice}`, { cause });
-  }
-  const message = `Cannot listen at port ${where} (${describeCause(cause)}). Choose another host or port.`;
-  return new PlayheadError("listen-failed", message, { cause });
 }

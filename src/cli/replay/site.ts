@@ -1,10 +1,10 @@
 import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 import { createServer, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { extname } from "node:path";
-import { describeCause, PlayheadError, quote } from "../../base/errors.ts";
+import { listen } from "../../adapters/ws-server/listen.ts";
+import { describeCause, quote } from "../../base/errors.ts";
 import { modelFiles } from "./model-files.ts";
 import type { OpenSession } from "./session.ts";
 
@@ -41,14 +41,7 @@ export async function serveSession(
     if (!/^(127\.0\.0\.1|localhost)(:\d+)?$/.test(request.headers.host ?? "")) answer(response, 403, "Use 127.0.0.1");
     else route(request.url ?? "/", response).catch((error) => answer(response, 500, describeCause(error)));
   });
-  try {
-    await once(server.listen(port, "127.0.0.1"), "listening");
-  } catch (cause) {
-    const code = (cause as NodeJS.ErrnoException).code === "EADDRINUSE" ? "port-in-use" : "listen-failed";
-    throw new PlayheadError(code, `Cannot listen at port ${port} (${describeCause(cause)}). Leave --port out.`, {
-      cause,
-    });
-  }
+  await listen(server, "127.0.0.1", port);
   for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => server.close().closeAllConnections());
   return `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
 }
