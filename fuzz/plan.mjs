@@ -1,4 +1,4 @@
-export const BATCH_INPUTS = 200;
+const BATCH_INPUTS = 200;
 
 /** Each target's batches in a round. What comes from the network gets most, as anyone can send it. */
 const SHARES = {

@@ -12,7 +12,7 @@ import { mergeParts } from "./shapes.ts";
 const KEYS_PER_SECOND = 30;
 const MOTIONS = [idle, dance, kickDance, wave, attack, ...combo, flinch, die, ...gaits];
 
-export interface HumanoidOptions {
+interface HumanoidOptions {
   /** Default "plain". */
   look?: keyof typeof LOOKS;
   /** Default: all of them. */

@@ -24,7 +24,7 @@ const Message: v.GenericSchema<string, ToServer> = v.pipe(
   ]),
 );
 
-export interface SideChannel {
+interface SideChannel {
   /** By the secret that each page's replicas connect with. */
   readonly visitors: ReadonlyMap<string, Visitor>;
   close(): void;

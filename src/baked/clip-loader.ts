@@ -1,9 +1,9 @@
 import type { ClipInfo } from "../catalog/types.ts";
 import { parseClipFile } from "../gltf/clip-file.ts";
-import { checkOptionNames } from "../gltf/options.ts";
 import { resolveReading } from "../gltf/reading.ts";
 import { labelOf } from "../gltf/source.ts";
 import { Clip } from "../pose/clip.ts";
+import { checkOptionNames } from "../pose/options.ts";
 import { catalogUrl, fetchClipFile } from "./folder.ts";
 
 export interface ClipLoaderOptions {

@@ -1,8 +1,9 @@
 import { badArgument } from "../base/checks.ts";
 import { Catalog } from "../catalog/catalog.ts";
-import { checkOptionNames, LOAD_OPTIONS, type LoadOptions } from "../gltf/options.ts";
+import { LOAD_OPTIONS, type LoadOptions } from "../gltf/options.ts";
 import { resolveReading } from "../gltf/reading.ts";
 import { labelOf, readUrl } from "../gltf/source.ts";
+import { checkOptionNames } from "../pose/options.ts";
 import { parseCatalogFile } from "./catalog-file.ts";
 import { catalogUrl } from "./folder.ts";
 

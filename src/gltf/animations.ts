@@ -7,7 +7,7 @@ import { findBrokenKey, PATHS, valuesPerKey, WIDTHS, withoutRepeats } from "./ke
 import { badModel, conform } from "./refusal.ts";
 import { Channel, type Entry, entry, type Root, Sampler } from "./schema.ts";
 
-export interface AnimationContext {
+interface AnimationContext {
   root: Root;
   buffers: Buffers;
   skeleton: SkeletonData;

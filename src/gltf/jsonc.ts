@@ -10,7 +10,7 @@ import { PlayheadError, quote } from "../base/errors.ts";
 import { describeForeign } from "./foreign.ts";
 import { type Path, pathText } from "./refusal.ts";
 
-export interface Jsonc {
+interface Jsonc {
   value: unknown;
   /** The file, the line and the entry, for a message. */
   where(path: Path): string;

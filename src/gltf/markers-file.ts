@@ -6,7 +6,7 @@ import { parseJsonc } from "./jsonc.ts";
 import { BlendEntry, ClipEntry, FileEntry, MarkerEntry, PointEntry } from "./markers-schema.ts";
 import { describeIssue, type Path, pathOf } from "./refusal.ts";
 
-export type ClipNotes = Pick<ClipInfo, "markers" | "defaults" | "clientMay">;
+type ClipNotes = Pick<ClipInfo, "markers" | "defaults" | "clientMay">;
 
 export interface MarkersFile {
   clips: Map<string, ClipNotes>;

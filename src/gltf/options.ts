@@ -1,4 +1,3 @@
-import { checkObject, unknownKey } from "../base/checks.ts";
 import type { Limits } from "../base/limits.ts";
 import type { FileSource } from "./source.ts";
 
@@ -24,9 +23,3 @@ export interface ModelOptions extends LoadOptions {
 }
 
 export const LOAD_OPTIONS = ["maxBytes", "stallTimeout", "limits", "signal"];
-
-export function checkOptionNames(options: unknown, what: string, known: readonly string[]): void {
-  for (const key of Object.keys(checkObject(options, `${what}'s options`))) {
-    if (!known.includes(key)) throw unknownKey(key, what, known);
-  }
-}

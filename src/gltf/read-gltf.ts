@@ -11,7 +11,7 @@ import { badModel, inContext } from "./refusal.ts";
 import { entry } from "./schema.ts";
 import { isInside, labelOf, type OpenFile, readUrl } from "./source.ts";
 
-export interface GltfOptions extends ReadOptions {
+interface GltfOptions extends ReadOptions {
   bufferFolder: URL | undefined;
   /** Told of each external buffer before it is read. */
   onBuffer?: (url: URL) => void;

@@ -1,5 +1,6 @@
-import { badArgument, checkObject, unknownKey } from "../base/checks.ts";
+import { badArgument } from "../base/checks.ts";
 import { PlayheadError } from "../base/errors.ts";
+import { checkOptionNames } from "../pose/options.ts";
 import type { Replica } from "../replica/replica.ts";
 import { styleSheet } from "./dom.ts";
 import { Panel } from "./panel.ts";
@@ -32,9 +33,7 @@ export function mountInspector<Content>(replica: Replica<Content>, options: Insp
   if (typeof replica?.hosts !== "function" || typeof replica.connect !== "function") {
     throw badArgument("The first argument of mountInspector", "a Replica", replica);
   }
-  for (const key of Object.keys(checkObject(options, "options"))) {
-    if (key !== "parent") throw unknownKey(key, "mountInspector", ["parent"]);
-  }
+  checkOptionNames(options, "mountInspector", ["parent"]);
   const { parent } = options;
   if (parent !== undefined && typeof parent?.append !== "function") throw badArgument("parent", "an element", parent);
 

@@ -32,7 +32,7 @@ export function prepareChannel(data: ChannelData): Channel {
 }
 
 /** For use outside a frame: it allocates. */
-export function valueAt(channel: Channel, time: number): Float64Array {
+function valueAt(channel: Channel, time: number): Float64Array {
   const value = new Float64Array(channel.width);
   sampleTime[0] = time;
   sample(channel, value);

@@ -2,7 +2,7 @@ import { badArgument, checkObject, unknownKey } from "../base/checks.ts";
 import type { PosePool } from "./workers/pool.ts";
 import type { Queue } from "./workers/queue.ts";
 
-export function checkOptions(options: unknown, what: string, known: readonly string[]): void {
+export function checkOptionNames(options: unknown, what: string, known: readonly string[]): void {
   for (const key of Object.keys(checkObject(options, `The options of ${what}`))) {
     if (!known.includes(key)) throw unknownKey(key, what, known);
   }

@@ -6,7 +6,7 @@ import { type Clip, checkClip } from "./clip.ts";
 import { blendMorphs, evaluate } from "./evaluate.ts";
 import { maskProblem } from "./mask.ts";
 import { Matrices } from "./matrices.ts";
-import { checkOptions, queueOf } from "./options.ts";
+import { checkOptionNames, queueOf } from "./options.ts";
 import { Skeleton } from "./skeleton.ts";
 import { stack } from "./stack.ts";
 import type { PosePool } from "./workers/pool.ts";
@@ -34,7 +34,7 @@ export class Pose implements Evaluator<Clip> {
 
   constructor(skeleton: Skeleton, options: PoseOptions = {}) {
     if (!(skeleton instanceof Skeleton)) throw badArgument("skeleton", "a model's skeleton", skeleton);
-    checkOptions(options, "Pose", ["pool"]);
+    checkOptionNames(options, "Pose", ["pool"]);
     this.key = this.skeleton = skeleton;
     this.matrices = new Matrices(skeleton, queueOf(options.pool));
     this.morphs = skeleton.restMorphs.length > 0 ? skeleton.restMorphs.slice() : undefined;

@@ -21,7 +21,7 @@ export function button(label: string, onClick: () => unknown, className = ""): H
   return element;
 }
 
-export interface SliderOptions {
+interface SliderOptions {
   value: number;
   min?: number;
   max: number;

@@ -4,7 +4,7 @@ import type { NodeData } from "../../pose/data.ts";
 import { MOVES } from "../../pose/layout.ts";
 import { LocalPose } from "../../pose/local-pose.ts";
 import type { Evaluator } from "../../presenter/types.ts";
-import { sharedSkeleton } from "../three/shared-skeleton.ts";
+import { sharedSkeleton } from "../shared-skeleton.ts";
 import { type FileNode, findNodes, isPart } from "./nodes.ts";
 import type { BabylonNode, Part } from "./types.ts";
 

@@ -4,10 +4,10 @@ import type { Clip } from "../../pose/clip.ts";
 import { LocalPose } from "../../pose/local-pose.ts";
 import { Matrices } from "../../pose/matrices.ts";
 import type { Queue } from "../../pose/workers/queue.ts";
+import { sharedSkeleton } from "../shared-skeleton.ts";
 import { goDirect } from "./direct.ts";
 import { ObjectWriter } from "./object-writer.ts";
 import { readSceneNodes, type SceneNodes } from "./scene-nodes.ts";
-import { sharedSkeleton } from "./shared-skeleton.ts";
 
 const characters = new WeakMap<Object3D, Character>();
 

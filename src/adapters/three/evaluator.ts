@@ -3,7 +3,7 @@ import { badArgument, checkBoolean } from "../../base/checks.ts";
 import type { Layer } from "../../playback/types.ts";
 import type { Clip } from "../../pose/clip.ts";
 import type { Mask } from "../../pose/mask.ts";
-import { checkOptions, queueOf } from "../../pose/options.ts";
+import { checkOptionNames, queueOf } from "../../pose/options.ts";
 import type { PosePool } from "../../pose/workers/pool.ts";
 import type { Queue } from "../../pose/workers/queue.ts";
 import type { Evaluator } from "../../presenter/types.ts";
@@ -38,7 +38,7 @@ export interface ThreeEvaluator extends Evaluator<Clip> {
  */
 export function threeEvaluator(root: Object3D, options: ThreeEvaluatorOptions = {}): ThreeEvaluator {
   if (!root?.isObject3D) throw badArgument("root", "a three.js object, such as gltf.scene", root);
-  checkOptions(options, "threeEvaluator", ["direct", "pool"]);
+  checkOptionNames(options, "threeEvaluator", ["direct", "pool"]);
   const { direct = false, pool } = options;
   checkBoolean(direct, "direct");
   const queue = queueOf(pool);

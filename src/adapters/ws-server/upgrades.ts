@@ -2,7 +2,7 @@ import { type Server as HttpServer, type IncomingMessage, STATUS_CODES } from "n
 import type { Duplex } from "node:stream";
 import { PlayheadError, quote } from "../../base/errors.ts";
 
-export type UpgradeHandler = (request: IncomingMessage, socket: Duplex, head: Buffer) => void;
+type UpgradeHandler = (request: IncomingMessage, socket: Duplex, head: Buffer) => void;
 
 /** One listener for each HTTP server, so that it can tell when a path is nobody's. */
 const routers = new WeakMap<HttpServer, { routes: Map<string, UpgradeHandler>; listener: UpgradeHandler }>();

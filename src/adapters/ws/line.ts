@@ -6,7 +6,7 @@ import type { ConnectOptions, Socket } from "./types.ts";
 /** With more than this unsent, packets are dropped: the replica repeats whatever still matters. */
 const MAX_UNSENT_BYTES = 256 * 1024;
 
-export interface LineOptions extends Pick<ConnectOptions, "intercept"> {
+interface LineOptions extends Pick<ConnectOptions, "intercept"> {
   /** The server, for messages. */
   address: string;
   link(channel: Channel): Link;

@@ -11,7 +11,7 @@ export interface Track {
   readonly targets: Target[];
 }
 
-export interface Property {
+interface Property {
   readonly group: number;
   /** 0 for translation, 1 for rotation, 2 for scale. */
   readonly index: number;

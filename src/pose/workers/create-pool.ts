@@ -2,7 +2,7 @@ import { badArgument, checkFunction } from "../../base/checks.ts";
 import { describeCause } from "../../base/errors.ts";
 import { kernelInfo, loadKernel } from "../kernel/kernel.ts";
 import { binary } from "../kernel/shared-binary.generated.ts";
-import { checkOptions } from "../options.ts";
+import { checkOptionNames } from "../options.ts";
 import type { PosePool } from "./pool.ts";
 import { Queue } from "./queue.ts";
 import { startThread, type Thread } from "./thread.ts";
@@ -28,7 +28,7 @@ export interface PosePoolOptions {
  * for (const id of ids) replica.host(id).attach(new Pose(model.skeleton, { pool }));
  */
 export async function createPosePool(options: PosePoolOptions = {}): Promise<PosePool> {
-  checkOptions(options, "createPosePool", ["workers", "onFallback"]);
+  checkOptionNames(options, "createPosePool", ["workers", "onFallback"]);
   const { workers = Math.min(countCores() - 1, MOST_BY_DEFAULT), onFallback = warn } = options;
   if (!Number.isInteger(workers) || workers < 0 || workers > MOST_WORKERS) {
     throw badArgument("workers", `a whole number from 0 to ${MOST_WORKERS}`, workers);

@@ -1,5 +1,5 @@
 /** All that a worker is given. */
-export interface Assignment {
+interface Assignment {
   module: WebAssembly.Module;
   memory: WebAssembly.Memory;
   queue: number;

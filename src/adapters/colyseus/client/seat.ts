@@ -4,7 +4,7 @@ import { CHECKS_PER_TIMEOUT } from "../../ws/framing.ts";
 import { type Answer, CloseCode, CONTROL, PACKET, type Request } from "../messages.ts";
 import type { ClientRoom } from "./types.ts";
 
-export interface SeatOptions {
+interface SeatOptions {
   key: string;
   timeout: number;
   /** Whether the room's connection is ours to end. */

@@ -1,5 +1,5 @@
-import type { SkeletonData } from "../../pose/data.ts";
-import { Skeleton } from "../../pose/skeleton.ts";
+import type { SkeletonData } from "../pose/data.ts";
+import { Skeleton } from "../pose/skeleton.ts";
 
 const skeletons = new Map<string, WeakRef<Skeleton>>();
 const forgetting = new FinalizationRegistry<string>((key) => {
