@@ -15,7 +15,7 @@ const HOSTS_PER_PAGE = 6;
 async function main(): Promise<void> {
   document.adoptedStyleSheets = [styleSheet(TIMELINE_STYLES)];
   const session: Session = await (await download("session.json")).json();
-  const recording = openRecording(new Uint8Array(await (await download("recording")).arrayBuffer()));
+  const recording = openRecording(await (await download("recording")).arrayBuffer());
   setText(document.getElementById("file") as Node, session.file);
   for (const notice of session.notices) notify(notice);
 

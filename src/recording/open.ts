@@ -1,4 +1,4 @@
-import { checkFinite } from "../base/checks.ts";
+import { badArgument, checkFinite, checkObject, unknownKey } from "../base/checks.ts";
 import { crc32 } from "../base/crc32.ts";
 import { describeCause, PlayheadError } from "../base/errors.ts";
 import { type Limits, resolveLimits } from "../base/limits.ts";
@@ -28,10 +28,15 @@ interface Frame {
  * const recording = openRecording(readFileSync("room.playhead"));
  * recording.layersAt("knight", 12.5);
  */
-export function openRecording(bytes: Uint8Array, options: { limits?: Partial<Limits> } = {}): Recording {
+export function openRecording(bytes: Uint8Array | ArrayBuffer, options: { limits?: Partial<Limits> } = {}): Recording {
+  const file = bytes instanceof ArrayBuffer ? new Uint8Array(bytes) : bytes;
+  if (!ArrayBuffer.isView(file)) throw badArgument("The recording", "a file's bytes", bytes);
+  for (const key of Object.keys(checkObject(options, "The options of openRecording"))) {
+    if (key !== "limits") throw unknownKey(key, "openRecording", ["limits"]);
+  }
   const limits = resolveLimits(options.limits);
   try {
-    return new OpenRecording(bytes, limits);
+    return new OpenRecording(file, limits);
   } catch (cause) {
     throw new PlayheadError("bad-recording", `The recording cannot be opened: ${describeCause(cause)}`, { cause });
   }
@@ -50,8 +55,7 @@ class OpenRecording implements Recording {
   constructor(bytes: Uint8Array, limits: Readonly<Limits>) {
     this.#limits = limits;
     this.catalog = new Catalog([], { limits });
-    if (!ArrayBuffer.isView(bytes) || RECORDING_MAGIC.some((byte, i) => bytes[i] !== byte))
-      throw malformed("it is not a Playhead recording");
+    if (RECORDING_MAGIC.some((byte, i) => bytes[i] !== byte)) throw malformed("it is not a Playhead recording");
     const version = bytes[RECORDING_MAGIC.length] ?? RECORDING_VERSION;
     if (version !== RECORDING_VERSION)
       throw malformed(`it has format version ${version}, which needs a later Playhead`);

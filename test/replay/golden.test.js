@@ -38,6 +38,7 @@ function recordRoom() {
 
 test.each([
   ["format 1", golden],
+  ["an ArrayBuffer, as a download gives,", new Uint8Array(golden).buffer],
   ["what is written now", recordRoom()],
 ])("%s is read", (_, bytes) => {
   const recording = openRecording(bytes);
@@ -66,4 +67,9 @@ test("a file cut at any byte plays up to the cut", () => {
     longest = duration;
   }
   expect(longest).toBe(4);
+});
+
+test("a path or a misspelt option is refused as such, and the file is not blamed", () => {
+  expect(() => openRecording("room.playhead")).toThrow(/must be a file's bytes, but is "room.playhead"/);
+  expect(() => openRecording(golden, { limit: {} })).toThrow(/no option "limit".*"limits"/);
 });
