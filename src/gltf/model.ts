@@ -42,6 +42,10 @@ export function createModel({ clips, catalog, content, warnings, skeleton: nodes
 
   const clipOf = (info: ClipInfo): Clip => {
     checkObject(info, "A clip (as the catalog gives it)");
+    if (catalog.get(info.name) && !catalog.get(info.name, info.version)) {
+      const problem = `The model has no version ${quote(String(info.version))} of clip ${quote(info.name)}`;
+      throw new PlayheadError("unknown-clip", `${problem}. Load the same model and markers file as the server does.`);
+    }
     const { name, version } = catalog.resolve(info.name, info.version, "The model: ").info;
     const file = content.get(version);
     if (!file)

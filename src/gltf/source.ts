@@ -81,6 +81,9 @@ export async function openFile(source: FileSource, what: string, options: ReadOp
       : new Uint8Array(source);
     return { bytes, url: undefined, label };
   }
+  if (typeof source !== "string" && !(source instanceof URL)) {
+    throw badArgument(`The ${what}`, "a URL, a file path, or bytes in a Uint8Array or an ArrayBuffer", source);
+  }
   const url = toUrl(source, `The ${what}`);
   const label = labelOf(source);
   return { bytes: await readUrl(url, label, options), url, label };

@@ -120,3 +120,18 @@ test("whichever field of a model is wrong, it loads and poses or is refused with
   });
   await fc.assert(property, { seed: 1, numRuns: 1500 });
 });
+
+test("a client that left out the server's markers file is told so", async () => {
+  const file = makeGlb({ clips: [{ name: "move" }] });
+  const markers = Buffer.from('{ "clips": { "move": { "defaults": { "loop": true } } } }');
+  const [server, client] = [await loadModel(file, { markers }), await loadModel(file)];
+  await expect(client.load(server.clips[0])).rejects.toMatchObject({
+    code: "unknown-clip",
+    message: expect.stringMatching(/"move".*same model and markers file/),
+  });
+});
+
+test("a Blob, or markers that are parsed already, are refused with the forms that are taken", async () => {
+  await expect(loadModel(new Blob([makeGlb()]))).rejects.toThrow(/The model must be a URL.*ArrayBuffer/);
+  await expect(loadModel(makeGlb(), { markers: { clips: {} } })).rejects.toThrow(/markers file must be.*bytes/);
+});
