@@ -118,7 +118,7 @@ export class Delivery {
     };
     out.section(DOWN.state, () => {
       out.uint(number);
-      out.byte((isPatient ? 0 : STATE_FLAG.ackNow) | (completesJoin ? STATE_FLAG.joinComplete : 0));
+      out.byte((isPatient ? 0 : STATE_FLAG.ackNow) | (completesJoin ? this.#joinFlags() : 0));
     });
     if (this.owedPins.size > 0) out.section(DOWN.pins, () => this.#writePins(out, flight, out.length + room));
     if (this.owedPins.size === 0) {
@@ -140,6 +140,12 @@ export class Delivery {
     }
     flight.bytes = out.length;
     this.flights.add(flight);
+  }
+
+  #joinFlags(): number {
+    const groups = [...this.room.interest.hostsByGroup.keys()];
+    const isPartial = this.joining.size > 0 || groups.some((group) => group !== undefined && !this.groups.has(group));
+    return STATE_FLAG.joinComplete | (isPartial ? STATE_FLAG.partialView : 0);
   }
 
   #writePins(out: Writer, flight: Flight, end: number): void {

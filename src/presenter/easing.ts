@@ -77,6 +77,14 @@ export class Easing {
     if (this.isGentle && rate !== 0) this.#slope = Math.min(this.#slope, Math.abs(rate) / 2);
   }
 
+  /** Adds to the lead, which is then lost at half speed. */
+  lengthen(distance: number, record: PlaybackRecord): void {
+    this.lead += distance;
+    this.isGentle = true;
+    this.#seeks = record.leg.seeks;
+    this.#slope = Math.abs(rateOf(record)) / 2;
+  }
+
   /** Where the picture is in its blend space. */
   point({ record, at }: Moment, now: number): readonly number[] | undefined {
     const point = record.blend && pointAt(record.blend, at);

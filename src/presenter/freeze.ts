@@ -48,7 +48,9 @@ export class Freezes<Content> {
       shares.thawedAt ??= isShowing && newest.lateSince === undefined ? -Infinity : now;
       shares.live = fade > 0 ? clamp((now - shares.thawedAt) / fade, 0, 1) : 1;
       const fullWeight = shares.thawedAt === -Infinity ? (newest?.record.weight.to ?? 0) : 0;
-      shares.frozen = 1 - shares.live * (isShowing ? seenShare(showings, track, fullWeight) : 1);
+      // On a paused host the fades stand, and frozen layers would stay for as long.
+      const fadesRun = isShowing && newest.handle.owner.clock.frozenAt === undefined;
+      shares.frozen = 1 - shares.live * (fadesRun ? seenShare(showings, track, fullWeight) : 1);
       if (shares.frozen <= 0) this.#end(track, showings);
     }
   }

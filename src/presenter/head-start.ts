@@ -3,7 +3,7 @@ import { isActive, type PlaybackRecord, wasCutShort } from "../playback/record.t
 import { nominalRate, positionAt } from "../playback/timeline.ts";
 
 /** What is moved further than this is no matter of delay, and the picture jumps. */
-export const LONGEST_HEAD_START = 1.5;
+export const LONGEST_HEAD_START = 3;
 
 const ROUNDING = 1e-3;
 
@@ -20,42 +20,47 @@ export class HeadStart {
   /** Its start was moved, and not its end. */
   readonly isEarly: boolean;
   readonly #told: PlaybackRecord;
-  /** On the replica's clock, which goes on when the host's stands. */
   readonly #giveUpAt: number;
 
-  constructor(was: PlaybackRecord, is: PlaybackRecord, now: number) {
+  constructor(was: PlaybackRecord, is: PlaybackRecord, at: number) {
     this.record = was;
     this.isEarly = is.phase === "scheduled" || was.cause === undefined;
     this.#told = is;
-    this.#giveUpAt = now + LONGEST_HEAD_START;
+    this.#giveUpAt = at + LONGEST_HEAD_START;
   }
 
   static isNeeded(was: PlaybackRecord, is: PlaybackRecord, kind: NewsKind, at: number): boolean {
-    if (is.phase === "scheduled") return kind === "deferred" && was.phase !== "scheduled";
+    if (is.phase === "done" || was.phase === "scheduled") return false;
+    if (is.phase === "scheduled") return kind === "deferred";
     if (was.cause === "superseded" && isActive(is)) return true;
-    const rampsLater = is.weight.at > was.weight.at + ROUNDING;
-    if (was.phase === "playing") return kind !== "news" && rampsLater && isFadingIn(was, is, at);
-    const fadesLater = is.phase !== "stopping" || rampsLater;
+    // A fade that a later command restarts begins lower than the one before.
+    const isMoved = is.weight.at > was.weight.at + ROUNDING && is.weight.from > was.weight.from - ROUNDING;
+    if (was.phase === "playing") return kind !== "news" && isMoved && isFadingIn(was, is, at);
     const isSameFade = wasCutShort(was) && wasCutShort(is) && was.weight.over === is.weight.over;
-    return fadesLater && (isSameFade || (kind !== "news" && was.cause === "ended"));
+    return (isMoved || isActive(is)) && (isSameFade || (kind !== "news" && was.cause === "ended"));
   }
 
   /** Moves on. False once the authority's record is to be shown. `isOvertaken` says that a successor is early. */
-  follow(logical: PlaybackRecord, at: number, now: number, isOvertaken: boolean): boolean {
+  follow(logical: PlaybackRecord, at: number, isOvertaken: boolean): boolean {
     [this.record] = advance([this.record], at);
-    const isUnchanged = logical.leg.index === this.#told.leg.index && logical.speed === this.#told.speed;
-    if (logical.phase === "done" || !isUnchanged) return false;
-    const runs = logical.pauses.length === 0 && now < this.#giveUpAt;
-    if (this.isEarly) return runs && (logical.phase === "scheduled" || isFadingIn(this.record, logical, at));
+    const told = this.#told;
+    if (logical.phase === "done" || at > this.#giveUpAt || !runsAlike(logical, told)) return false;
+    if (this.isEarly) return logical.phase === "scheduled" || isFadingIn(this.record, logical, at);
+    const isRestarted = told.cause !== undefined && logical.weight.from < told.weight.from - ROUNDING;
+    if (logical.cause) return this.record.phase === "done" || !isRestarted;
     const behind = (positionAt(this.record, at) - positionAt(logical, at)) * nominalRate(logical);
-    const isOnItsWay = runs && this.record.cause === "ended" && behind > 0;
-    return logical.cause !== undefined || isOvertaken || isOnItsWay;
+    return isOvertaken || (this.record.cause === "ended" && behind > 0);
   }
 }
 
+function runsAlike(a: PlaybackRecord, b: PlaybackRecord): boolean {
+  return a.speed === b.speed && a.leg.index === b.leg.index && a.pauses.length + b.pauses.length === 0;
+}
+
 /** A fade-in keeps its pace to its end, since the other half of the crossfade does, unless a command comes between. */
-function isFadingIn({ weight, blend, speed, leg }: PlaybackRecord, logical: PlaybackRecord, at: number): boolean {
-  const runsAlike = logical.speed === speed && logical.leg.index === leg.index && logical.pauses.length === 0;
+function isFadingIn(shown: PlaybackRecord, logical: PlaybackRecord, at: number): boolean {
+  const { weight, blend } = shown;
   const aimsAlike = logical.weight.to === weight.to && logical.blend?.to.join() === blend?.to.join();
-  return logical.phase === "playing" && runsAlike && aimsAlike && weight.from === 0 && at < weight.at + weight.over;
+  const isUnderWay = weight.from === 0 && at < weight.at + weight.over;
+  return logical.phase === "playing" && runsAlike(shown, logical) && aimsAlike && isUnderWay;
 }

@@ -31,6 +31,9 @@ export class Picture implements Loop {
   readonly #handle: Handle;
   readonly #markerMaxAge: number;
   #easing: Easing | undefined;
+  #isAnswered = false;
+  /** That of `place`. */
+  #leg = 0;
   /** Records that it had while out of the picture, each up to its instant. Their markers may still come, late. */
   #missed: readonly Moment[] = NONE;
 
@@ -51,6 +54,7 @@ export class Picture implements Loop {
     }
     this.#easing ??= new Easing();
     this.#easing.correct(before, after, isAnswer, now);
+    this.#isAnswered ||= isAnswer;
   }
 
   /** The markers start over, on another timeline. */
@@ -70,6 +74,9 @@ export class Picture implements Loop {
 
   /** Moves to the instant `at` of the host's clock, and emits the markers on the way. */
   moveTo(record: PlaybackRecord, at: number, now: number): void {
+    if (this.#isAnswered) this.#holdGround(record, at, now);
+    this.#isAnswered = false;
+    this.#leg = record.leg.index;
     const lead = this.#leadAt(record, at, now);
     const easing = this.#easing;
     const rate = nominalRate(record);
@@ -124,6 +131,15 @@ export class Picture implements Loop {
     this.place.cycle = this.#cursor.cycle = cycle;
     this.#cursor.time = this.#handle.record.backwards ? this.#handle.record.intent.pin.duration : 0;
     return true;
+  }
+
+  /** However many corrections came since the last frame, an answer among them leaves the picture no further back. */
+  #holdGround(record: PlaybackRecord, at: number, now: number): void {
+    const gap = positionOf(record, this.place) - this.positionAt(record, at, now);
+    if (record.leg.index !== this.#leg || !(gap * rateOf(record) > 0)) return;
+    this.#easing ??= new Easing();
+    this.#easing.update(record, at, now);
+    this.#easing.lengthen(gap, record);
   }
 
   #leadAt(record: PlaybackRecord, at: number, now: number): number {

@@ -120,7 +120,7 @@ export class Showing<Content> {
     if (!this.wasShown && changedAt > before.record.anchor) this.picture.miss({ record: before.record, at: changedAt });
     if (!this.wasShown || this.replay || this.#headStart) return;
     if (HeadStart.isNeeded(before.record, after.record, kind, before.at))
-      this.#headStart = new HeadStart(before.record, after.record, now);
+      this.#headStart = new HeadStart(before.record, after.record, after.at);
     else this.picture.correct(before, after, kind !== "news", now);
   }
 
@@ -215,10 +215,11 @@ export class Showing<Content> {
     const { at, handle } = this;
     const { record } = handle;
     const isOvertaken = this.#stage.showings.some((other) => other.isEarly && other.handle.track === handle.track);
-    if (headStart.follow(record, at, now, isOvertaken)) return;
+    // On a paused host the authority's record would never catch up.
+    if (headStart.follow(record, at, isOvertaken) && handle.owner.clock.frozenAt === undefined) return;
     this.#headStart = undefined;
     const [before, after] = [headStart.record, record].map((each) => ({ record: each, at }));
-    if (headStart.isEarly) this.correct(before, after, "answer", now);
+    if (headStart.isEarly && handle.owner.clock.frozenAt === undefined) this.correct(before, after, "answer", now);
     else this.picture.correct(before, after, true, now);
   }
 

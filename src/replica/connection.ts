@@ -120,7 +120,8 @@ export class Connection<Content> implements Link {
     const prepared = this.mirror.prepare(entries, sentAt);
     for (const answer of answers) this.#shared.outbox.answered(answer);
     const isTaken = this.mirror.apply(entries, prepared, state.number, sentAt) && hasAllPins;
-    if (state.flags & STATE_FLAG.joinComplete) this.mirror.dropUntold();
+    if (state.flags & STATE_FLAG.joinComplete)
+      this.mirror.dropUntold(state.flags & STATE_FLAG.partialView ? "hidden" : "destroyed");
     if (!isTaken) return;
     const isUrgent =
       this.#receipts.add(state.number) ||

@@ -69,9 +69,9 @@ export class Mirror<Content> {
   }
 
   /** The join is complete: what an earlier connection knew, and this one has not told of, is gone. */
-  dropUntold(): void {
+  dropUntold(reason: "hidden" | "destroyed"): void {
     for (const host of this.#shared.hosts.active.values()) {
-      if (host.told && this.hosts.get(host.told.number)?.told !== host.told) host.leave("destroyed");
+      if (host.told && this.hosts.get(host.told.number)?.told !== host.told) host.leave(reason);
     }
   }
 

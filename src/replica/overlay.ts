@@ -16,7 +16,7 @@ export function overlay(
 ): Records {
   let records = told;
   for (const request of pending) {
-    const command = request.command();
+    const command = request.command(records);
     if (command) records = predict(records, command, hostTime(clock, request.timeOn(run)));
   }
   return records;

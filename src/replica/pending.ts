@@ -1,6 +1,7 @@
 import { PlayheadError, printable, quote } from "../base/errors.ts";
 import { isPlaceholder } from "../catalog/pin.ts";
 import type { Adjustment, Command, PlayCall, PlayCommand } from "../playback/commands.ts";
+import type { Records } from "../playback/record.ts";
 import type { Claim, Identity, Request, RequestBody } from "../wire/messages.ts";
 import type { Outcome } from "../wire/types.ts";
 import type { NetworkedHost } from "./networked-host.ts";
@@ -58,11 +59,14 @@ export class Pending {
   }
 
   /** What to reduce over the authority's state, if anything. */
-  command(): Command | undefined {
+  command(records: Records): Command | undefined {
     const { action, handle } = this;
     if (this.isVoid) return undefined;
     if ("call" in action) return action.command;
-    return action.type === "claim" ? undefined : { ...action, epoch: handle.epoch };
+    // After a restart, another playback may have its epoch.
+    const run = handle.identity?.run ?? handle.record.intent.run;
+    const isThere = records.some(({ epoch, intent }) => epoch === handle.epoch && intent.run === run);
+    return action.type === "claim" || !isThere ? undefined : { ...action, epoch: handle.epoch };
   }
 
   request(run: RemoteRun): Request & { body: RequestBody } {

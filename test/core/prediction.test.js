@@ -132,3 +132,15 @@ test("a late answer lets no rest pose into a crossfade", async () => {
   for (const { layers } of screen.frames) expect(layers.reduce((sum, { weight }) => sum + weight, 0)).toBeCloseTo(1, 2);
   expect(screen.layers.at(-1).time).toBeCloseTo(hero.track("base").time, 2);
 });
+
+test("a command from before a restart is not predicted on the playback that now has its epoch", async () => {
+  const { room, hero, mine, ada } = await ownedRoom({ network: { delay: 0.3 } });
+  hero.play("idle");
+  await room.advance(1);
+  room.restart();
+  mine.track("base").seek(3);
+  room.authority.spawn("hero").play("idle");
+  ada.connect();
+  await room.advance(0.9);
+  expect(mine.track("base").time).toBeCloseTo(0.9, 1);
+});

@@ -158,3 +158,27 @@ test("a narrow line that cannot say so builds no backlog", async () => {
   await room.advance(30);
   expect(freeAt - room.time.now).toBeLessThan(2);
 });
+
+test("an observer's weights are the authority's when crossfades of one length interrupt each other", async () => {
+  const { room, hero, screen } = await ownedRoom();
+  for (const name of ["idle", "walk", "run", "wave"]) {
+    hero.play(name, { loop: true, fadeIn: name === "idle" ? 0 : 1 });
+    await room.advance(0.4);
+    expect(screen.layers.map(({ weight }) => weight)).toEqual(hero.playbacks().map(({ weight }) => near(weight, 2)));
+  }
+});
+
+test.each([
+  ["hidden", (hero) => [hero.setOwner(undefined), hero.setGroup("far")]],
+  ["destroyed", (hero) => hero.destroy()],
+])("a host that was %s during an outage ends as that", async (reason, change) => {
+  const { room, hero, ada, mine } = await ownedRoom();
+  hero.play("idle", { loop: true });
+  await room.advance(1);
+  const { finished } = mine.track("base");
+  ada.disconnect();
+  change(hero);
+  ada.connect();
+  await room.advance(1);
+  expect(await finished).toBe(reason);
+});

@@ -43,7 +43,8 @@ export class Lifecycle {
     const before = plain.current(options.track) && real.track(options.track);
     real[type](clip, options);
     plain.play({ name: clip, duration: info.duration, parts }, options, type === "queue");
-    if (before && before !== real.track(options.track)) this.#withdraw(before);
+    // A queue behind a loop at its very edge ends that at once, which is no withdrawal.
+    if (type === "play" && before && before !== real.track(options.track)) this.#withdraw(before);
   }
 
   queue(step) {
