@@ -1,7 +1,7 @@
 import type { Answer, Identity, Request } from "../wire/messages.ts";
 import type { RoomHost } from "./room-host.ts";
 
-export interface KeptAnswer extends Answer {
+interface KeptAnswer extends Answer {
   /** The host that the request changed, whose snapshot goes with the answer from `revision` on. */
   readonly host?: RoomHost;
   readonly revision?: number;

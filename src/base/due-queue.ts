@@ -1,4 +1,4 @@
-export interface Timed {
+interface Timed {
   /** Change it through `DueQueue.set` only. */
   dueAt: number;
   /** Its place in the heap, or -1. */

@@ -4,7 +4,7 @@ import { quote } from "./errors.ts";
 const COMPARED_LENGTH = 48;
 
 /** The candidates that look most like `name`, best first. */
-export function nearestNames(name: string, candidates: Iterable<string>, count = 3): string[] {
+function nearestNames(name: string, candidates: Iterable<string>, count = 3): string[] {
   const fold = (text: string) => text.slice(0, COMPARED_LENGTH).toLowerCase();
   const wanted = fold(name);
   const score = (candidate: string) => editDistance(wanted, candidate) / (candidate.includes(wanted) ? 100 : 1);

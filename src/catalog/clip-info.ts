@@ -14,7 +14,7 @@ import { checkPlayOptions, checkPoint } from "./options.ts";
 import type { ClipInfo, Marker } from "./types.ts";
 
 /** A clip's entry travels in one piece, so its size is part of the protocol. */
-export const CLIP_INFO_BYTES = 256 * 1024;
+const CLIP_INFO_BYTES = 256 * 1024;
 const BLEND_POINTS = 64;
 const MARKER_DATA_DEPTH = 32;
 /** Key times are 32-bit floats, so a marker "at the end" may be a hair past the duration. */

@@ -2,7 +2,7 @@ import type { Edge } from "../catalog/pin.ts";
 import type { Place, PlaybackRecord } from "./record.ts";
 import { edgesOf, nominalRate } from "./timeline.ts";
 
-export interface CursorState extends Place {
+interface CursorState extends Place {
   leg: number;
   /** An edge on this very place has not been passed yet. */
   isFresh: boolean;

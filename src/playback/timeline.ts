@@ -60,7 +60,7 @@ export function ageAt(record: PlaybackRecord, at: number): number {
   return record.age + (runs ? Math.max(0, at - record.anchor) : 0);
 }
 
-export function rampProgress(ramp: Ramp<unknown>, at: number): number {
+function rampProgress(ramp: Ramp<unknown>, at: number): number {
   return ramp.over > 0 ? clamp((at - ramp.at) / ramp.over, 0, 1) : 1;
 }
 

@@ -6,7 +6,7 @@ import { markerEvent } from "./marker-event.ts";
 import { hasEnded, isActive, type Place, type PlaybackRecord } from "./record.ts";
 import { edgesOf, instantOf, placeAt, rateOf } from "./timeline.ts";
 
-export interface OpenWindow {
+interface OpenWindow {
   readonly ordinal: number;
   readonly cycle: number;
 }

@@ -27,7 +27,8 @@ export class Composer<Content> {
     picture.moveTo(record, at, now);
     picture.plan(record, at, course);
     course.base = showing.handle.owner.timeBase;
-    if (lateShare < 1 || showing.replay) course.span = 0;
+    // A prediction's picture must know where it stood when the answer comes.
+    if (lateShare < 1 || showing.replay || showing.handle.predicted) course.span = 0;
     const { cycle, time } = picture.place;
     const weight = picture.weight * Math.min(share, lateShare);
     const { pin } = record.intent;

@@ -18,7 +18,7 @@ import type { Ticket } from "./ticket.ts";
 export type Status =
   "scheduled" | "unattached" | "loading" | "unfit" | "showing" | "unseen" | "expired" | "faded" | "over";
 
-export type PresentedHandle = Handle & { readonly owner: { readonly timeBase: TimeBase } };
+export type PresentedHandle = Handle & { readonly predicted: boolean; readonly owner: { readonly timeBase: TimeBase } };
 
 /** Decides whether and from where one playback is shown. It reads the playback, and never writes to it. */
 export class Showing<Content> {
@@ -110,7 +110,7 @@ export class Showing<Content> {
   /** Emits the markers up to `at`, before a change would lose them or an event overtake them. */
   scanTo(at: number): void {
     const { record } = this.handle;
-    if (this.replay || this.#headStart || this.frozen) return;
+    if (this.replay || this.#headStart || this.frozen || !(record.phase === "playing" || hasEnded(record))) return;
     if (this.status !== "showing" || !this.#stage.isLive) this.picture.miss({ record, at });
     else this.picture.moveTo(record, at, this.#stage.presenter.context.clock.now());
   }

@@ -8,7 +8,7 @@ import type { NetworkedHost } from "./networked-host.ts";
 import type { RemoteRun } from "./remote-run.ts";
 import type { ReplicaHandle } from "./replica-handle.ts";
 
-export interface PendingPlay {
+interface PendingPlay {
   readonly call: PlayCall;
   readonly command: PlayCommand;
 }

@@ -8,7 +8,7 @@ import type { Told } from "./networked-host.ts";
 import { ReplicaHandle, type ReplicaOwner } from "./replica-handle.ts";
 
 /** News for a view: what the authority has said, and the same with this replica's predictions on top. */
-export interface Rebuild {
+interface Rebuild {
   readonly told: Told | undefined;
   readonly predicted: Records;
   /** This instant, on the host's clock before the news and after it. */

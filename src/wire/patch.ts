@@ -15,7 +15,7 @@ import { mostRecords } from "../playback/track.ts";
 import { malformed } from "./reader.ts";
 import type { RecordPatch } from "./record-reader.ts";
 
-export interface PatchContext {
+interface PatchContext {
   readonly pinAt: (index: number) => Pin | undefined;
   readonly limits: Readonly<Limits>;
   /** The host's time when the patches were written. */

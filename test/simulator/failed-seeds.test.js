@@ -12,6 +12,11 @@ const FAILED_SEEDS = {
   "a prediction that a lock kept out goes on from where it was shown": [57],
   "a host that is back in view before its leaving is acknowledged is a join": [196],
   "a host that comes into view is a join, though its group's news arrives first": [2, 1170],
+  "no run of corrections leaves the owner's picture further back": [268, 1023, 1072, 5781, 6383],
+  "a head start does not outlast its playback": [780, 5938],
+  "frozen layers do not stay on a paused host": [975, 5357, 5395],
+  "a command from before a restart leaves the new playbacks alone": [6310],
+  "a host that was only out of view at a reconnect is not taken for destroyed": [6370],
 };
 
 test.for(Object.entries(FAILED_SEEDS))("%s", async ([, seeds]) => {
