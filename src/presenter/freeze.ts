@@ -94,7 +94,7 @@ function seenShare<Content>(showings: readonly Showing<Content>[], track: string
   let seen = 0;
   let total = 0;
   for (const { record, at, status } of showings) {
-    const weight = record.intent.track === track ? weightAt(record, at) : 0;
+    const weight = record.intent.track === track && status !== "over" ? weightAt(record, at) : 0;
     total += weight;
     if (status === "showing") seen += weight;
   }

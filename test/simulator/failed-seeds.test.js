@@ -17,6 +17,8 @@ const FAILED_SEEDS = {
   "frozen layers do not stay on a paused host": [975, 5357, 5395],
   "a command from before a restart leaves the new playbacks alone": [6310],
   "a host that was only out of view at a reconnect is not taken for destroyed": [6370],
+  "a replay that a freeze hid does not come back": [7327],
+  "a playback that is over keeps no frozen layer in the picture": [7713],
 };
 
 test.for(Object.entries(FAILED_SEEDS))("%s", async ([, seeds]) => {
