@@ -3,8 +3,8 @@ export function checkClaims(world) {
   const fail = (text) => world.fail("claims", text);
   /** Event ids. They roll back with a crash. */
   let ledger = new Set();
-  /** Serials that any run has counted, and what their senders were told. */
-  const counted = new Set();
+  /** The run that first counted each serial, and what their senders were told. */
+  const counted = new Map();
   const claims = new Map();
   /** Everyone who has owned each host. A claim that waited may outlast its sender's ownership. */
   const owners = new Set();
@@ -22,7 +22,7 @@ export function checkClaims(world) {
       if (!owners.has(`${playback.hostId} ${client}`)) fail(`${id} counts for ${client}, who never owned its host`);
       const marker = playback.clip.markers?.find((marker) => marker.name === name);
       if (marker?.kind !== "claim") fail(`${id} counts, but ${name} is no claim marker`);
-      counted.add(payload?.serial);
+      if (!counted.has(payload?.serial)) counted.set(payload?.serial, world.restarts);
     });
   });
   world.on("save", (saved) => {
@@ -40,12 +40,13 @@ export function checkClaims(world) {
   });
 
   const audit = () => {
-    for (const [serial, { player, told, sameRun }] of claims) {
+    for (const [serial, { player, told, run, sameRun }] of claims) {
       if (!told || player.forged) continue;
       if (told.ok && !counted.has(serial)) fail(`${player.id} was told that #${serial} counted, but it is lost`);
       // A forger's id may be on a claim with anyone's serial.
       const refused = !told.ok && told.reason !== "timeout" && sameRun && !world.counts["forged-packets"];
-      if (refused && counted.has(serial)) fail(`#${serial} counted, but ${player.id} was told ${told.reason}`);
+      // A crash takes a refusal back too: a claim that waited in the save is judged afresh.
+      if (refused && counted.get(serial) <= run) fail(`#${serial} counted, but ${player.id} was told ${told.reason}`);
     }
   };
   world.on("converged", audit).on("end", audit);

@@ -27,11 +27,12 @@ export class Picture implements Loop {
   point: readonly number[] | undefined;
   /** False when its last frame was not shown, and so neither are the cycle boundaries since. */
   hasPose = false;
+  /** An answer has come since its last frame. */
+  isAnswered = false;
   #cursor: Cursor;
   readonly #handle: Handle;
   readonly #markerMaxAge: number;
   #easing: Easing | undefined;
-  #isAnswered = false;
   /** That of `place`. */
   #leg = 0;
   /** Records that it had while out of the picture, each up to its instant. Their markers may still come, late. */
@@ -54,7 +55,6 @@ export class Picture implements Loop {
     }
     this.#easing ??= new Easing();
     this.#easing.correct(before, after, isAnswer, now);
-    this.#isAnswered ||= isAnswer;
   }
 
   /** The markers start over, on another timeline. */
@@ -74,8 +74,8 @@ export class Picture implements Loop {
 
   /** Moves to the instant `at` of the host's clock, and emits the markers on the way. */
   moveTo(record: PlaybackRecord, at: number, now: number): void {
-    if (this.#isAnswered) this.#holdGround(record, at, now);
-    this.#isAnswered = false;
+    if (this.isAnswered) this.#holdGround(record, at, now);
+    this.isAnswered = false;
     this.#leg = record.leg.index;
     const lead = this.#leadAt(record, at, now);
     const easing = this.#easing;

@@ -20,6 +20,8 @@ export type Status =
 
 export type PresentedHandle = Handle & { readonly predicted: boolean; readonly owner: { readonly timeBase: TimeBase } };
 
+const CLOCK_STEP = 0.25;
+
 /** Decides whether and from where one playback is shown. It reads the playback, and never writes to it. */
 export class Showing<Content> {
   readonly handle: PresentedHandle;
@@ -118,7 +120,9 @@ export class Showing<Content> {
   correct(before: Moment, after: Moment, kind: NewsKind, now: number): void {
     const changedAt = Math.min(before.at, after.record.anchor);
     if (!this.wasShown && changedAt > before.record.anchor) this.picture.miss({ record: before.record, at: changedAt });
-    if (!this.wasShown || this.replay || this.#headStart) return;
+    if (!this.wasShown || this.replay) return;
+    this.picture.isAnswered ||= kind !== "news";
+    if (this.#headStart) return;
     if (HeadStart.isNeeded(before.record, after.record, kind, before.at))
       this.#headStart = new HeadStart(before.record, after.record, after.at);
     else this.picture.correct(before, after, kind !== "news", now);
@@ -132,7 +136,9 @@ export class Showing<Content> {
   }
 
   decide(now: number): void {
-    this.at = this.handle.owner.catchUp(now);
+    const at = this.handle.owner.catchUp(now);
+    if (at < this.at - CLOCK_STEP) this.#dropOwnRecords(at);
+    this.at = at;
     if (this.status === "over") return;
     const status = this.#statusNow(now);
     const isOut = status === "faded" || status === "expired" || status === "unseen";
@@ -207,6 +213,12 @@ export class Showing<Content> {
     return readiness;
   }
 
+  /** They are on a clock that has since been put back, as by a restore from an older save. */
+  #dropOwnRecords(at: number): void {
+    if (this.replay) this.picture.restart(this.handle.record, placeAt(this.handle.record, at));
+    this.replay = this.#headStart = undefined;
+  }
+
   #staysUnseen(record: PlaybackRecord): boolean {
     return !this.wasShown && (record.withdrawn || (this.#knownLive && wasCutShort(record)));
   }
@@ -218,6 +230,7 @@ export class Showing<Content> {
     // On a paused host the authority's record would never catch up.
     if (headStart.follow(record, at, isOvertaken) && handle.owner.clock.frozenAt === undefined) return;
     this.#headStart = undefined;
+    this.picture.isAnswered = true;
     const [before, after] = [headStart.record, record].map((each) => ({ record: each, at }));
     if (headStart.isEarly && handle.owner.clock.frozenAt === undefined) this.correct(before, after, "answer", now);
     else this.picture.correct(before, after, true, now);

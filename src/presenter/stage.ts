@@ -184,9 +184,6 @@ export class Stage<Content> {
         if (showing.isResurrection()) metrics.resurrections++;
         showing.presented();
         composer.addLive(showing, shares?.live ?? 1, settings.lateFadeIn, now);
-      } else if (shares && showing.replay && showing.handle.reason) {
-        // The replay of a done playback does not come back after a freeze.
-        showing.withdraw(0, showing.at);
       }
       if (showing.status === "over" && !showing.frozen) this.remove(showing);
       else waits ||= this.evaluator ? showing.needsEachFrame : showing.record.intent.lateBind !== "phaseAligned";

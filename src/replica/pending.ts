@@ -24,7 +24,8 @@ export class Pending {
   givenAt: number;
   readonly host: NetworkedHost<unknown>;
   readonly handle: ReplicaHandle;
-  readonly #meant: { run: RemoteRun; number: number } | undefined;
+  /** The generation that it was given to, which a restore keeps. 0 if none had been heard of. */
+  readonly #hostNumber: number;
   readonly #resolve: ((outcome: Outcome) => void) | undefined;
   #stamp: { run: RemoteRun; steps: number; givenAt: number; at: number } | undefined;
 
@@ -39,7 +40,7 @@ export class Pending {
     this.handle = handle;
     this.action = action;
     this.givenAt = givenAt;
-    this.#meant = host.told;
+    this.#hostNumber = host.number;
     this.#resolve = resolve;
   }
 
@@ -71,8 +72,7 @@ export class Pending {
 
   request(run: RemoteRun): Request & { body: RequestBody } {
     const { action, handle, number } = this;
-    const hostNumber = this.#meant?.run === run ? this.#meant.number : 0;
-    const head = { number, hostId: this.host.id, hostNumber, at: this.timeOn(run) };
+    const head = { number, hostId: this.host.id, hostNumber: this.#hostNumber, at: this.timeOn(run) };
     if (!("call" in action))
       return { ...head, body: { ...action, target: handle.identity ?? { request: handle.request ?? 0 } } };
     const { type, clip, options } = action.call;

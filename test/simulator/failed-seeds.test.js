@@ -17,8 +17,11 @@ const FAILED_SEEDS = {
   "frozen layers do not stay on a paused host": [975, 5357, 5395],
   "a command from before a restart leaves the new playbacks alone": [6310],
   "a host that was only out of view at a reconnect is not taken for destroyed": [6370],
-  "a replay that a freeze hid does not come back": [7327],
-  "a playback that is over keeps no frozen layer in the picture": [7713],
+  "a replay does not run again when a crash puts the clock back": [7327],
+  "a playback that is over keeps no frozen layer in the picture": [7713, 9474],
+  "a head start holds its ground when the clock is put back": [7979, 9380, 9616],
+  "a play that was given to one generation of a host reaches no other after a restore": [7973],
+  "a claim that waited in a save is judged afresh after a crash": [3552, 8517, 8938, 9390, 9560],
 };
 
 test.for(Object.entries(FAILED_SEEDS))("%s", async ([, seeds]) => {
