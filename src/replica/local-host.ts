@@ -28,6 +28,7 @@ import type { LocalHost } from "./types.ts";
 interface Backlog {
   readonly records: Records;
   readonly commands: { command: Command; at: number; call?: PlayCall }[];
+  readonly run: () => void;
 }
 
 /** Games call these on every frame, so a long backlog keeps only the latest. */
@@ -106,7 +107,7 @@ export class OwnHost<Content> extends LiveHost<ReplicaHandle> implements LocalHo
   override destroy(): void {
     if (this.isDestroyed) return;
     super.destroy();
-    this.#shared.awaitingCatalog.delete(this.#runBacklog);
+    if (this.#backlog) this.#shared.awaitingCatalog.delete(this.#backlog.run);
     this.stage.clear(true);
     this.stage.invalidate();
   }
@@ -159,12 +160,12 @@ export class OwnHost<Content> extends LiveHost<ReplicaHandle> implements LocalHo
     this.stage.invalidate();
   }
 
-  #startBacklog(backlog: Backlog): void {
-    this.#backlog = backlog;
-    this.#shared.awaitingCatalog.add(this.#runBacklog);
+  #startBacklog(backlog: Omit<Backlog, "run">): void {
+    this.#backlog = { ...backlog, run: () => this.#runBacklog() };
+    this.#shared.awaitingCatalog.add(this.#backlog.run);
   }
 
-  readonly #runBacklog = (): void => {
+  #runBacklog(): void {
     const { records: first, commands } = this.#backlog as Backlog;
     this.#backlog = undefined;
     const now = this.catchUp();
@@ -187,7 +188,7 @@ export class OwnHost<Content> extends LiveHost<ReplicaHandle> implements LocalHo
     this.records = this.handles.map(({ record }) => record);
     this.sweepAfter(now);
     this.schedule();
-  };
+  }
 
   #resolve(call: PlayCall, epoch: number): Command | undefined {
     const { run, limits, events } = this.context;
