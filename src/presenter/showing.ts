@@ -137,7 +137,7 @@ export class Showing<Content> {
 
   decide(now: number): void {
     const at = this.handle.owner.catchUp(now);
-    if (at < this.at - CLOCK_STEP) this.#dropOwnRecords(at);
+    if (at < this.at - CLOCK_STEP) this.#dropOwnRecords();
     this.at = at;
     if (this.status === "over") return;
     const status = this.#statusNow(now);
@@ -214,9 +214,9 @@ export class Showing<Content> {
   }
 
   /** They are on a clock that has since been put back, as by a restore from an older save. */
-  #dropOwnRecords(at: number): void {
-    if (this.replay) this.picture.restart(this.handle.record, placeAt(this.handle.record, at));
-    this.replay = this.#headStart = undefined;
+  #dropOwnRecords(): void {
+    this.#headStart = undefined;
+    if (this.handle.reason) this.replay = undefined;
   }
 
   #staysUnseen(record: PlaybackRecord): boolean {

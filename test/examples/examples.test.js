@@ -34,14 +34,18 @@ describe.skipIf(!hasChromium)("in Chromium", { timeout: 240_000 }, () => {
     const { url } = await start(name);
     const [first, second] = [await open(url), await open(url)];
     await expect.poll(() => picture(first.page), PATIENT).toMatchObject({ figures: 2 });
-    const { width } = await picture(first.page);
-    const waveAndLook = async () => {
-      await second.page.mouse.click(10, 10);
+    const look = async () => {
       const widths = [];
       for (let frame = 0; frame < 20; frame++) widths.push((await picture(first.page)).width);
-      return Math.max(...widths);
+      return widths;
     };
-    await expect.poll(waveAndLook, PATIENT).toBeGreaterThan(width + 4);
+    // A character stands in its wider rest pose for its first frames.
+    const idleWidth = Math.min(...(await look()));
+    const waveAndLook = async () => {
+      await second.page.mouse.click(10, 10);
+      return Math.max(...(await look()));
+    };
+    await expect.poll(waveAndLook, PATIENT).toBeGreaterThan(idleWidth + 4);
     await second.page.close();
     await expect.poll(() => picture(first.page), PATIENT).toMatchObject({ figures: 1 });
     expect([...first.errors, ...second.errors]).toEqual([]);
