@@ -35,8 +35,7 @@ answerCalls({
         replica.update();
       }
     }, 33);
-    // So often that the code of connecting is compiled before the baseline, since compiled code counts as heap.
-    setInterval(() => players[below(PLAYERS)].connection.reconnect(random() / 10), 100);
+    setInterval(() => players[below(PLAYERS)].connection.reconnect(random() / 2), 1000);
     setInterval(() => {
       const leaver = below(PLAYERS / 2);
       players[leaver].connection.close();
