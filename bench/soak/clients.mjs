@@ -35,7 +35,7 @@ answerCalls({
         replica.update();
       }
     }, 33);
-    setInterval(() => players[below(PLAYERS)].connection.reconnect(random() / 2), 1000);
+    setInterval(() => players[below(PLAYERS)].connection.reconnect(random() / 10), 100);
     setInterval(() => {
       const leaver = below(PLAYERS / 2);
       players[leaver].connection.close();
