@@ -1,7 +1,9 @@
 import { INSTANT } from "../base/clock.ts";
+import { isPlaceholder } from "../catalog/pin.ts";
 import { advance, applyNextChange, nextChangeAt } from "../playback/advance.ts";
 import { isLive, NONE, type PlaybackRecord, type Records, wasCutShort } from "../playback/record.ts";
 import type { EndReason } from "../playback/types.ts";
+import { pinKey } from "../presenter/content.ts";
 import { LONGEST_HEAD_START } from "../presenter/head-start.ts";
 import type { Stage } from "../presenter/stage.ts";
 import type { Told } from "./networked-host.ts";
@@ -144,7 +146,10 @@ export class View<Content> {
 
 function isOf({ identity, record: own }: ReplicaHandle, record: PlaybackRecord, told: Told | undefined): boolean {
   if (!identity) return record.epoch === own.epoch;
-  return record.epoch === identity.epoch && record.intent.run === identity.run && told?.number === identity.hostNumber;
+  if (record.epoch !== identity.epoch || record.intent.run !== identity.run) return false;
+  // A playback keeps its pin for life, so one that an authority tells of with another is another playback.
+  const [was, is] = [own.intent.pin, record.intent.pin];
+  return told?.number === identity.hostNumber && (was === is || isPlaceholder(was) || pinKey(was) === pinKey(is));
 }
 
 /** Stands for a prediction that is not in the records. */
