@@ -16,6 +16,7 @@ test("a short run is clean and the same each time, and every target both accepts
 test.for([
   ["packets-down", 270],
   ["packets-down", 297],
+  ["packets-down", 950],
 ])("%s seed %i, which once had a finding, is clean", ([target, seed]) => {
   const run = fuzz("--target", target, "--seed", String(seed), "--inputs", "200");
   expect(run.status, run.stdout).toBe(0);
