@@ -142,7 +142,7 @@ class Restorer {
     const head = input.uint();
     // A sound save was scanned up to its instant. This keeps any other from setting off a scan without end.
     const { cycle } = placeAt(record, at);
-    const reach = this.#room.limits.queuedEvents;
+    const reach = this.#room.limits.eventsPerUpdate;
     Object.assign(watch.cursor, cursor, {
       cycle: clamp(cursor.cycle, cycle - reach, cycle + reach),
       leg: Math.floor(head / 2),

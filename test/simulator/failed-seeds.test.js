@@ -21,7 +21,7 @@ const FAILED_SEEDS = {
   "a playback that is over keeps no frozen layer in the picture": [7713, 9474],
   "a head start holds its ground when the clock is put back": [7979, 9380, 9616],
   "a play that was given to one generation of a host reaches no other after a restore": [7973],
-  "a replay repeats no marker when a late pause puts its host's clock back": [2532],
+  "a replay repeats no marker when a late pause puts its host's clock back": [2532, 3256, 3560],
   "a claim that waited in a save is judged afresh after a crash": [3552, 8517, 8938, 9390, 9560],
 };
 

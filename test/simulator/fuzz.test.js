@@ -17,6 +17,7 @@ test.for([
   ["packets-down", 270],
   ["packets-down", 297],
   ["packets-down", 950],
+  ["saves", 1202],
 ])("%s seed %i, which once had a finding, is clean", ([target, seed]) => {
   const run = fuzz("--target", target, "--seed", String(seed), "--inputs", "200");
   expect(run.status, run.stdout).toBe(0);
