@@ -1,4 +1,4 @@
-// The least that any server can do at this tick: one write of a ready-made frame to each client, and no game at all.
+// The least that a server with a shared clock can do: write a ready-made frame to each client, and read their pings.
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { WebSocketServer } from "ws";

@@ -1,5 +1,5 @@
 // Server CPU of playhead/ws-server beside a Colyseus Schema room. Each server and each set of clients is a process.
-// With the argument `floor`, bare socket writes take Playhead's place.
+// With the argument `floor`, bare sockets take Playhead's place.
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ensureBuilt, installManifest } from "../../scripts/install-manifest.mjs";
@@ -23,7 +23,7 @@ const start = (name, server, clients) => ({
 });
 const sides = [
   process.argv.includes("floor")
-    ? start("Bare writes", "floor-server.mjs", "floor-clients.mjs")
+    ? start("Bare sockets", "floor-server.mjs", "floor-clients.mjs")
     : start("Playhead", "playhead-server.mjs", "playhead-clients.mjs"),
   start("Colyseus Schema", "colyseus/server.mjs", "colyseus/clients.mjs"),
 ];

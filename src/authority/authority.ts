@@ -113,10 +113,10 @@ export class Authority {
   #send(): void {
     const { room } = this;
     const now = room.clock.now();
-    const stamp = toTicks(now);
+    const basis = { run: room.run, stamp: toTicks(now) };
     const packets: [Line, Uint8Array][] = [];
-    if (room.changedHosts.size > 0) publishChanges(room, now, { run: room.run, stamp });
-    for (const peer of room.clients.peers) peer.collect(now, stamp, packets);
+    if (room.changedHosts.size > 0) publishChanges(room, now, basis);
+    for (const peer of room.clients.peers) peer.collect(now, basis, packets);
     for (const [line, packet] of packets) line.send(packet);
   }
 }

@@ -1,3 +1,4 @@
+import { NONE } from "../playback/record.ts";
 import { writeAnswer, writePin } from "../wire/down-writer.ts";
 import { writeGone, writeWhole } from "../wire/entry-writer.ts";
 import { DOWN, HOST_FLAG, STATE_FLAG } from "../wire/format.ts";
@@ -30,7 +31,7 @@ export class Delivery {
   /** Hosts up to this number were there before the connection. */
   readonly #lastOldHost: number;
   #joinState: "sending" | "owed" | "told";
-  #chunks: Chunk[] = [];
+  #chunks: readonly Chunk[] = NONE;
   #catalogRevision = 0;
 
   constructor(room: Room, client: string, groups: ReadonlySet<string>) {
@@ -55,8 +56,8 @@ export class Delivery {
     this.owedHosts.add(host);
   }
 
-  offer(chunk: Chunk): void {
-    this.#chunks.push(chunk);
+  offer(chunks: readonly Chunk[]): void {
+    this.#chunks = this.#chunks.length === 0 ? chunks : [...this.#chunks, ...chunks];
   }
 
   acknowledge(ack: NonNullable<UpPacket["ack"]>, now: number): void {
@@ -89,12 +90,15 @@ export class Delivery {
   endTick(): void {
     if (this.#chunks.length === 0) return;
     for (const chunk of this.#chunks) for (const host of chunk.hosts) this.owe(host);
-    this.#chunks = [];
+    this.#chunks = NONE;
   }
 
   get hasNews(): boolean {
-    const owed = this.#unsent.length + this.#chunks.length + this.owedHosts.size + this.owedPins.size;
-    return owed > 0 || this.#joinState === "owed";
+    return this.#chunks.length > 0 || this.#owesHosts || this.owedPins.size > 0 || this.#joinState === "owed";
+  }
+
+  get #owesHosts(): boolean {
+    return this.owedHosts.size > 0 || (this.#joinState === "sending" && this.#unsent.length > 0);
   }
 
   /** Adds the sections of one numbered packet, which grow by about `room` bytes. */
@@ -111,32 +115,26 @@ export class Delivery {
       isPatient,
       bytes: 0,
       ahead: 0,
-      pins: [],
-      hosts: [],
-      chunks: [],
+      pins: NONE,
+      hosts: NONE,
+      chunks: NONE,
       completesJoin,
     };
-    out.section(DOWN.state, () => {
-      out.uint(number);
-      out.byte((isPatient ? 0 : STATE_FLAG.ackNow) | (completesJoin ? this.#joinFlags() : 0));
-    });
-    if (this.owedPins.size > 0) out.section(DOWN.pins, () => this.#writePins(out, flight, out.length + room));
+    const state = out.openSection(DOWN.state);
+    out.uint(number);
+    out.byte((isPatient ? 0 : STATE_FLAG.ackNow) | (completesJoin ? this.#joinFlags() : 0));
+    out.closeSection(state);
+    if (this.owedPins.size > 0) flight.pins = this.#writePins(out, room);
     if (this.owedPins.size === 0) {
       // A replica must learn of an effect and of its answer together, or it would predict the command on top of itself.
-      const answered = new Set<RoomHost>();
-      if (answers.length > 0) {
-        out.section(DOWN.answers, () => {
-          for (const answer of answers) {
-            if (answer.host) answered.add(answer.host);
-            if (answer.host || (stream.hasNews && out.length < room)) writeAnswer(out, answer);
-          }
-        });
-      }
+      const answered = answers.length > 0 ? writeAnswers(out, stream, room) : NONE;
       stream.markSent();
-      out.section(DOWN.hosts, () => {
-        for (const host of answered) this.#writeHost(out, host, flight, basis);
-        this.#writeHosts(out, flight, out.length + room, basis);
-      });
+      const hosts = out.openSection(DOWN.hosts);
+      if (answered.length > 0) flight.hosts = answered.map((host) => this.#writeHost(out, host, basis));
+      const end = out.length + room;
+      if (this.#owesHosts) flight.hosts = flight.hosts.concat(this.#writeOwedHosts(out, end, basis));
+      flight.chunks = this.#writeChunks(out, end);
+      out.closeSection(hosts);
     }
     flight.bytes = out.length;
     this.flights.add(flight);
@@ -148,35 +146,45 @@ export class Delivery {
     return STATE_FLAG.joinComplete | (isPartial ? STATE_FLAG.partialView : 0);
   }
 
-  #writePins(out: Writer, flight: Flight, end: number): void {
-    for (const index of this.owedPins) {
-      if (out.length >= end) return;
-      writePin(out, this.room.catalog, index);
-      this.owedPins.delete(index);
-      flight.pins.push(index);
-    }
+  #writePins(out: Writer, room: number): number[] {
+    const written: number[] = [];
+    out.section(DOWN.pins, () => {
+      const end = out.length + room;
+      for (const index of this.owedPins) {
+        if (out.length >= end) return;
+        writePin(out, this.room.catalog, index);
+        this.owedPins.delete(index);
+        written.push(index);
+      }
+    });
+    return written;
   }
 
-  #writeHosts(out: Writer, flight: Flight, end: number, basis: Basis): void {
+  #writeOwedHosts(out: Writer, end: number, basis: Basis): RoomHost[] {
+    const written: RoomHost[] = [];
     while (this.#unsent.length > 0 && out.length < end) {
       const host = this.#unsent.pop() as RoomHost;
       this.#unacknowledged.add(host);
-      this.#writeHost(out, host, flight, basis);
+      written.push(this.#writeHost(out, host, basis));
     }
     for (const host of this.owedHosts) {
-      if (out.length >= end) return;
-      this.#writeHost(out, host, flight, basis);
+      if (out.length >= end) break;
+      written.push(this.#writeHost(out, host, basis));
     }
-    while (this.#chunks.length > 0 && out.length < end) {
-      const chunk = this.#chunks.shift() as Chunk;
-      out.raw(chunk.bytes);
-      flight.chunks.push(chunk);
-    }
+    return written;
   }
 
-  #writeHost(out: Writer, host: RoomHost, flight: Flight, basis: Basis): void {
+  #writeChunks(out: Writer, end: number): readonly Chunk[] {
+    const chunks = this.#chunks;
+    let count = 0;
+    while (count < chunks.length && out.length < end) out.raw(chunks[count++].bytes);
+    const areAll = count === chunks.length;
+    this.#chunks = areAll ? NONE : chunks.slice(count);
+    return areAll ? chunks : chunks.slice(0, count);
+  }
+
+  #writeHost(out: Writer, host: RoomHost, basis: Basis): RoomHost {
     this.owedHosts.delete(host);
-    flight.hosts.push(host);
     if (host.isDestroyed || !this.sees(host)) {
       writeGone(out, host.number, host.isDestroyed);
     } else {
@@ -184,5 +192,18 @@ export class Delivery {
       const flags = (host.owner === this.client ? HOST_FLAG.owned : 0) | (isJoin ? HOST_FLAG.joined : 0);
       writeWhole(out, host.snapshot(), HOST_FLAG.personal | flags, basis);
     }
+    return host;
   }
+}
+
+/** Returns the hosts that the answers are about. */
+function writeAnswers(out: Writer, stream: RequestStream, room: number): RoomHost[] {
+  const answered = new Set<RoomHost>();
+  out.section(DOWN.answers, () => {
+    for (const answer of stream.readyAnswers()) {
+      if (answer.host) answered.add(answer.host);
+      if (answer.host || (stream.hasNews && out.length < room)) writeAnswer(out, answer);
+    }
+  });
+  return [...answered];
 }

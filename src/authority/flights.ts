@@ -16,9 +16,9 @@ export interface Flight {
   bytes: number;
   /** What was on its way once this one had left. */
   ahead: number;
-  readonly pins: number[];
-  readonly hosts: RoomHost[];
-  readonly chunks: Chunk[];
+  pins: readonly number[];
+  hosts: readonly RoomHost[];
+  chunks: readonly Chunk[];
   readonly completesJoin: boolean;
 }
 
@@ -35,7 +35,7 @@ const LONGEST_TRIP = 10;
 
 /** The packets that one peer has not acknowledged, and the round trip that says when they are overdue. */
 export class Flights {
-  list: Flight[] = [];
+  readonly list: Flight[] = [];
   lastNumber = 0;
   /** Smoothed. Undefined until the first echo. */
   roundTrip: number | undefined;
@@ -43,7 +43,9 @@ export class Flights {
   #spread = 0;
   #bytes = 0;
   #newestAcknowledged = 0;
-  #waitingSince: number | undefined;
+  #waitingSince = Infinity;
+  /** The earliest instant from which the wait for any of them counts. */
+  #expectedFrom = Infinity;
   #lostAt = -Infinity;
   #guessedAt = -Infinity;
   /** The packet that silence last made it take for lost, until an acknowledgement says whether it was. */
@@ -62,7 +64,7 @@ export class Flights {
 
   /** Nothing new has been acknowledged for several round trips. */
   isStalled(now: number): boolean {
-    return this.#waitingSince !== undefined && now > this.#waitingSince + 1 + 2 * this.#timeout();
+    return now > this.#waitingSince + 1 + 2 * this.#timeout();
   }
 
   measure(trip: number): void {
@@ -76,7 +78,8 @@ export class Flights {
     this.list.push(flight);
     this.#bytes += flight.bytes;
     flight.ahead = this.#bytes;
-    this.#waitingSince ??= flight.sentAt;
+    this.#waitingSince = Math.min(this.#waitingSince, flight.sentAt);
+    this.#expect(flight);
   }
 
   /** Takes out the flights that arrived. */
@@ -85,7 +88,7 @@ export class Flights {
     if (newest > this.lastNumber) return [];
     if (newest > this.#newestAcknowledged) {
       this.#newestAcknowledged = newest;
-      this.#waitingSince = undefined;
+      this.#waitingSince = Infinity;
     }
     if (this.#guessed > 0 && newest >= this.#guessed) {
       const wasWrong = covers(ack, this.#guessed);
@@ -106,7 +109,7 @@ export class Flights {
    */
   overdue(now: number): readonly Flight[] {
     const sentBefore = now - this.#timeout();
-    if (this.list.length === 0 || this.list[0].sentAt >= sentBefore) return NONE;
+    if (this.#expectedFrom >= sentBefore) return NONE;
     const silentSince = sentBefore - this.#patience;
     let guessBytes = this.#guessedAt < silentSince ? GUESSED_BYTES : 0;
     let lost: Flight[] | undefined;
@@ -129,9 +132,25 @@ export class Flights {
 
   #take(isTaken: (flight: Flight) => boolean): Flight[] {
     const taken: Flight[] = [];
-    this.list = this.list.filter((flight) => !isTaken(flight) || !taken.push(flight));
-    for (const { bytes } of taken) this.#bytes -= bytes;
+    const { list } = this;
+    this.#expectedFrom = Infinity;
+    for (let i = 0; i < list.length; i++) {
+      const flight = list[i];
+      if (isTaken(flight)) {
+        taken.push(flight);
+        this.#bytes -= flight.bytes;
+      } else {
+        list[i - taken.length] = flight;
+        this.#expect(flight);
+      }
+    }
+    list.length -= taken.length;
     return taken;
+  }
+
+  #expect({ number, sentAt, isPatient }: Flight): void {
+    const mayWait = isPatient && number >= this.#newestAcknowledged;
+    this.#expectedFrom = Math.min(this.#expectedFrom, sentAt + (mayWait ? ACK_DELAY : 0));
   }
 
   #timeout(): number {

@@ -33,6 +33,7 @@ export function publishChanges(room: Room, now: number, basis: Basis): void {
 function publishGroup(room: Room, group: string | undefined, hosts: readonly RoomHost[], basis: Basis): void {
   const { out, interest } = room;
   const viewers = interest.viewersByGroup.get(group);
+  const chunks: Chunk[] = [];
   let first = 0;
   hosts.forEach((host, i) => {
     const { sentRecords, sentClock } = host;
@@ -49,8 +50,8 @@ function publishGroup(room: Room, group: string | undefined, hosts: readonly Roo
     // A viewer that first hears of a host with a past in this entry must not take that past for news.
     else if (!isDelta) writeWhole(out, snapshot, isNew && sentRecords.length === 0 ? 0 : HOST_FLAG.joined, basis);
     if (out.length < CHUNK_BYTES && i < hosts.length - 1) return;
-    const chunk = { bytes: out.take(), hosts: hosts.slice(first, i + 1) };
+    chunks.push({ bytes: out.take(), hosts: hosts.slice(first, i + 1) });
     first = i + 1;
-    for (const viewer of viewers) viewer.offer(chunk);
   });
+  for (const viewer of viewers ?? []) viewer.offer(chunks);
 }

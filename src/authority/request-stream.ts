@@ -63,7 +63,8 @@ export class RequestStream {
 
   /** Whether its answers are a reason to send a packet. */
   get hasNews(): boolean {
-    return this.answers.some((answer) => isReady(answer) && (this.#isAskedAgain || !answer.isSent));
+    for (const answer of this.answers) if (isReady(answer) && (this.#isAskedAgain || !answer.isSent)) return true;
+    return false;
   }
 
   markSent(): void {

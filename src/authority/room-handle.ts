@@ -20,8 +20,8 @@ export class RoomHandle extends Handle {
 
   override move(record: PlaybackRecord, at: number): void {
     if (record.changedAt > this.record.changedAt) {
-      this.past ??= [];
-      this.past.push(this.record);
+      if (this.past) this.past.push(this.record);
+      else this.past = [this.record];
       this.owner.sweepAfter(at);
     }
     if (wasCutShort(record)) this.cutAt ??= at;
@@ -31,7 +31,8 @@ export class RoomHandle extends Handle {
 
   /** True while some past remains. */
   forget(before: number): boolean {
-    const past = this.past ?? [];
+    const { past } = this;
+    if (!past) return false;
     while (past.length > PAST_RECORDS || (past.length > 0 && (past[1] ?? this.record).changedAt < before)) past.shift();
     if (past.length === 0) this.past = undefined;
     return past.length > 0;

@@ -176,6 +176,7 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
 
   protected override retired(handle: RoomHandle): void {
     const since = this.#now() - this.context.pastFor;
+    if (handle.record.doneAt !== undefined && handle.record.doneAt < since) return;
     const recent = [...this.#retired, handle].filter(({ record }) => (record.doneAt as number) >= since);
     this.#retired = recent.length > 0 ? recent.slice(-PAST_ITEMS) : NONE;
   }

@@ -3,6 +3,7 @@ import { quote } from "../base/errors.ts";
 import { overLimit } from "../base/limits.ts";
 import { DOWN } from "../wire/format.ts";
 import { Line, writeHeader } from "../wire/packet.ts";
+import type { Basis } from "../wire/record-writer.ts";
 import type { Channel } from "../wire/types.ts";
 import { readUpPacket, type UpPacket } from "../wire/up-reader.ts";
 import { RUN_BYTES, toTicks } from "../wire/writer.ts";
@@ -65,7 +66,7 @@ export class RoomPeer implements Peer {
   }
 
   /** Writes this tick's packets. They are sent afterwards, since a channel may call back into the authority. */
-  collect(now: number, stamp: number, packets: [Line, Uint8Array][]): void {
+  collect(now: number, basis: Basis & { stamp: number }, packets: [Line, Uint8Array][]): void {
     const { session } = this;
     if (!session) return;
     const { delivery, stream } = session;
@@ -77,9 +78,9 @@ export class RoomPeer implements Peer {
         const room = Math.min(delivery.flights.room, isStalled ? PROBE_BYTES : PACKET_BYTES);
         const hasState = left-- > 0 && room > 0 && (delivery.hasNews || stream.hasNews);
         if (!hasState && !this.#ping) break;
-        this.#writeStart(session, now, stamp);
-        const { out, run } = this.#room;
-        if (hasState) delivery.write(out, stream, now, Math.max(room, PROBE_BYTES), { run, stamp });
+        this.#writeStart(session, now, basis.stamp);
+        const { out } = this.#room;
+        if (hasState) delivery.write(out, stream, now, Math.max(room, PROBE_BYTES), basis);
         if (hasState && isStalled) this.#probeAt = now + PROBE_INTERVAL;
         packets.push([this.line, this.line.packetOf(out)]);
       }
@@ -93,17 +94,17 @@ export class RoomPeer implements Peer {
     writeHeader(out, session.tag);
     out.uint(stamp);
     if (!session.isWelcomed) {
-      out.section(DOWN.welcome, () => {
-        out.fixed(run, RUN_BYTES);
-        out.uint(session.pinCount);
-      });
+      const welcome = out.openSection(DOWN.welcome);
+      out.fixed(run, RUN_BYTES);
+      out.uint(session.pinCount);
+      out.closeSection(welcome);
     }
     if (!ping) return;
     this.#ping = undefined;
-    out.section(DOWN.pong, () => {
-      out.byte(ping.id);
-      out.uint(toTicks(now - ping.receivedAt));
-    });
+    const pong = out.openSection(DOWN.pong);
+    out.byte(ping.id);
+    out.uint(toTicks(now - ping.receivedAt));
+    out.closeSection(pong);
   }
 
   readonly #handle = (bytes: Uint8Array): void => {

@@ -6,7 +6,7 @@ import type { Pin } from "../catalog/pin.ts";
 import type { PlayOptions } from "../catalog/types.ts";
 import { checkBlendPoint, checkCrossings, makeIntent } from "./intent.ts";
 import { type Intent, isActive, isLive, type PlaybackRecord, type Records } from "./record.ts";
-import { chainFrom, lastOn } from "./track.ts";
+import { chainFrom, lastOn, recordOf } from "./track.ts";
 
 export interface PlayCommand {
   readonly type: "play" | "queue";
@@ -87,7 +87,7 @@ export function checkRoomFor(records: Records, command: Command, limits: Readonl
       throw overLimit(`The count of scheduled and queued playbacks on ${quote(track)}`, limits, "scheduledPerTrack");
     }
   } else if (command.type === "pause") {
-    const record = records.find(({ epoch }) => epoch === command.epoch);
+    const record = recordOf(records, command.epoch);
     if (!record || !isLive(record)) return;
     const others = record.pauses.filter(({ reason }) => reason !== command.reason);
     const what = `With ${quote(command.reason)}, the count of pause reasons`;
@@ -103,7 +103,7 @@ export function checkRoomFor(records: Records, command: Command, limits: Readonl
 /** The playbacks that the command would end, change, hurry or hold up. */
 export function touchedBy(records: Records, command: Command): PlaybackRecord[] {
   if (!("intent" in command)) {
-    const target = records.find(({ epoch }) => epoch === command.epoch);
+    const target = recordOf(records, command.epoch);
     return command.type === "setWeight" ? (target ? [target] : []) : chainFrom(records, target);
   }
   const { track } = command.intent;

@@ -8,6 +8,7 @@ const FADING_PER_TRACK = 4;
 export class Draft {
   records: PlaybackRecord[];
   readonly at: number;
+  isChanged = false;
 
   constructor(records: Records, at: number) {
     this.records = records.slice();
@@ -15,13 +16,15 @@ export class Draft {
   }
 
   add(record: PlaybackRecord): PlaybackRecord {
-    this.records = this.records.concat(record);
+    this.records = this.records.toSpliced(this.records.length, 0, record);
+    this.isChanged = true;
     return record;
   }
 
   change(record: PlaybackRecord, patch: Partial<PlaybackRecord>): PlaybackRecord {
     const changed = Object.assign(copyAt(record, this.at), patch);
     this.records[this.records.indexOf(record)] = changed;
+    this.isChanged = true;
     return changed;
   }
 

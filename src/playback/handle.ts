@@ -231,9 +231,12 @@ export class Handle implements Playback {
 
 /** The newest that has started on the track, until it is done. */
 export function newestOn<H extends Handle>(handles: readonly H[], track: string): H | undefined {
-  const started = handles.filter(
-    ({ record, reason }) =>
-      !reason && record.intent.track === track && record.phase !== "scheduled" && !record.replaced,
-  );
-  return started.find(({ record }) => isActive(record)) ?? started.at(-1);
+  let newest: H | undefined;
+  for (let i = handles.length - 1; i >= 0; i--) {
+    const { record, reason } = handles[i];
+    if (reason || record.intent.track !== track || record.phase === "scheduled" || record.replaced) continue;
+    if (isActive(record)) return handles[i];
+    newest ??= handles[i];
+  }
+  return newest;
 }

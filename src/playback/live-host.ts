@@ -6,7 +6,7 @@ import { type Handle, type HandleOwner, newestOn } from "./handle.ts";
 import { dueTime, type HostClock, hostTime, NEVER_PAUSED, withPause, withReason } from "./host-clock.ts";
 import { NONE, type PlaybackRecord, type Records } from "./record.ts";
 import { reduce } from "./reduce.ts";
-import { pruneTombstones, TOMBSTONES_PER_TRACK } from "./track.ts";
+import { pruneTombstones } from "./track.ts";
 import type { EndReason } from "./types.ts";
 import type { World } from "./world.ts";
 
@@ -192,30 +192,42 @@ export abstract class LiveHost<H extends Handle = Handle> implements HandleOwner
 
   /** `records` are this host's, changed or added to. */
   protected commit(records: Records, at: number, by?: Command): void {
-    const before = this.handles;
+    const before = this.records;
+    let hasNewTombstone = false;
     this.records = records;
-    this.handles = records.map((record, i) => before[i] ?? this.createHandle(record));
-    this.handles.forEach((handle, i) => {
+    for (let i = before.length; i < records.length; i++) {
+      this.handles = this.handles.toSpliced(i, 0, this.createHandle(records[i]));
+    }
+    for (let i = 0; i < records.length; i++) {
       const isNew = i >= before.length;
-      if (!isNew && handle.record === records[i]) return;
+      if (!isNew && before[i] === records[i]) continue;
+      const handle = this.handles[i];
       const wasOpen = !isNew && !handle.reason;
       if (isNew) handle.begin(at, false);
       else handle.move(records[i], at);
       handle.announce(records[i], at);
       this.context.playbacks += Number(!handle.reason) - Number(wasOpen);
-      if (handle.reason) this.sweepAfter(at);
-    });
-    if (records.length > TOMBSTONES_PER_TRACK) this.#prune(-Infinity);
+      hasNewTombstone ||= handle.reason !== undefined;
+    }
+    if (hasNewTombstone) {
+      this.sweepAfter(at);
+      this.#prune(-Infinity);
+    }
     this.changed(at, by);
     this.schedule();
   }
 
   #prune(doneBefore: number): void {
-    const kept = pruneTombstones(this.records, doneBefore);
-    if (kept === this.records) return;
-    for (const handle of this.handles) if (!kept.includes(handle.record)) this.retired(handle);
-    this.handles = this.handles.filter(({ record }) => kept.includes(record)).slice();
-    this.records = kept.slice();
+    const { records } = this;
+    this.records = pruneTombstones(records, doneBefore);
+    for (let i = 0, kept = 0; i < records.length; i++) {
+      if (records[i] === this.records[kept]) {
+        kept++;
+      } else {
+        this.retired(this.handles[kept]);
+        this.handles = this.handles.toSpliced(kept, 1);
+      }
+    }
   }
 
   #setPaused(reason: string | undefined, isOn: boolean): void {

@@ -3,7 +3,7 @@ import { Draft } from "./draft.ts";
 import { intoClip } from "./intent.ts";
 import { freshRecord, isLive, NONE, type PlaybackRecord, type Records, steadyRamp } from "./record.ts";
 import { lastPlace, makeBlend, pointAt, weightAt } from "./timeline.ts";
-import { followerOf, lastOn } from "./track.ts";
+import { followerOf, lastOn, recordOf } from "./track.ts";
 
 /**
  * The one way in which a command changes playbacks: on the authority, on local hosts and in prediction.
@@ -15,11 +15,11 @@ export function reduce(records: Records, command: Command, at: number): Records 
     play(draft, command);
     return draft.records;
   }
-  const record = records.find(({ epoch }) => epoch === command.epoch);
+  const record = recordOf(records, command.epoch);
   if (!record) return records;
   if (command.type === "stop") stop(draft, record, command.fade ?? record.intent.fadeOut);
   else if (isLive(record)) adjust(draft, record, command);
-  return draft.records.every((each, i) => each === records[i]) ? records : draft.records;
+  return draft.isChanged ? draft.records : records;
 }
 
 function play(draft: Draft, { type, epoch, intent, delay, point }: PlayCommand): void {

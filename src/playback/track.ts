@@ -1,11 +1,20 @@
 import { isActive, type PlaybackRecord, type Records } from "./record.ts";
 
+/** From the end, since commands are mostly for the newest. */
+export function recordOf(records: Records, epoch: number): PlaybackRecord | undefined {
+  for (let i = records.length - 1; i >= 0; i--) if (records[i].epoch === epoch) return records[i];
+  return undefined;
+}
+
 export function activeOn(records: Records, track: string): PlaybackRecord | undefined {
   return records.find((record) => isActive(record) && record.intent.track === track);
 }
 
 export function followerOf(records: Records, { epoch }: PlaybackRecord): PlaybackRecord | undefined {
-  return records.find((record) => record.after === epoch && record.epoch > epoch && record.phase === "scheduled");
+  for (let i = records.length - 1; i >= 0 && records[i].epoch > epoch; i--) {
+    if (records[i].after === epoch && records[i].phase === "scheduled") return records[i];
+  }
+  return undefined;
 }
 
 /** The playback and all that is queued behind it. */
@@ -37,7 +46,7 @@ export function guardedBeside(records: Records, track: string): PlaybackRecord |
   return records.find(({ phase, intent }) => phase === "playing" && intent.pin.guarded && intent.track !== track);
 }
 
-export const TOMBSTONES_PER_TRACK = 4;
+const TOMBSTONES_PER_TRACK = 4;
 const TOMBSTONES_PER_HOST = 128;
 const LONGEST_REPLAY = 30;
 
@@ -56,16 +65,31 @@ function replayLength({ intent: { lateBind, pin, cycles, speed }, cause, withdra
 
 /** Drops the tombstones from before `doneBefore`, and the oldest of too many. */
 export function pruneTombstones(records: Records, doneBefore: number): Records {
-  const tombstones = records.filter((record) => record.doneAt !== undefined) as (PlaybackRecord & { doneAt: number })[];
-  const isRecent = (record: (typeof tombstones)[number]) => record.doneAt + replayLength(record) > doneBefore;
-  if (tombstones.length <= TOMBSTONES_PER_TRACK && tombstones.every(isRecent)) return records;
-  const kept: PlaybackRecord[] = [];
-  for (const record of tombstones.reverse().sort((a, b) => b.doneAt - a.doneAt)) {
-    if (kept.length === TOMBSTONES_PER_HOST) break;
-    if (!isRecent(record)) continue;
-    const onTrack = kept.filter((other) => other.intent.track === record.intent.track);
-    if (onTrack.length < TOMBSTONES_PER_TRACK) kept.push(record);
+  let kept = records;
+  for (let i = 0; i < records.length; i++) {
+    const record = records[i];
+    if (record.doneAt !== undefined && record.doneAt + replayLength(record) <= doneBefore) kept = without(kept, record);
   }
-  if (kept.length === tombstones.length) return records;
-  return records.filter((record) => record.doneAt === undefined || kept.includes(record));
+  if (kept.length <= TOMBSTONES_PER_TRACK) return kept;
+  for (const record of kept)
+    if (newerTombstones(kept, record, true) >= TOMBSTONES_PER_TRACK) kept = without(kept, record);
+  if (kept.length <= TOMBSTONES_PER_HOST) return kept;
+  for (const record of kept)
+    if (newerTombstones(kept, record, false) >= TOMBSTONES_PER_HOST) kept = without(kept, record);
+  return kept;
+}
+
+/** How many became done after it. 0 for a playback that is not done. */
+function newerTombstones(records: Records, { doneAt, epoch, intent }: PlaybackRecord, onItsTrack: boolean): number {
+  let count = 0;
+  for (let i = 0; doneAt !== undefined && i < records.length; i++) {
+    const other = records[i];
+    const isNewer = other.doneAt === doneAt ? other.epoch > epoch : (other.doneAt ?? -Infinity) > doneAt;
+    if (isNewer && (!onItsTrack || other.intent.track === intent.track)) count++;
+  }
+  return count;
+}
+
+function without(records: Records, record: PlaybackRecord): Records {
+  return records.toSpliced(records.indexOf(record), 1);
 }

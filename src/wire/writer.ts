@@ -80,10 +80,19 @@ export class Writer {
 
   /** A tag and a length before what `write` adds, so that a reader which does not know the tag can skip it. */
   section(tag: number, write: () => void): void {
-    const start = this.length;
+    const start = this.openSection(tag);
+    write();
+    this.closeSection(start);
+  }
+
+  /** The halves of `section`, for what runs for every peer on every tick and so makes no closure. */
+  openSection(tag: number): number {
     this.byte(tag);
     this.byte(0);
-    write();
+    return this.length - 2;
+  }
+
+  closeSection(start: number): void {
     const size = this.length - start - 2;
     let extra = 0;
     for (let rest = size; rest > 127; rest >>>= 7) extra++;
