@@ -62,9 +62,10 @@ export class Freezes<Content> {
   #freeze(track: string, showings: readonly Showing<Content>[], shown: readonly Slot<Content>[]): void {
     this.#end(track, showings);
     for (const showing of showings) {
-      const layers = shown.filter(
-        (slot) => slot.playback === showing.handle && slot.track === track && slot.weight >= FAINTEST,
-      );
+      const own = shown.filter((slot) => slot.playback === showing.handle && slot.track === track);
+      const visible = own.filter(({ weight }) => weight >= FAINTEST);
+      // A replay goes on after the thaw, and a done playback that has once left the picture must not come back.
+      const layers = visible.length === 0 && showing.replay ? own.slice(-1) : visible;
       if (layers.length === 0) continue;
       const partOf = (content: Content) =>
         showing.holding?.entries.findIndex((entry) => entry.resident?.content === content) ?? -1;

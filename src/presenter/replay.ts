@@ -40,7 +40,9 @@ export class Replay {
   }
 
   withdraw(fade: number | undefined, at: number): void {
-    if (!wasCutShort(this.record) && (isLive(this.record) || fade === 0)) this.#apply({ type: "stop", fade }, at);
+    const { record } = this;
+    const outlasts = record.weight.at + record.weight.over > at + (fade ?? Infinity);
+    if (!wasCutShort(record) && (isLive(record) || outlasts)) this.#apply({ type: "stop", fade }, at);
   }
 
   #apply(adjustment: Adjustment, at: number): void {

@@ -34,7 +34,7 @@ export class Showing<Content> {
   lateSince: number | undefined;
   holding: Holding<Content> | undefined;
   ticket: Ticket | undefined;
-  picture: Picture;
+  readonly picture: Picture;
   replay: Replay | undefined;
   /** What it last showed, while a newer playback on its track waits. */
   frozen: FrozenLayer[] | undefined;
@@ -253,7 +253,7 @@ export class Showing<Content> {
   #readiness(): Status {
     if (!this.#stage.evaluator) return "unattached";
     if (!this.holding || this.holding.missing.length > 0) return "loading";
-    return this.#stage.fits(this) ? "showing" : "unfit";
+    return this.#stage.checkFit(this) ? "showing" : "unfit";
   }
 
   #startHolding(): void {

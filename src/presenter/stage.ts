@@ -129,7 +129,8 @@ export class Stage<Content> {
     return (this.evaluator?.checkMask && this.#fits?.problemWithMask(this.evaluator, mask)) || "";
   }
 
-  fits(showing: Showing<Content>): boolean {
+  /** Also reports a mask that does not fit, which keeps no layer out. */
+  checkFit(showing: Showing<Content>): boolean {
     const { mask } = showing.record.intent;
     if (mask) this.maskProblem(mask);
     return this.misfitOf(showing) === "";
@@ -216,7 +217,8 @@ export class Stage<Content> {
     for (const showing of this.showings) {
       const isIts = ({ playback }: Slot<Content>) => playback === showing.handle;
       showing.picture.hasPose = false;
-      if (this.layers.some(isIts) && !this.fits(showing)) this.layers = this.layers.filter((layer) => !isIts(layer));
+      if (this.layers.some(isIts) && !this.checkFit(showing))
+        this.layers = this.layers.filter((layer) => !isIts(layer));
       if (showing.handle.reason && !this.layers.some(isIts)) this.remove(showing);
     }
   }

@@ -31,6 +31,20 @@ test("a download that ends after the stop revives nothing", async () => {
   expect(ada.replica.metrics()).toMatchObject({ staleDrops: 1, resurrections: 0, pending: 0 });
 });
 
+test("a replay that is fading out is gone by the end of a newer play's fade-in", async () => {
+  const { room, hero, ada, screen } = await slowRoom();
+  hero.play("idle", { track: "other" }).stop(4);
+  hero.play("run", { lateBind: "replayOnce", fadeOut: 3 });
+  await room.advance(1);
+  ada.loader.finish();
+  await room.advance(0.7);
+  const onBase = () => screen.layers.filter(({ track }) => track === "base").map(({ clip }) => clip);
+  expect(onBase()).toEqual(["run"]);
+  hero.play("idle", { fadeIn: 0.2 });
+  await room.advance(0.5);
+  expect(onBase()).toEqual(["idle"]);
+});
+
 test("the last picture stands in while the next clip loads", async () => {
   const { room, hero, ada, screen } = await slowRoom();
   hero.play("idle", { loop: true });

@@ -23,6 +23,7 @@ const FAILED_SEEDS = {
   "a play that was given to one generation of a host reaches no other after a restore": [7973],
   "a replay repeats no marker when a late pause puts its host's clock back": [2532, 3256, 3560],
   "a claim that waited in a save is judged afresh after a crash": [3552, 8517, 8938, 9390, 9560],
+  "a faint replay does not leave the picture at a freeze and come back at the thaw": [10106],
 };
 
 test.for(Object.entries(FAILED_SEEDS))("%s", async ([, seeds]) => {
