@@ -1,6 +1,6 @@
 import { clamp } from "../base/numbers.ts";
 import type { PlacedMarker } from "../catalog/pin.ts";
-import { enter } from "../playback/ledger.ts";
+import { CLAIM_RANGES, enter } from "../playback/ledger.ts";
 import { markerEvent } from "../playback/marker-event.ts";
 import { hasEnded, isLive, type PlaybackRecord } from "../playback/record.ts";
 import { positionAt, rateOf } from "../playback/timeline.ts";
@@ -25,8 +25,6 @@ export interface WaitingClaim {
   readonly hostReceivedAt: number;
 }
 
-/** Claims need not come in the order of their cycles, so their ledger keeps a few gaps open. */
-const LEDGER_RANGES = 8;
 /** Of clip time. */
 const ROUNDING = 1e-7;
 
@@ -62,7 +60,7 @@ function settle(room: Room, waiting: WaitingClaim, now: number): boolean {
   try {
     const at = judge(room, waiting, now);
     if (at === undefined) return false;
-    if (!enter((handle.watch as Watch).ledger, placed.ordinal, claim.cycle, LEDGER_RANGES))
+    if (!enter((handle.watch as Watch).ledger, placed.ordinal, claim.cycle, CLAIM_RANGES))
       throw new Refusal("duplicate");
     const event = markerEvent(handle, placed, claim.cycle, handle.owner.emitterTime(at), true);
     room.events.push("claim", { ...event, client: asker.client.id, payload: claim.payload });

@@ -3,6 +3,7 @@ import { Clock } from "../base/clock.ts";
 import { EventQueue } from "../base/events.ts";
 import { resolveLimits } from "../base/limits.ts";
 import { Catalog } from "../catalog/catalog.ts";
+import { CLAIM_DEFAULTS } from "../playback/ledger.ts";
 import { World } from "../playback/world.ts";
 import { noTraffic } from "../wire/packet.ts";
 import type { RefusalReason } from "../wire/types.ts";
@@ -16,8 +17,7 @@ import type { AuthorityOptions } from "./types.ts";
 const DEFAULTS = {
   maxBackdate: 0.25,
   backdateSlack: 0.1,
-  claimTolerance: 0.05,
-  claimWindow: 0.5,
+  ...CLAIM_DEFAULTS,
   history: 1,
   replayWait: 5,
 };

@@ -1,3 +1,5 @@
+import { clamp } from "../base/numbers.ts";
+
 /** Writes one weight for each point into `out`. They sum to 1, are continuous, and are exact at the points. */
 export type BlendWeights = (x: number, y: number, out: number[]) => void;
 
@@ -59,7 +61,7 @@ function clampToHull(hull: readonly Point[], x: number, y: number, out: number[]
     const a = hull[i];
     const b = hull[(i + 1) % hull.length];
     if (leftOf(a, b, x, y) < 0) isInside = false;
-    const share = Math.min(1, Math.max(0, along(a, b, x, y)));
+    const share = clamp(along(a, b, x, y), 0, 1);
     const edgeX = a[0] + (b[0] - a[0]) * share;
     const edgeY = a[1] + (b[1] - a[1]) * share;
     const distance = (edgeX - x) ** 2 + (edgeY - y) ** 2;

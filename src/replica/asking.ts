@@ -11,6 +11,7 @@ import {
 } from "../playback/commands.ts";
 import { NONE } from "../playback/record.ts";
 import { reduce } from "../playback/reduce.ts";
+import { recordOf } from "../playback/track.ts";
 import type { Claim } from "../wire/messages.ts";
 import type { Outcome } from "../wire/types.ts";
 import type { NetworkedHost } from "./networked-host.ts";
@@ -48,7 +49,7 @@ export function askToPlay(host: Host, call: PlayCall): ReplicaHandle {
   handle.confirmed = new Promise((resolve) => host.ask(new Pending(host, handle, { call, command }, now, resolve)));
   if (handle.reason) return handle;
   view.moveTo(predict(view.records, command, at), at);
-  handle.record = view.records.find(({ epoch }) => epoch === command.epoch) ?? handle.record;
+  handle.record = recordOf(view.records, command.epoch) ?? handle.record;
   view.addPrediction(handle, at);
   return handle;
 }

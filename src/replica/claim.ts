@@ -2,7 +2,7 @@ import { describeCause, quote } from "../base/errors.ts";
 import type { Json } from "../base/json.ts";
 import { clamp } from "../base/numbers.ts";
 import type { PlacedMarker } from "../catalog/pin.ts";
-import { enter } from "../playback/ledger.ts";
+import { CLAIM_DEFAULTS, CLAIM_RANGES, enter } from "../playback/ledger.ts";
 import { ordinalOf } from "../playback/marker-event.ts";
 import { wasCutShort } from "../playback/record.ts";
 import { instantOf, nominalRate, positionAt } from "../playback/timeline.ts";
@@ -11,11 +11,6 @@ import type { Claim } from "../wire/messages.ts";
 import { checkPayload } from "../wire/payload.ts";
 import type { Outcome } from "../wire/types.ts";
 import type { ReplicaHandle } from "./replica-handle.ts";
-
-/** An authority's defaults, for hosts that have none. */
-const TOLERANCE = 0.05;
-const WINDOW = 0.5;
-const LEDGER_RANGES = 8;
 
 /** The claim, at the position that the player sees; or the refusal of one that is not worth sending. */
 export function makeClaim(
@@ -59,13 +54,13 @@ export function judgeLocalClaim({ record, watch, owner }: ReplicaHandle, { ordin
   if (placed.marker.kind !== "claim") return { ok: false, reason: "unknown-marker" };
   const [entry, exit] = record.backwards ? [placed.until, placed.time] : [placed.time, placed.until];
   const sign = record.backwards ? -1 : 1;
-  const tolerance = TOLERANCE * (record.blend?.pace ?? 1);
+  const tolerance = CLAIM_DEFAULTS.claimTolerance * (record.blend?.pace ?? 1);
   if (wasCutShort(record) && instantOf(record, cycle, entry) > record.changedAt) return { ok: false, reason: "stale" };
   const isLate = placed.isWindow
     ? (time - exit) * sign > tolerance
-    : owner.catchUp() - instantOf(record, cycle, entry) > WINDOW;
+    : owner.catchUp() - instantOf(record, cycle, entry) > CLAIM_DEFAULTS.claimWindow;
   if ((entry - time) * sign > tolerance || isLate) return { ok: false, reason: "outside-window" };
-  return !watch || enter(watch.ledger, ordinal, cycle, LEDGER_RANGES)
+  return !watch || enter(watch.ledger, ordinal, cycle, CLAIM_RANGES)
     ? { ok: true }
     : { ok: false, reason: "duplicate" };
 }

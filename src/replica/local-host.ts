@@ -14,6 +14,7 @@ import {
 import { LiveHost } from "../playback/live-host.ts";
 import type { PlaybackRecord, Records } from "../playback/record.ts";
 import { reduce } from "../playback/reduce.ts";
+import { recordOf } from "../playback/track.ts";
 import { LOCAL_TIME } from "../presenter/slot.ts";
 import { Stage } from "../presenter/stage.ts";
 import type { Evaluator } from "../presenter/types.ts";
@@ -178,7 +179,7 @@ export class OwnHost<Content> extends LiveHost<ReplicaHandle> implements LocalHo
     records = advance(records, now);
     const kept = this.handles.filter((handle) => !handle.reason);
     for (const handle of kept) {
-      const record = records.find(({ epoch }) => epoch === handle.epoch);
+      const record = recordOf(records, handle.epoch);
       if (record) handle.replace(record, now);
       if (record) handle.announce(record, now);
       else handle.finish("rejected", now);

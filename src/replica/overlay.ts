@@ -3,7 +3,7 @@ import { type Command, touchedBy } from "../playback/commands.ts";
 import { type HostClock, hostTime } from "../playback/host-clock.ts";
 import type { Records } from "../playback/record.ts";
 import { reduce } from "../playback/reduce.ts";
-import { lastChangeOn } from "../playback/track.ts";
+import { lastChangeOn, recordOf } from "../playback/track.ts";
 import type { Pending } from "./pending.ts";
 import type { RemoteRun } from "./remote-run.ts";
 
@@ -24,7 +24,7 @@ export function overlay(
 
 /** As the authority will run it: no earlier than the track's last change, and not at all against a lock. */
 export function predict(before: Records, command: Command, givenAt: number): Records {
-  const intent = "intent" in command ? command.intent : before.find(({ epoch }) => epoch === command.epoch)?.intent;
+  const intent = "intent" in command ? command.intent : recordOf(before, command.epoch)?.intent;
   if (!intent) return before;
   const at = Math.max(givenAt, lastChangeOn(before, intent.track));
   const records = advance(before, at);

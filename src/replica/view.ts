@@ -2,6 +2,7 @@ import { INSTANT } from "../base/clock.ts";
 import { isPlaceholder } from "../catalog/pin.ts";
 import { advance, applyNextChange, nextChangeAt } from "../playback/advance.ts";
 import { isLive, NONE, type PlaybackRecord, type Records, wasCutShort } from "../playback/record.ts";
+import { recordOf } from "../playback/track.ts";
 import type { EndReason } from "../playback/types.ts";
 import { pinKey } from "../presenter/content.ts";
 import { LONGEST_HEAD_START } from "../presenter/head-start.ts";
@@ -52,7 +53,7 @@ export class View<Content> {
   moveTo(records: Records, at: number): void {
     this.records = records;
     for (const handle of this.handles) {
-      const record = records.find(({ epoch }) => epoch === handle.record.epoch);
+      const record = recordOf(records, handle.record.epoch);
       if (record && record !== handle.record && !(handle.reason && record.phase !== "done")) handle.move(record, at);
     }
     this.#schedule();
@@ -72,7 +73,7 @@ export class View<Content> {
     const records = advance(news.predicted, at);
     const kept: ReplicaHandle[] = [];
     for (const handle of this.handles) {
-      const was = before.find(({ epoch }) => epoch === handle.record.epoch) ?? handle.record;
+      const was = recordOf(before, handle.record.epoch) ?? handle.record;
       const record = records.find((each) => isOf(handle, each, told));
       const word = told?.records.find((each) => isOf(handle, each, told));
       // A restored authority may play again what had ended since its save. The handle stays done, and a new one is made.
@@ -88,7 +89,7 @@ export class View<Content> {
     for (const word of told?.records ?? NONE) {
       const isOld = word.phase === "done" && (news.isJoin || word.epoch <= this.#newestTold);
       if (isOld || kept.some((handle) => isOf(handle, word, told))) continue;
-      kept.push(this.#learn(word, records.find(({ epoch }) => epoch === word.epoch) as PlaybackRecord, news));
+      kept.push(this.#learn(word, recordOf(records, word.epoch) as PlaybackRecord, news));
     }
     this.#newestTold = Math.max(news.isJoin ? 0 : this.#newestTold, told?.records.at(-1)?.epoch ?? 0);
     this.records = records;
