@@ -7,7 +7,8 @@ export const LARGEST_NUMBER = 1e9;
 
 export function badArgument(what: string, expected: string, value: unknown): PlayheadError {
   const isPlain = value === null || (typeof value !== "object" && typeof value !== "function");
-  const kind = value instanceof Promise ? "a promise, which needs an await" : `a value of type ${typeof value}`;
+  const type = Array.isArray(value) ? "an array" : `a value of type ${typeof value}`;
+  const kind = value instanceof Promise ? "a promise, which needs an await" : type;
   const shown = typeof value === "string" ? quote(value) : isPlain ? String(value) : kind;
   return new PlayheadError("bad-argument", `${what} must be ${expected}, but is ${shown}`);
 }

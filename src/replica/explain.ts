@@ -51,7 +51,8 @@ function whyEmpty(host: AnyHost): Verdict {
   const name = named(host.id);
   if (host instanceof OwnHost)
     return ["idle", host.isDestroyed ? `${name} is destroyed` : `Nothing is playing on ${name}`];
-  const { connectionsMade, run, updatedAt } = host.context;
+  const { connectionsMade, run, updatedAt, disposal } = host.context;
+  if (disposal) return ["idle", `${name} belongs to a replica that is disposed of`];
   if (host.inView) return ["idle", `Nothing is playing on ${name}${host.lastRefusal ? `: ${host.lastRefusal}` : ""}`];
   if (connectionsMade === 0)
     return ["waiting", `${name} is an authority's host, and the replica has never been connected`];

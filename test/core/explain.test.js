@@ -13,6 +13,7 @@ test.each([
   ["showing", /^`idle` is playing$/, ({ hero }) => hero.play("idle")],
   ["idle", /Nothing is playing/, () => {}],
   ["idle", /"cast" was refused \(denied/, ({ mine }) => mine.play("cast", { speed: 3 })],
+  ["idle", /disposed of/, ({ ada }) => ada.replica.dispose()],
   ["hidden", /not in view/, ({ hero }) => hero.destroy()],
   ["waiting", /starts in 4\.0 s/, ({ hero }) => hero.play("idle", { delay: 5 })],
   ["waiting", /no evaluator is attached/, ({ hero, mine }) => [mine.detach(), hero.play("idle")]],
