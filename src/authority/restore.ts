@@ -29,9 +29,10 @@ export function restoreRoom(saved: Uint8Array, options: AuthorityOptions): Room 
   try {
     checkEnvelope(saved);
     // A trial on a copy of the catalog, so that a save which is refused leaves nothing in the real one.
-    const trial = new Catalog([], { limits: options.limits });
-    for (const { info } of options.catalog.pins) trial.adopt(info);
-    new Restorer(saved, { ...options, catalog: trial }).read();
+    const copy = new Catalog([], { limits: options.limits });
+    for (const { info } of options.catalog.pins) copy.adopt(info);
+    const trial = new Restorer(saved, { ...options, catalog: copy });
+    if (copy.pins.length > options.catalog.pins.length) trial.read();
     return new Restorer(saved, options).read();
   } catch (cause) {
     throw new PlayheadError("bad-save", `The save cannot be restored: ${describeCause(cause)}`, { cause });
@@ -57,19 +58,21 @@ class Restorer {
   readonly #pins = new Map<number, Pin>();
   readonly #savedAt: number;
 
+  /** Reads as far as the pins, which it adds to the catalog. */
   constructor(saved: Uint8Array, options: AuthorityOptions) {
-    this.#input = new Reader(saved, HEAD_BYTES, saved.length - 4);
-    this.#savedAt = this.#input.nonNegative();
-    this.#room = new Room(options, this.#savedAt);
+    const input = new Reader(saved, HEAD_BYTES, saved.length - 4);
+    this.#input = input;
+    this.#savedAt = input.nonNegative();
+    const room = new Room(options, this.#savedAt);
+    this.#room = room;
+    room.lastHostNumber = input.uint(2 ** 48);
+    room.pauseReasons = this.#reasons();
+    input.list(() => this.#pins.set(input.uint(), room.catalog.adopt(input.json())));
   }
 
   read(): Room {
     const input = this.#input;
     const room = this.#room;
-    room.lastHostNumber = input.uint(2 ** 48);
-    const pauseReasons = this.#reasons();
-    input.list(() => this.#pins.set(input.uint(), room.catalog.adopt(input.json())));
-    room.pauseReasons = pauseReasons;
     input.list(() => this.#host());
     input.list(() => this.#event(), room.limits.queuedEvents * 2);
     input.list(() => this.#client());
