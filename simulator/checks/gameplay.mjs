@@ -64,8 +64,7 @@ export function checkGameplay(world) {
     authority.on("ended", ({ playback }) => ended.add(playback));
     authority.on("marker", ({ id, playback, name, cycle }) => {
       world.count("hits");
-      // A blend space may pass markers of one name in several clips.
-      for (const key of playback.clip.points ? [id] : [id, occurrence(playback.id, name, cycle)]) {
+      for (const key of [id, occurrence(playback.id, name, cycle)]) {
         if (ledger.fired.has(key)) world.fail("gameplay", `${key} fires twice`);
         ledger.fired.add(key);
       }

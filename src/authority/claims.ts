@@ -1,9 +1,7 @@
-import { clamp } from "../base/numbers.ts";
 import type { PlacedMarker } from "../catalog/pin.ts";
+import { judgeClaim } from "../playback/judge.ts";
 import { CLAIM_RANGES, enter } from "../playback/ledger.ts";
 import { markerEvent } from "../playback/marker-event.ts";
-import { hasEnded, isLive, type PlaybackRecord } from "../playback/record.ts";
-import { positionAt, rateOf } from "../playback/timeline.ts";
 import type { Watch } from "../playback/watch.ts";
 import type { Claim } from "../wire/messages.ts";
 import { checkPayload } from "../wire/payload.ts";
@@ -24,9 +22,6 @@ export interface WaitingClaim {
   readonly receivedAt: number;
   readonly hostReceivedAt: number;
 }
-
-/** Of clip time. */
-const ROUNDING = 1e-7;
 
 /** Throws the refusal of a claim that names nothing. Any other is answered now, or when its marker is crossed. */
 export function receiveClaim(
@@ -60,9 +55,10 @@ function settle(room: Room, waiting: WaitingClaim, now: number): boolean {
   try {
     const at = judge(room, waiting, now);
     if (at === undefined) return false;
-    if (!enter((handle.watch as Watch).ledger, placed.ordinal, claim.cycle, CLAIM_RANGES))
-      throw new Refusal("duplicate");
-    const event = markerEvent(handle, placed, claim.cycle, handle.owner.emitterTime(at), true);
+    const watch = handle.watch as Watch;
+    if (!enter(watch.ledger, placed.slot, claim.cycle, CLAIM_RANGES)) throw new Refusal("duplicate");
+    watch.firedAt = Math.max(watch.firedAt, at);
+    const event = markerEvent(handle, placed, claim.cycle, handle.owner.worldTimeOf(at), true);
     room.events.push("claim", { ...event, client: asker.client.id, payload: claim.payload });
     asker.stream.answer({ number, outcome: { ok: true } });
   } catch (cause) {
@@ -77,64 +73,22 @@ function judge(
   { claim, handle, placed, receivedAt, hostReceivedAt }: WaitingClaim,
   now: number,
 ): number | undefined {
-  const { claimWindow, claimTolerance } = room.settings;
-  if (handle.owner.isDestroyed) throw new Refusal("destroyed");
-  const hostNow = handle.owner.catchUp(now);
-  const { record, cutAt } = handle;
-  const cycleStart = claim.cycle * record.intent.pin.duration;
-  const span = { from: cycleStart + placed.time, until: cycleStart + placed.until };
-  const claimed = cycleStart + claim.time;
-  const shortBy = (position: number) => (record.backwards ? position - span.until : span.from - position);
-  const pastBy = record.backwards ? span.from - claimed : claimed - span.until;
-  const during = { from: hostReceivedAt - claimWindow, until: Math.min(hostNow, hostReceivedAt + claimWindow) };
-  const at = visitedAt(handle, placed, span, during, clamp(claimed, span.from, span.until));
-
-  if (at === undefined && cutAt !== undefined && shortBy(positionAt(record, cutAt)) > -ROUNDING) {
-    throw new Refusal("stale", `The playback was ${record.cause} before the marker`);
-  }
-  const tolerance = claimTolerance * (record.blend?.pace ?? 1) + ROUNDING;
-  if (shortBy(claimed) > tolerance) throw new Refusal("outside-window", "The claimed position is short of the marker");
-  if (placed.isWindow && pastBy > tolerance)
-    throw new Refusal("outside-window", "The claimed position is past the window");
-  if (at !== undefined) return at;
-  const isToCome = isLive(record) && shortBy(positionAt(record, hostNow)) > -ROUNDING;
-  if (isToCome && now < receivedAt + claimWindow) return undefined;
-  throw new Refusal("outside-window", `The authority did not cross the marker within ${claimWindow} s of the claim`);
-}
-
-interface Interval {
-  readonly from: number;
-  readonly until: number;
-}
-
-/** The instant within `during` at which the playback was inside `span`, and nearest to `wanted`. */
-function visitedAt(
-  handle: RoomHandle,
-  placed: PlacedMarker,
-  span: Interval,
-  during: Interval,
-  wanted: number,
-): number | undefined {
-  const history = handle.history();
-  let best: { at: number; distance: number } | undefined;
-  history.forEach((record, i) => {
-    if (!counts(record, placed)) return;
-    const rate = rateOf(record);
-    // One that stands on a marker crossed it when it got there. One that stands in a window is still inside.
-    const isOnlyArrival = rate === 0 && (!placed.isWindow || hasEnded(record));
-    const from = Math.max(during.from, isOnlyArrival ? record.anchor : record.changedAt);
-    const until = Math.min(during.until, isOnlyArrival ? record.anchor : (history[i + 1]?.changedAt ?? Infinity));
-    if (from > until) return;
-    const start = positionAt(record, from);
-    const at = rate === 0 ? until : clamp(from + (wanted - start) / rate, from, until);
-    const position = start + (at - from) * rate;
-    const distance = Math.abs(position - wanted);
-    const isInside = position >= span.from - ROUNDING && position <= span.until + ROUNDING;
-    if (isInside && distance < (best?.distance ?? Infinity)) best = { at, distance };
+  const { claimWindow, claimTolerance: tolerance } = room.settings;
+  const host = handle.owner;
+  if (host.isDestroyed) throw new Refusal("destroyed");
+  const hostNow = host.catchUp(now);
+  const verdict = judgeClaim({
+    placed,
+    cycle: claim.cycle,
+    time: claim.time,
+    tolerance,
+    history: handle.history(),
+    cutAt: handle.cutAt,
+    from: host.hostTimeOf(receivedAt - claimWindow),
+    until: Math.min(hostNow, hostReceivedAt + claimWindow),
+    now: hostNow,
   });
-  return best?.at;
-}
-
-function counts(record: PlaybackRecord, placed: PlacedMarker): boolean {
-  return (record.phase === "playing" || hasEnded(record)) && (record.blend?.part ?? 0) === placed.part;
+  if (typeof verdict === "number") return verdict;
+  if (verdict.isEarly && now < receivedAt + claimWindow) return undefined;
+  throw new Refusal(verdict.reason, verdict.detail);
 }

@@ -1,9 +1,7 @@
 import { Handle } from "../playback/handle.ts";
+import { forgetPast } from "../playback/past.ts";
 import { type PlaybackRecord, wasCutShort } from "../playback/record.ts";
 import type { RoomHost } from "./room-host.ts";
-
-/** More changes than this within the history, and the oldest are forgotten early. */
-const PAST_RECORDS = 512;
 
 /** A playback on the authority, which also remembers the records that it had a moment ago. */
 export class RoomHandle extends Handle {
@@ -33,7 +31,7 @@ export class RoomHandle extends Handle {
   forget(before: number): boolean {
     const { past } = this;
     if (!past) return false;
-    while (past.length > PAST_RECORDS || (past.length > 0 && (past[1] ?? this.record).changedAt < before)) past.shift();
+    forgetPast(past, this.record, before);
     if (past.length === 0) this.past = undefined;
     return past.length > 0;
   }

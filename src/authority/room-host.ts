@@ -92,9 +92,9 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
       throw new PlayheadError("no-history", `${asked}. Only the last ${history} s are kept (the option "history").`);
     }
     this.catchUp(now);
-    const past = this.#pastClocks.find(({ until }) => wanted < until);
-    if (past?.layers) return [...past.layers];
-    const at = hostTime(past?.clock ?? this.clock, Math.min(wanted, now));
+    const layers = this.#pastClockAt(wanted)?.layers;
+    if (layers) return [...layers];
+    const at = this.hostTimeOf(Math.min(wanted, now));
     return [...this.#retired, ...this.handles]
       .sort((a, b) => a.record.epoch - b.record.epoch)
       .flatMap((handle) => {
@@ -131,7 +131,20 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
 
   override apply(command: Command, at: number): RoomHandle | undefined {
     if (this.clock.frozenAt !== undefined) this.#remember(this.clock, this.context.clock.now());
-    return super.apply(command, at);
+    const handle = super.apply(command, at);
+    if (this.records.some(({ phase, intent }) => phase === "playing" && intent.pin.hasWindows)) this.#retrace();
+    return handle;
+  }
+
+  /** What the host's clock showed at a recent instant of the authority's. */
+  hostTimeOf(worldTime: number): number {
+    return hostTime(this.#pastClockAt(worldTime)?.clock ?? this.clock, worldTime);
+  }
+
+  /** The other way round. For the instant of a pause that still lasts, it is now. */
+  worldTimeOf(at: number): number {
+    const past = this.#pastClocks.find(({ until, clock }) => clock.frozenAt === undefined && at < until - clock.lag);
+    return past ? at + past.clock.lag : this.emitterTime(at);
   }
 
   /** No command goes back across a pause. */
@@ -192,6 +205,17 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
     this.#pastClocks = clocks.length > 0 ? clocks : NONE;
     const withPast = this.handles.filter((handle) => handle.forget(since));
     return hasTombstones || retired.length + clocks.length + withPast.length > 0;
+  }
+
+  #pastClockAt(worldTime: number): PastClock | undefined {
+    return this.#pastClocks.find(({ until }) => worldTime < until);
+  }
+
+  /** A backdated command may have left a playback short of a window's edge that it had passed. */
+  #retrace(): void {
+    const at = this.catchUp();
+    for (const { watch } of this.handles) watch?.retrace(at);
+    this.schedule();
   }
 
   #remember(clock: HostClock, until: number): void {

@@ -3,7 +3,7 @@ import { Clock } from "../base/clock.ts";
 import { EventQueue } from "../base/events.ts";
 import { resolveLimits } from "../base/limits.ts";
 import { Catalog } from "../catalog/catalog.ts";
-import { CLAIM_DEFAULTS } from "../playback/ledger.ts";
+import { CLAIM_DEFAULTS } from "../playback/judge.ts";
 import { World } from "../playback/world.ts";
 import { noTraffic } from "../wire/packet.ts";
 import type { RefusalReason } from "../wire/types.ts";

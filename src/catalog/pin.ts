@@ -6,6 +6,8 @@ export interface PlacedMarker {
   readonly marker: Marker;
   /** Part of its event id: the index in the clip's markers, counted on through a blend space's clips. */
   readonly ordinal: number;
+  /** Its place in the ledger. In a blend space the n-th marker of a name is one event, whichever clip it comes from. */
+  readonly slot: number;
   /** Which of the pin's parts it belongs to. */
   readonly part: number;
   readonly time: number;
@@ -47,17 +49,27 @@ export class Pin {
     this.parts = parts ?? [this];
     this.weightsAt = info.points && blendWeights(info.points.map((point) => point.at));
     let ordinal = 0;
+    const slots = new Map<string, number>();
     const placed = this.parts.map((part, partIndex) => {
       const scale = !parts ? 1 : part.duration > 0 ? 1 / part.duration : 0;
       const place = (time: number) => Math.min(time * scale, this.duration);
-      return (part.info.markers ?? []).map((marker) => ({
-        marker,
-        ordinal: ordinal++,
-        part: partIndex,
-        time: place(marker.time),
-        until: place(marker.time + (marker.duration ?? 0)),
-        isWindow: marker.duration !== undefined,
-      }));
+      const counts = new Map<string, number>();
+      return (part.info.markers ?? []).map((marker) => {
+        const kind = `${marker.kind} ${marker.name}`;
+        const nth = counts.get(kind) ?? 0;
+        const slot = slots.get(`${nth} ${kind}`) ?? ordinal;
+        counts.set(kind, nth + 1);
+        slots.set(`${nth} ${kind}`, slot);
+        return {
+          marker,
+          ordinal: ordinal++,
+          slot,
+          part: partIndex,
+          time: place(marker.time),
+          until: place(marker.time + (marker.duration ?? 0)),
+          isWindow: marker.duration !== undefined,
+        };
+      });
     });
     this.markers = placed.flat();
     this.edgesOfPart = placed.map(edgesOf);

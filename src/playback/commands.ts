@@ -82,7 +82,11 @@ export function checkRoomFor(records: Records, command: Command, limits: Readonl
       }
     }
     const waits = command.delay > 0 || (command.type === "queue" && lastOn(records, track));
-    const waiting = records.filter(({ phase, intent }) => phase === "scheduled" && intent.track === track);
+    // A client must not be able to use up the authority's room.
+    const waiting = records.filter(
+      ({ phase, intent }) =>
+        phase === "scheduled" && intent.track === track && (command.intent.byClient || !intent.byClient),
+    );
     if (waits && waiting.length >= limits.scheduledPerTrack) {
       throw overLimit(`The count of scheduled and queued playbacks on ${quote(track)}`, limits, "scheduledPerTrack");
     }

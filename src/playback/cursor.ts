@@ -1,9 +1,10 @@
 import type { Edge } from "../catalog/pin.ts";
-import type { Place, PlaybackRecord } from "./record.ts";
+import type { Leg, Place, PlaybackRecord } from "./record.ts";
 import { edgesOf, nominalRate } from "./timeline.ts";
 
 interface CursorState extends Place {
   leg: number;
+  start: Leg;
   /** An edge on this very place has not been passed yet. */
   isFresh: boolean;
 }
@@ -18,6 +19,7 @@ export class Cursor implements CursorState {
   cycle = 0;
   time = 0;
   leg = 0;
+  start!: Leg;
   isFresh = false;
   #earlier: CursorState[] | undefined;
 
@@ -28,7 +30,7 @@ export class Cursor implements CursorState {
   }
 
   state(): CursorState {
-    return { cycle: this.cycle, time: this.time, leg: this.leg, isFresh: this.isFresh };
+    return { cycle: this.cycle, time: this.time, leg: this.leg, start: this.start, isFresh: this.isFresh };
   }
 
   skipTo(place: Readonly<Place>): void {
@@ -40,8 +42,8 @@ export class Cursor implements CursorState {
   /** Follows the record into its current leg. True when that was a jump or a turn. */
   follow(record: PlaybackRecord): boolean {
     const { index } = record.leg;
-    if (index === this.leg) return false;
-    const undone = this.#earlier?.find(({ leg }) => leg === index);
+    if (isOn(this, record.leg)) return false;
+    const undone = this.#earlier?.find((state) => isOn(state, record.leg));
     this.#earlier = [...(this.#earlier ?? []), this.state()].filter(({ leg }) => leg < index).slice(-UNDO_DEPTH);
     if (undone) Object.assign(this, undone);
     else this.#startLeg(record);
@@ -99,6 +101,12 @@ export class Cursor implements CursorState {
   #startLeg({ leg }: PlaybackRecord): void {
     this.skipTo(leg);
     this.leg = leg.index;
+    this.start = leg;
     this.isFresh = !leg.turned;
   }
+}
+
+/** A refused seek and one of the authority's may have the same index. A turn is the same wherever it came to lie. */
+function isOn({ leg, start }: CursorState, { index, turned, time }: Leg): boolean {
+  return leg === index && start.turned === turned && (turned || Math.abs(start.time - time) < 2 * AIM);
 }

@@ -5,6 +5,7 @@ import { clamp } from "../base/numbers.ts";
 import { isPlaceholder, type Pin } from "../catalog/pin.ts";
 import type { PlayOptions } from "../catalog/types.ts";
 import { type Intent, type Leg, steadyRamp } from "./record.ts";
+import { shortestCycle } from "./timeline.ts";
 
 export const DEFAULT_TRACK = "base";
 
@@ -13,7 +14,7 @@ const FIRST_FRAME: Leg = { index: 0, seeks: 0, turned: false, cycle: 0, time: 0 
 /** `options` are checked, and hold the clip's defaults already. */
 export function makeIntent(pin: Pin, options: PlayOptions, run: number, byClient: boolean): Intent {
   const { loop = false, speed = 1 } = options;
-  const cycles = loop === true ? Infinity : loop || 1;
+  const cycles = cyclesOf(pin, loop === true ? Infinity : loop || 1);
   const backwards = speed < 0;
   const cycle = backwards && cycles < Infinity ? cycles - 1 : 0;
   const time = intoClip(options.from ?? (backwards ? pin.duration : 0), pin.duration, cycles, backwards);
@@ -38,6 +39,11 @@ export function makeIntent(pin: Pin, options: PlayOptions, run: number, byClient
   };
 }
 
+/** Any count of a pose's cycles takes no time, and its markers fire once. */
+export function cyclesOf(pin: Pin, wanted: number): number {
+  return pin.isPose && wanted < Infinity ? 1 : wanted;
+}
+
 /** An endless loop wraps, to the side from which the cycle is still to run. Any other playback clamps. */
 export function intoClip(time: number, duration: number, cycles: number, backwards: boolean): number {
   if (cycles < Infinity || duration === 0) return clamp(time, 0, duration);
@@ -49,8 +55,9 @@ export function intoClip(time: number, duration: number, cycles: number, backwar
 /** Keeps the work of one second of scanning bounded. */
 export function checkCrossings({ pin, cycles }: Intent, speed: number, limits: Readonly<Limits>): void {
   for (const part of pin.parts) {
-    if (part.duration === 0) continue;
-    const perSecond = Math.min(cycles, Math.abs(speed) / part.duration) * Math.max(1, part.markers.length);
+    // Beside a pose a blend space's cycles get very short, which matters where the authority must follow them.
+    const duration = part.duration || (pin.hasWindows || pin.guarded ? shortestCycle(pin) : Infinity);
+    const perSecond = Math.min(cycles, Math.abs(speed) / duration) * Math.max(1, part.markers.length);
     if (perSecond > limits.crossingsPerSecond) {
       const what = `The count of markers or cycles that ${quote(part.info.name)} would pass in a second at speed ${speed}`;
       throw overLimit(what, limits, "crossingsPerSecond");

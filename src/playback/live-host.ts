@@ -145,7 +145,7 @@ export abstract class LiveHost<H extends Handle = Handle> implements HandleOwner
     this.changed(at);
   }
 
-  /** Ends every playback. The records stay as they were, so that their last news can still be sent. */
+  /** Ends every playback, for good. The records stay as they were, so that their last news can still be sent. */
   finishAll(reason: EndReason): void {
     const at = this.catchUp();
     for (const handle of this.handles) {
@@ -153,6 +153,7 @@ export abstract class LiveHost<H extends Handle = Handle> implements HandleOwner
       handle.finish(reason, at);
     }
     this.handles = NONE;
+    this.isDestroyed = true;
     this.#nextAt = Infinity;
     this.context.due.set(this, Infinity);
   }
@@ -160,7 +161,6 @@ export abstract class LiveHost<H extends Handle = Handle> implements HandleOwner
   destroy(): void {
     if (this.isDestroyed) return;
     this.finishAll("destroyed");
-    this.isDestroyed = true;
     this.context.hosts.delete(this.id);
   }
 

@@ -5,6 +5,9 @@ import { freshRecord, isLive, NONE, type PlaybackRecord, type Records, steadyRam
 import { lastPlace, makeBlend, pointAt, weightAt } from "./timeline.ts";
 import { followerOf, lastOn, recordOf } from "./track.ts";
 
+/** A ramp that is restarted on every frame only nears its target. From this close it is left to get there. */
+const NEAR_ENOUGH = 1e-6;
+
 /**
  * The one way in which a command changes playbacks: on the authority, on local hosts and in prediction.
  * `records` must have been advanced to `at`. A command that does nothing returns the same array.
@@ -68,7 +71,7 @@ function adjust(draft: Draft, record: PlaybackRecord, command: Command): void {
     case "setWeight": {
       const { weight: to, fade: over } = command;
       const from = weightAt(record, at);
-      if (to === record.weight.to && (from === to || record.phase === "scheduled")) break;
+      if (to === record.weight.to && (Math.abs(from - to) < NEAR_ENOUGH || record.phase === "scheduled")) break;
       draft.change(record, {
         weight: over > 0 && record.phase !== "scheduled" ? { from, to, at, over } : steadyRamp(to),
       });
@@ -78,7 +81,9 @@ function adjust(draft: Draft, record: PlaybackRecord, command: Command): void {
       if (record.blend?.to.length !== command.at.length) break;
       const from = pointAt(record.blend, at);
       const blend = makeBlend(record.intent.pin, { from, to: command.at, at, over: command.fade });
-      const isThere = blend.to.every((to, axis) => to === record.blend?.to[axis] && Math.abs(to - from[axis]) < 1e-6);
+      const isThere = blend.to.every(
+        (to, axis) => to === record.blend?.to[axis] && Math.abs(to - from[axis]) < NEAR_ENOUGH,
+      );
       if (!isThere) draft.change(draft.reanchor(record), { blend });
       break;
     }

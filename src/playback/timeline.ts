@@ -88,13 +88,17 @@ export function partWeights(pin: Pin, point: readonly number[] | undefined): num
 /** Beside a pose in a blend space the mean duration nears 0. No cycle gets shorter than this share of its clips'. */
 const SHORTEST_CYCLE = 0.01;
 
+/** Infinity for a pin that has only poses. */
+export function shortestCycle(pin: Pin): number {
+  return Math.min(...pin.parts.map((part) => part.duration || Infinity)) * SHORTEST_CYCLE;
+}
+
 export function makeBlend(pin: Pin, ramp: Ramp<readonly number[]>): Blend {
   // As on the wire, so that every machine derives the same pace.
   const to = Object.freeze(ramp.to.map(Math.fround));
   const weights = partWeights(pin, to);
   const mean = weights.reduce((sum, weight, part) => sum + weight * pin.parts[part].duration, 0);
-  const shortest = Math.min(...pin.parts.map((part) => part.duration || Infinity));
-  const pace = mean > 0 ? 1 / Math.max(mean, shortest * SHORTEST_CYCLE) : 0;
+  const pace = mean > 0 ? 1 / Math.max(mean, shortestCycle(pin)) : 0;
   return { from: ramp.from, to, at: ramp.at, over: ramp.over, pace, part: weights.indexOf(Math.max(...weights)) };
 }
 

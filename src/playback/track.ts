@@ -51,7 +51,7 @@ const TOMBSTONES_PER_HOST = 128;
 const LONGEST_REPLAY = 30;
 
 export function mostRecords(limits: { tracksPerHost: number; scheduledPerTrack: number }): number {
-  return limits.tracksPerHost * (limits.scheduledPerTrack + 5) + TOMBSTONES_PER_HOST;
+  return limits.tracksPerHost * (limits.scheduledPerTrack * 2 + 5) + TOMBSTONES_PER_HOST;
 }
 
 /** For how long a replica may show it after waiting, and so may still need to hear of a stop. */

@@ -9,7 +9,12 @@ import { edgesOf, instantOf, placeAt, rateOf } from "./timeline.ts";
 interface OpenWindow {
   readonly ordinal: number;
   readonly cycle: number;
+  /** When it opened. A save does not keep this. */
+  readonly at?: number;
 }
+
+/** More than an edge may be crossed early by rounding. */
+const MOMENT = 1e-6;
 
 /** The windows that hold `place`. A window includes the end by which it is entered. */
 export function windowsAt(record: PlaybackRecord, { time }: Readonly<Place>): PlacedMarker[] {
@@ -27,7 +32,7 @@ export class Watch {
   readonly cursor: Cursor;
   ledger: Ledger = {};
   open: OpenWindow[] = [];
-  /** When its last gameplay marker was crossed. */
+  /** When its last gameplay marker, or claim that counted, was crossed. */
   firedAt = -Infinity;
   readonly #handle: Handle;
 
@@ -52,6 +57,14 @@ export class Watch {
     const { record } = this.#handle;
     if (record.phase === "playing" || hasEnded(record)) this.#scan(placeAt(record, at), at);
     else this.closeAll(at);
+  }
+
+  /** Goes back to where the playback is, if that is short of what was scanned. The ledger keeps markers from repeating. */
+  retrace(at: number): void {
+    const { record } = this.#handle;
+    if (record.phase !== "playing" || !this.cursor.isPast(record, placeAt(record, at + MOMENT))) return;
+    this.cursor.skipTo(placeAt(record, at));
+    this.#matchWindows(this.cursor, at);
   }
 
   closeAll(at: number): void {
@@ -84,8 +97,8 @@ export class Watch {
   #cross({ placed, isFarEnd }: Edge, cycle: number, at: number): void {
     const { record, owner } = this.#handle;
     const isGameplay = owner.authoritative && !isFarEnd && placed.marker.kind === "gameplay";
-    if (isGameplay && enter(this.ledger, placed.ordinal, cycle, 1)) {
-      this.firedAt = at;
+    if (isGameplay && enter(this.ledger, placed.slot, cycle, 1)) {
+      this.firedAt = Math.max(this.firedAt, at);
       this.#emit("marker", placed, cycle, at);
     }
     if (!placed.isWindow) return;
@@ -111,13 +124,14 @@ export class Watch {
 
   #open(placed: PlacedMarker, cycle: number, at: number): void {
     if (this.#opened(placed)) return;
-    this.open = [...this.open, { ordinal: placed.ordinal, cycle }];
+    this.open = [...this.open, { ordinal: placed.ordinal, cycle, at }];
     this.#emit("windowOpened", placed, cycle, at);
   }
 
   #close(window: OpenWindow, at: number): void {
     this.open = this.open.filter((other) => other !== window);
-    this.#emit("windowClosed", this.#handle.record.intent.pin.markers[window.ordinal], window.cycle, at);
+    const placed = this.#handle.record.intent.pin.markers[window.ordinal];
+    this.#emit("windowClosed", placed, window.cycle, Math.max(at, window.at ?? at));
   }
 
   #emit(type: "marker" | "windowOpened" | "windowClosed", placed: PlacedMarker, cycle: number, at: number): void {

@@ -2,10 +2,8 @@ import { describeCause, quote } from "../base/errors.ts";
 import type { Json } from "../base/json.ts";
 import { clamp } from "../base/numbers.ts";
 import type { PlacedMarker } from "../catalog/pin.ts";
-import { CLAIM_DEFAULTS, CLAIM_RANGES, enter } from "../playback/ledger.ts";
 import { ordinalOf } from "../playback/marker-event.ts";
-import { wasCutShort } from "../playback/record.ts";
-import { instantOf, nominalRate, positionAt } from "../playback/timeline.ts";
+import { nominalRate, positionAt } from "../playback/timeline.ts";
 import type { MarkerEvent } from "../playback/types.ts";
 import type { Claim } from "../wire/messages.ts";
 import { checkPayload } from "../wire/payload.ts";
@@ -46,23 +44,6 @@ export function makeClaim(
   } catch (cause) {
     return { ok: false, reason: "denied", detail: describeCause(cause) };
   }
-}
-
-/** A local host is its own authority. It answers at once, and there is no event: the caller acts on the outcome. */
-export function judgeLocalClaim({ record, watch, owner }: ReplicaHandle, { ordinal, cycle, time }: Claim): Outcome {
-  const placed = record.intent.pin.markers[ordinal];
-  if (placed.marker.kind !== "claim") return { ok: false, reason: "unknown-marker" };
-  const [entry, exit] = record.backwards ? [placed.until, placed.time] : [placed.time, placed.until];
-  const sign = record.backwards ? -1 : 1;
-  const tolerance = CLAIM_DEFAULTS.claimTolerance * (record.blend?.pace ?? 1);
-  if (wasCutShort(record) && instantOf(record, cycle, entry) > record.changedAt) return { ok: false, reason: "stale" };
-  const isLate = placed.isWindow
-    ? (time - exit) * sign > tolerance
-    : owner.catchUp() - instantOf(record, cycle, entry) > CLAIM_DEFAULTS.claimWindow;
-  if ((entry - time) * sign > tolerance || isLate) return { ok: false, reason: "outside-window" };
-  return !watch || enter(watch.ledger, ordinal, cycle, CLAIM_RANGES)
-    ? { ok: true }
-    : { ok: false, reason: "duplicate" };
 }
 
 function nearest(

@@ -20,8 +20,8 @@ import { Stage } from "../presenter/stage.ts";
 import type { Evaluator } from "../presenter/types.ts";
 import type { Claim } from "../wire/messages.ts";
 import type { Outcome } from "../wire/types.ts";
-import { judgeLocalClaim } from "./claim.ts";
-import { ReplicaHandle, type ReplicaOwner } from "./replica-handle.ts";
+import { LocalHandle } from "./local-handle.ts";
+import type { ReplicaHandle, ReplicaOwner } from "./replica-handle.ts";
 import type { Shared } from "./shared.ts";
 import type { LocalHost } from "./types.ts";
 
@@ -113,9 +113,9 @@ export class OwnHost<Content> extends LiveHost<ReplicaHandle> implements LocalHo
     this.stage.invalidate();
   }
 
-  async claim(handle: ReplicaHandle, claim: Claim): Promise<Outcome> {
+  async claim(handle: LocalHandle, claim: Claim): Promise<Outcome> {
     if (this.#isGuest) return { ok: false, reason: "denied", detail: "The authority knows nothing of a local play" };
-    return judgeLocalClaim(handle, claim);
+    return handle.judge(claim);
   }
 
   run(call: PlayCall): ReplicaHandle {
@@ -149,7 +149,7 @@ export class OwnHost<Content> extends LiveHost<ReplicaHandle> implements LocalHo
   }
 
   protected createHandle(record: PlaybackRecord): ReplicaHandle {
-    return new ReplicaHandle(this, record);
+    return new LocalHandle(this, record);
   }
 
   protected override commit(records: Records, at: number, by?: Command): void {

@@ -187,12 +187,13 @@ export class NetworkedHost<Content> implements ReplicaHost<Content>, ReplicaOwne
 
   /** False when it was refused at once. */
   ask(request: Pending): boolean {
-    const refusal = this.context.outbox.refusal();
+    const { disposal, outbox } = this.context;
+    const refusal: Outcome | undefined = disposal ? { ok: false, reason: "destroyed" } : outbox.refusal();
     if (refusal) {
       request.settle(refusal);
       return false;
     }
-    this.context.outbox.add(request);
+    outbox.add(request);
     this.context.hosts.activate(this);
     this.pending = [...this.pending, request];
     request.timeOn(this.#run);

@@ -63,7 +63,8 @@ export class ReplicaHandle extends Handle implements ReplicaPlayback {
     const ends = record.ends > this.record.ends && hasEnded(record);
     if (!ends) this.showing?.scanTo(at);
     super.move(record, at);
-    if (ends) this.showing?.scanTo(at);
+    // A picture that lagged behind its end gets there now, or never.
+    if (ends || (record.phase === "done" && hasEnded(record))) this.showing?.scanTo(at);
     this.showing?.changed();
   }
 

@@ -1,7 +1,7 @@
 import type { Limits } from "../base/limits.ts";
 import { clamp } from "../base/numbers.ts";
 import type { Pin } from "../catalog/pin.ts";
-import { checkCrossings } from "../playback/intent.ts";
+import { checkCrossings, cyclesOf } from "../playback/intent.ts";
 import {
   freshRecord,
   hasEnded,
@@ -38,7 +38,7 @@ export function applyPatches(records: Records, patches: readonly RecordPatch[], 
 function newRecord({ epoch, intent, pinIndex, fields }: RecordPatch, { pinAt }: PatchContext): PlaybackRecord {
   const pin = pinAt(pinIndex as number);
   if (!pin) throw malformed("a playback has no valid pin");
-  const whole = { ...intent, pin } as Intent;
+  const whole = { ...intent, pin, cycles: cyclesOf(pin, intent?.cycles ?? 1) } as Intent;
   return freshRecord(epoch, { ...whole, start: within(whole, whole.start) }, fields.anchor as number);
 }
 
@@ -52,7 +52,7 @@ function applyPatch(base: PlaybackRecord, patch: RecordPatch, { limits, at }: Pa
   checkCrossings(intent, record.speed, limits);
   if (patch.blend) record.blend = makeBlend(intent.pin, patch.blend);
   // Rounding to ticks must not take a place off its clip, or an ended playback off its last frame.
-  const { cycle, time } = hasEnded(record) ? lastPlace(record) : within(intent, record);
+  const { cycle, time } = hasEnded(record) && !intent.pin.isPose ? lastPlace(record) : within(intent, record);
   record.cycle = cycle;
   record.time = time;
   record.leg = within(intent, record.leg);

@@ -123,3 +123,13 @@ test("a local host may be steered on every frame while it waits for the catalog"
   await room.advance(1);
   expect(host.playbacks()).toMatchObject([{ state: "playing", blend: [1] }]);
 });
+
+test("a client's full queue leaves the authority room to schedule", async () => {
+  const { room, hero, mine } = await ownedRoom();
+  mine.play("idle", { loop: true });
+  for (let i = 0; i < 16; i++) mine.queue("idle");
+  await room.advance(0.3);
+  hero.play("wave", { delay: 0.5 });
+  await room.advance(1);
+  expect(mine.track("base").clip.name).toBe("wave");
+});

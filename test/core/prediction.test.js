@@ -144,3 +144,25 @@ test("a command from before a restart is not predicted on the playback that now 
   await room.advance(0.9);
   expect(mine.track("base").time).toBeCloseTo(0.9, 1);
 });
+
+test("commands on a local play do nothing once its host has left", async () => {
+  const { room, hero, ada, mine } = await ownedRoom();
+  const wave = mine.play("wave", { local: true, loop: true });
+  await room.advance(0.5);
+  hero.destroy();
+  await room.advance(0.5);
+  wave.seek(1);
+  wave.stop(0.1);
+  await room.advance(0.5);
+  expect(await wave.finished).toBe("destroyed");
+  expect(["playAccepted", "stopped"].map((type) => ada.events.of(type).length)).toEqual([1, 0]);
+});
+
+test("one target weight that is set on every frame soon sends nothing more", async () => {
+  const { room, mine } = await ownedRoom({ client: { frameRate: 144 } });
+  const idle = mine.play("idle", { loop: true });
+  room.time.every(1 / 144, () => idle.setWeight(0, 0.2));
+  await room.advance(20);
+  expect(room.authority.metrics().refusals).toEqual({});
+  expect(idle.weight).toBe(0);
+});

@@ -2,7 +2,7 @@ import { Catalog, Replica } from "playhead";
 import { TestRoom } from "playhead/testing";
 import { expect } from "vitest";
 
-const clip = (name, duration, more) => ({ name, version: "1", duration, ...more });
+export const clip = (name, duration, more) => ({ name, version: "1", duration, ...more });
 
 export const CLIPS = [
   clip("idle", 4),

@@ -1,0 +1,141 @@
+import { Catalog } from "playhead";
+import { expect, test } from "vitest";
+import { clip, localHost, near, ownedRoom } from "./support.js";
+
+const hit = (time, more) => ({ markers: [{ name: "hit", time, kind: "claim", ...more }] });
+
+/** Two swings whose hits lie at about the same fraction. */
+function aimCatalog(kind, high, low) {
+  const swing = (name, [duration, time]) => clip(name, duration, { markers: [{ name: "hit", time, kind }] });
+  const catalog = new Catalog([swing("high", high), swing("low", low)]);
+  const points = ["high", "low"].map((name, i) => ({ clip: name, at: [i] }));
+  catalog.publishBlend({ name: "aim", clientMay: ["speed", "loop"], points });
+  return catalog;
+}
+
+test("backdating every play past its marker lands no more hits than the clip has time for", async () => {
+  const catalog = new Catalog([clip("jab", 1, hit(0.2))]);
+  const { room, mine } = await ownedRoom({ catalog, network: { delay: 0.15 } });
+  for (let i = 0; i < 50; i++) {
+    const jab = mine.play("jab");
+    mine.pending.at(-1).givenAt -= 1;
+    jab.claim("hit");
+    mine.pending.at(-1).action.time = 0.2;
+    await room.advance(0.02);
+  }
+  await room.advance(2);
+  const instants = room.events.of("claim").map(({ at }) => at);
+  expect(instants.length).toBeGreaterThan(3);
+  expect(Math.min(...instants.slice(1).map((at, i) => at - instants[i]))).toEqual(near(0.2));
+});
+
+test("after a hit-stop, a claim's instant still gives the pose at its marker", async () => {
+  const { room, hero, ada } = await ownedRoom({ network: { delay: 0.2 } });
+  const times = [];
+  ada.replica.on("marker", (event) => event.kind === "claim" && event.playback.claim(event));
+  room.authority.on("claim", ({ at }) => times.push(hero.layersAt(at)[0].time));
+  hero.play("slash");
+  await room.advance(0.5);
+  hero.pause();
+  await room.advance(0.08);
+  hero.resume();
+  await room.advance(1);
+  expect(times).toEqual([near(0.4)]);
+});
+
+test("a pause does not keep the claim window open", async () => {
+  const { room, mine } = await ownedRoom();
+  const slash = mine.play("slash");
+  await room.advance(0.45);
+  room.authority.pause();
+  await room.advance(2);
+  const outcome = slash.claim("hit");
+  await room.advance(1);
+  expect(await outcome).toMatchObject({ reason: "outside-window" });
+});
+
+test.each([
+  [0.35, { ok: true }],
+  [0.58, { reason: "stale" }],
+])("a window that was stopped at 0.4 s, claimed at %s s: %o", async (claimedAt, expected) => {
+  const catalog = new Catalog([clip("sweep", 1.5, hit(0.2, { duration: 1 }))]);
+  const { room, hero, mine } = await ownedRoom({ catalog, network: { delay: 0.2 } });
+  const sweep = mine.play("sweep");
+  let outcome;
+  await room.advance(0.35);
+  if (claimedAt < 0.4) outcome = sweep.claim("hit");
+  await room.advance(0.05);
+  hero.track("base").stop();
+  await room.advance(0.18);
+  outcome ??= sweep.claim("hit");
+  await room.advance(1);
+  expect(await outcome).toMatchObject(expected);
+});
+
+test("a claim counts though the authority has reversed the swing since", async () => {
+  const { room, hero, mine } = await ownedRoom({ network: { delay: 0.15 } });
+  const slash = mine.play("slash");
+  await room.advance(0.47);
+  const outcome = slash.claim("hit");
+  await room.advance(0.05);
+  hero.track("base").setSpeed(-1);
+  await room.advance(2);
+  expect(await outcome).toEqual({ ok: true });
+});
+
+test("a swing in a blend space hits once, though the heaviest clip changes between its markers", async () => {
+  const catalog = aimCatalog("gameplay", [1, 0.3], [1, 0.301]);
+  const { room, mine } = await ownedRoom({ catalog, network: { delay: 0.15 } });
+  const aim = mine.play("aim");
+  await room.advance(0.2);
+  aim.setBlend([1], 0.1);
+  await room.advance(2);
+  expect(room.events.of("marker")).toHaveLength(1);
+});
+
+test("honest claims on a blend space that is steered all the time count once a cycle", async () => {
+  const catalog = aimCatalog("claim", [1, 0.3], [0.7, 0.21]);
+  const { room, ada, mine } = await ownedRoom({ catalog, network: { delay: 0.15 } });
+  const outcomes = [];
+  ada.replica.on("marker", (event) => event.playback.claim(event).then((outcome) => outcomes.push(outcome)));
+  const aim = mine.play("aim", { loop: true });
+  let frame = 0;
+  room.time.every(1 / 60, () => aim.setBlend([0.5 + 0.5 * Math.sin(frame++ / 11)], 0.1));
+  await room.advance(60);
+  expect(outcomes.filter(({ ok }) => !ok)).toEqual([]);
+  const cycles = room.events.of("claim").map(({ cycle }) => cycle);
+  expect(cycles).toEqual(Array.from({ length: Math.max(60, cycles.length) }, (_, i) => i));
+});
+
+test("a local host judges a claim by what really happened", async () => {
+  const { host, at } = localHost({ catalog: new Catalog([clip("slash", 1, hit(0.4)), clip("instant", 1, hit(0))]) });
+  const slowed = host.play("slash");
+  at(0.42);
+  slowed.setSpeed(0.02);
+  expect(await slowed.claim("hit")).toEqual({ ok: true });
+  expect(await slowed.claim("hit")).toMatchObject({ reason: "duplicate" });
+  expect(await host.play("instant", { delay: 5 }).claim("hit")).toMatchObject({ reason: "outside-window" });
+  const sought = host.play("slash");
+  sought.seek(0.6);
+  expect(await sought.claim("hit")).toMatchObject({ reason: "outside-window" });
+  const stopped = host.play("slash");
+  at(0.8);
+  stopped.stop(1);
+  at(0.85);
+  expect(await stopped.claim("hit")).toMatchObject({ reason: "stale" });
+});
+
+test("what is asked of a replica that is disposed of settles", async () => {
+  const { room, ada, mine } = await ownedRoom();
+  const slash = mine.play("slash");
+  await room.advance(0.41);
+  ada.leave();
+  ada.replica.dispose();
+  const late = mine.play("slash");
+  const refused = { ok: false, reason: "destroyed" };
+  expect(await Promise.all([slash.claim("hit"), late.confirmed, late.finished])).toEqual([
+    refused,
+    refused,
+    "destroyed",
+  ]);
+});
