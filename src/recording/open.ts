@@ -18,8 +18,17 @@ import type { RecordedLayer, Recording } from "./types.ts";
 /** A host from `at` until its next frame. It stays bytes until it is asked for, so a long recording costs little more than its file. */
 interface Frame {
   readonly at: number;
+  /** When its change took effect. That is before `at` if it was dated back past an earlier frame. */
+  readonly since: number;
   readonly entry: Reader | undefined;
 }
+
+interface Shown {
+  readonly epoch: number;
+  readonly layer: RecordedLayer;
+}
+
+const SAME_INSTANT = 1e-9;
 
 /**
  * Reads what `record` wrote. Give the `limits` that the authority had, if they were higher than the defaults.
@@ -51,6 +60,8 @@ class OpenRecording implements Recording {
   readonly #frames = new Map<string, Frame[]>();
   readonly #ids = new Map<number, string>();
   #start: number | undefined;
+  /** The most by which any frame's `since` is before its `at`. */
+  #furthestBack = 0;
 
   constructor(bytes: Uint8Array, limits: Readonly<Limits>) {
     this.#limits = limits;
@@ -73,34 +84,40 @@ class OpenRecording implements Recording {
   }
 
   hosts(time?: number): string[] {
-    return [...this.#frames.keys()].filter((id) => time === undefined || this.#frameAt(id, this.#instant(time))?.entry);
+    const instant = time === undefined ? undefined : this.#instant(time);
+    const exists = (frames: Frame[]) => instant === undefined || frames[indexAt(frames, instant)]?.entry;
+    return [...this.#frames].flatMap(([id, frames]) => (exists(frames) ? id : []));
   }
 
   layersAt(host: string, time: number): RecordedLayer[] {
     const instant = this.#instant(time);
-    const frame = this.#frameAt(host, instant);
-    if (!frame?.entry) return [];
-    const entry = readEntry(frame.entry.copy(), { ...RECORDING_BASIS, limits: this.#limits }) as WholeEntry;
-    const at = hostTime(entry.clock, instant);
-    return advance(this.#recordsOf(entry, frame.at), at).flatMap((record) => {
-      const id = playbackId(record.intent.run, entry.number, record.epoch);
-      return layersOf(record, at).map((layer) => ({ ...layer, playbackId: id, state: record.phase }));
-    });
+    const frames = this.#frames.get(host) ?? [];
+    const index = indexAt(frames, instant);
+    let shown = this.#shown(frames[index], instant);
+    // A client's command is dated back on its own track, past what happened to the others meanwhile.
+    for (let i = index + 1; i < frames.length && frames[i].at <= instant + this.#furthestBack; i++) {
+      const { at, since } = frames[i];
+      if (since > instant + SAME_INSTANT || !frames[index]?.entry) continue;
+      const changed = changedPlaybacks(this.#shown(frames[i - 1], at), this.#shown(frames[i], at));
+      const isChanged = ({ layer }: Shown) => changed.has(layer.playbackId);
+      shown = [...shown.filter((each) => !isChanged(each)), ...this.#shown(frames[i], instant).filter(isChanged)];
+    }
+    return shown.sort((a, b) => a.epoch - b.epoch).map(({ layer }) => layer);
   }
 
   #instant(time: number): number {
     return (this.#start ?? 0) + clamp(checkFinite(time, "A time in a recording"), 0, this.duration);
   }
 
-  #frameAt(host: string, instant: number): Frame | undefined {
-    const frames = this.#frames.get(host) ?? [];
-    let after = frames.length;
-    for (let first = 0; first < after; ) {
-      const middle = (first + after) >> 1;
-      if (frames[middle].at <= instant + 1e-9) first = middle + 1;
-      else after = middle;
-    }
-    return frames[after - 1];
+  #shown(frame: Frame | undefined, instant: number): Shown[] {
+    if (!frame?.entry) return [];
+    const entry = readEntry(frame.entry.copy(), { ...RECORDING_BASIS, limits: this.#limits }) as WholeEntry;
+    const at = hostTime(entry.clock, instant);
+    return advance(this.#recordsOf(entry, frame.at), at).flatMap((record) => {
+      const { epoch, intent, phase: state } = record;
+      const id = playbackId(intent.run, entry.number, epoch);
+      return layersOf(record, at).map((layer) => ({ epoch, layer: { ...layer, playbackId: id, state } }));
+    });
   }
 
   #recordsOf({ patches, clock }: WholeEntry, at: number): Records {
@@ -142,6 +159,32 @@ class OpenRecording implements Recording {
     if (id === undefined || entry.kind === "delta") throw malformed("a host is not whole");
     const frames = this.#frames.get(id) ?? [];
     this.#frames.set(id, frames);
-    frames.push({ at: Math.max(at, frames.at(-1)?.at ?? at), entry: entry.kind === "whole" ? input : undefined });
+    const inOrder = Math.max(at, frames.at(-1)?.at ?? at);
+    this.#furthestBack = Math.max(this.#furthestBack, inOrder - at);
+    frames.push({ at: inOrder, since: at, entry: entry.kind === "whole" ? input : undefined });
   }
+}
+
+/** Of the frame that holds at `instant`; -1 before the first. */
+function indexAt(frames: readonly Frame[], instant: number): number {
+  let after = frames.length;
+  for (let first = 0; first < after; ) {
+    const middle = (first + after) >> 1;
+    if (frames[middle].at <= instant + SAME_INSTANT) first = middle + 1;
+    else after = middle;
+  }
+  return after - 1;
+}
+
+/** The ids of the playbacks that look otherwise in two pictures of one instant. */
+function changedPlaybacks(before: readonly Shown[], after: readonly Shown[]): Set<string> {
+  const looksOf = (shown: readonly Shown[]) =>
+    new Map(
+      shown.map(({ layer: { playbackId, content, state, time, weight } }) => [
+        [playbackId, content.name, state, time.toFixed(6), weight.toFixed(6)].join(),
+        playbackId,
+      ]),
+    );
+  const [old, fresh] = [looksOf(before), looksOf(after)];
+  return new Set([...old, ...fresh].flatMap(([look, id]) => (old.has(look) && fresh.has(look) ? [] : id)));
 }
