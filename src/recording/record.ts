@@ -1,7 +1,7 @@
 import type { Authority } from "../authority/authority.ts";
 import type { Room, RoomObserver } from "../authority/room.ts";
 import type { RoomHost } from "../authority/room-host.ts";
-import { checkFunction } from "../base/checks.ts";
+import { badArgument, checkFunction } from "../base/checks.ts";
 import { crc32 } from "../base/crc32.ts";
 import type { Pin } from "../catalog/pin.ts";
 import { writeGone, writeWhole } from "../wire/entry-writer.ts";
@@ -14,14 +14,15 @@ const HEARTBEAT = 1;
 const CHUNK_BYTES = 256 * 1024;
 
 /**
- * Records the room from now on. Append each chunk that `write` is given to one file. Chunks stand alone,
- * so a file that a crash cuts short plays up to the cut. If `write` throws, that is reported and the recording ends.
+ * Records the room from now on. Append the chunks that `write` is given, in order, to a new file. One that a crash cuts
+ * short plays up to the cut. If `write` throws or rejects, that is reported and the recording ends.
  *
  * @example
  * const file = openSync("room.playhead", "w");
  * const recorder = record(authority, (chunk) => writeSync(file, chunk));
  */
 export function record(authority: Authority, write: (chunk: Uint8Array) => void): Recorder {
+  if (!authority?.room?.observers) throw badArgument("The first argument of record", "an Authority", authority);
   checkFunction(write, "record: write");
   const tape = new Tape(authority.room, write);
   return { stop: () => tape.stop() };
@@ -33,6 +34,7 @@ class Tape implements RoomObserver {
   readonly #out = new Writer();
   readonly #pins = new Set<Pin>();
   #writtenAt = 0;
+  #hasFailed = false;
 
   constructor(room: Room, write: (chunk: Uint8Array) => void) {
     this.#room = room;
@@ -91,11 +93,20 @@ class Tape implements RoomObserver {
   }
 
   #emit(chunk: Uint8Array): void {
+    if (!this.#room.observers.has(this)) return;
     try {
-      if (this.#room.observers.has(this)) this.#write(chunk);
+      const result: unknown = this.#write(chunk);
+      // Left unhandled, a full disk would end the server's process.
+      if (result instanceof Promise) result.catch((cause) => this.#fail(cause));
     } catch (cause) {
-      this.#room.observers.delete(this);
-      this.#room.events.reportThrow("recording-failed", "The recording has ended, because its write function", cause);
+      this.#fail(cause);
     }
+  }
+
+  #fail(cause: unknown): void {
+    if (this.#hasFailed) return;
+    this.#hasFailed = true;
+    this.#room.observers.delete(this);
+    this.#room.events.reportThrow("recording-failed", "The recording has ended, because its write function", cause);
   }
 }

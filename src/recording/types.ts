@@ -11,7 +11,7 @@ export interface RecordedLayer extends Layer<ClipInfo> {
 /** A room's past, readable at any instant. Times are seconds from the start of the recording. */
 export interface Recording {
   readonly duration: number;
-  /** True when the file ends in the middle, as after a crash. All before the cut is there. */
+  /** True when the file ends in a broken chunk, as it may after a crash. All before the cut is there. */
   readonly truncated: boolean;
   /** Every version that was played. */
   readonly catalog: Catalog;
