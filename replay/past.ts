@@ -1,3 +1,4 @@
+import { clamp } from "../src/base/numbers.ts";
 import type { TimeRange } from "../src/inspector/draw-track.ts";
 import { HostHistory } from "../src/inspector/history.ts";
 import type { RecordedLayer, Recording } from "../src/recording/types.ts";
@@ -18,8 +19,8 @@ export class Past {
   }
 
   rangeAround(cursor: number): Required<TimeRange> {
-    const width = Math.max(1, Math.min(WINDOW, this.#recording.duration));
-    const from = Math.max(0, Math.min(cursor - width / 2, this.#recording.duration - width));
+    const width = clamp(this.#recording.duration, 1, WINDOW);
+    const from = clamp(cursor - width / 2, 0, this.#recording.duration - width);
     return { from, to: from + width, cursor };
   }
 

@@ -1,3 +1,4 @@
+import { clamp } from "../src/base/numbers.ts";
 import { button, element, setText } from "../src/inspector/dom.ts";
 
 const FRAME = 1 / 60;
@@ -51,7 +52,7 @@ export class Transport {
 
   #stopAt(time: number): void {
     this.#isPlaying = false;
-    this.#time = Math.min(Math.max(0, time), this.#duration);
+    this.#time = clamp(time, 0, this.#duration);
   }
 
   #onKey(event: KeyboardEvent): void {

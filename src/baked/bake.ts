@@ -15,10 +15,6 @@ export interface Baked {
 /**
  * Turns a model into the files of a baked folder, in memory. It publishes the model's clips into `catalog`, so give
  * the catalog of an earlier bake to keep that one's versions.
- *
- * @example
- * const catalog = new Catalog();
- * const { files } = bake(await readModel("knight.glb"), catalog); // Serve `files`; browsers use clipLoader.
  */
 export function bake(model: ModelData, catalog = new Catalog()): Baked {
   const files = new Map<string, Uint8Array>();

@@ -1,5 +1,5 @@
 // Results go to stdout and all else to stderr. Names come from files, so nothing reaches a terminal unescaped.
-import { type PlayheadError, printable } from "../base/errors.ts";
+import { type PlayheadError, printable, quote } from "../base/errors.ts";
 
 export function printLine(text = ""): void {
   process.stdout.write(`${printable(text)}\n`);
@@ -34,4 +34,9 @@ export function examples(...lines: string[]): string {
 
 export function count(amount: number, noun: string): string {
   return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
+}
+
+/** The first few in quotes, and a count of the rest. */
+export function someNames(names: readonly string[]): string {
+  return names.slice(0, 5).map(quote).join(", ") + (names.length > 5 ? ` and ${names.length - 5} more` : "");
 }

@@ -1,3 +1,4 @@
+import { clamp } from "../base/numbers.ts";
 import { button, element, setText } from "./dom.ts";
 
 /** Chooses a few of any number of hosts, by a filter and a page, so that the work for each frame is bounded. */
@@ -29,7 +30,7 @@ export class HostPager {
     const wanted = this.#filter.value.trim().toLowerCase();
     const matches = wanted ? this.#ids.filter((id) => id.toLowerCase().includes(wanted)) : this.#ids;
     const lastPage = Math.max(0, Math.ceil(matches.length / this.#perPage) - 1);
-    this.#page = Math.min(Math.max(0, page), lastPage);
+    this.#page = clamp(page, 0, lastPage);
     const first = this.#page * this.#perPage;
     this.shown = matches.slice(first, first + this.#perPage);
     this.#previous.disabled = this.#page === 0;

@@ -2,10 +2,11 @@ import { rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { bake, clipPath, skeletonPath } from "../../baked/bake.ts";
 import { type BakedCatalog, CATALOG_FILE, parseCatalogFile } from "../../baked/catalog-file.ts";
-import { describeCause, PlayheadError, quote } from "../../base/errors.ts";
+import { describeCause, PlayheadError } from "../../base/errors.ts";
 import type { ClipInfo } from "../../catalog/types.ts";
 import type { ModelData } from "../../gltf/model.ts";
 import { labelOf } from "../../gltf/source.ts";
+import { someNames } from "../output.ts";
 import type { Progress } from "../progress.ts";
 import { readIfThere, removeUnfinished, writeAtomically } from "./disk.ts";
 import { withLock } from "./lock.ts";
@@ -100,6 +101,5 @@ async function checkNamesFile(path: string): Promise<void> {
 }
 
 function stillPlayable(names: readonly string[]): string {
-  const listed = names.slice(0, 5).map(quote).join(", ") + (names.length > 5 ? ` and ${names.length - 5} more` : "");
-  return `No longer in the model, but kept in the catalog until --prune: ${listed}.`;
+  return `No longer in the model, but kept in the catalog until --prune: ${someNames(names)}.`;
 }

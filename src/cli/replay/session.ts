@@ -1,13 +1,14 @@
 import { basename } from "node:path";
 import { catalogUrl, fetchClipFile } from "../../baked/folder.ts";
 import { loadCatalog } from "../../baked/load-catalog.ts";
-import { PlayheadError, quote } from "../../base/errors.ts";
+import { PlayheadError } from "../../base/errors.ts";
 import type { ClipInfo } from "../../catalog/types.ts";
 import { describeForeign, IS_RECORDING } from "../../gltf/foreign.ts";
 import { resolveReading } from "../../gltf/reading.ts";
 import { openFile } from "../../gltf/source.ts";
 import { openRecording, type Recording } from "../../recording/index.ts";
 import { HUMANOID, readModelInput } from "../model-input.ts";
+import { someNames } from "../output.ts";
 import type { Session } from "./types.ts";
 
 /** Where the clips' content may be found. A recording holds only their pins. */
@@ -90,6 +91,5 @@ function openLabelled(bytes: Uint8Array, label: string): Recording {
 }
 
 function namesOf(clips: readonly ClipInfo[]): string {
-  const names = [...new Set(clips.map(({ name }) => name))];
-  return names.slice(0, 5).map(quote).join(", ") + (names.length > 5 ? ` and ${names.length - 5} more` : "");
+  return someNames([...new Set(clips.map(({ name }) => name))]);
 }
