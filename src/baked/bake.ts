@@ -5,6 +5,8 @@ import type { ModelData } from "../gltf/model.ts";
 import { CATALOG_FILE, encodeCatalogFile } from "./catalog-file.ts";
 import { encodeSkeletonFile } from "./skeleton-file.ts";
 
+export const SKELETONS = "skeletons";
+
 export interface Baked {
   /** The model's clips, each with its `uri`, and then its blend spaces. */
   clips: ClipInfo[];
@@ -28,7 +30,7 @@ export function bake(model: ModelData, catalog = new Catalog()): Baked {
   });
   const skeletonFile = encodeSkeletonFile(model.skeleton);
   const version = contentHash(skeletonFile);
-  const skeleton = { version, uri: skeletonPath(version) };
+  const skeleton = { version, uri: `${SKELETONS}/${version}.json` };
   files.set(skeleton.uri, skeletonFile);
   files.set(CATALOG_FILE, encodeCatalogFile({ catalog, skeleton }));
   return { clips, files };
@@ -36,8 +38,4 @@ export function bake(model: ModelData, catalog = new Catalog()): Baked {
 
 export function clipPath(version: string): string {
   return `clips/${version}.clip`;
-}
-
-export function skeletonPath(version: string): string {
-  return `skeletons/${version}.json`;
 }

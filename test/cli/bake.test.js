@@ -55,6 +55,17 @@ test("a changed model adds versions and keeps the old ones, until --prune", asyn
   ]);
 });
 
+test("--prune deletes the skeletons of all earlier bakes", async () => {
+  const tall = (y) => makeGlb({ nodes: [{ name: "hips", translation: [0, y, 0] }] });
+  const at = scratch({ "1.glb": tall(1), "2.glb": tall(2), "out/skeletons/mine.json": "" });
+  await bake(at, "1.glb");
+  await bake(at, "2.glb");
+  expect(readdirSync(at("out/skeletons"))).toHaveLength(3);
+  await bake(at, "2.glb", "--prune");
+  const { skeleton } = JSON.parse(readFileSync(at("out/catalog.json")));
+  expect(readdirSync(at("out/skeletons")).sort()).toEqual([`${skeleton.version}.json`, "mine.json"]);
+});
+
 test("a second bake rewrites only what is wrong, and leaves nothing else behind", async () => {
   const at = scratch({ "hero.glb": heroWith(4) });
   const { clips } = await bake(at, "hero.glb");

@@ -1,6 +1,6 @@
-import { rm } from "node:fs/promises";
+import { readdir, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { bake, clipPath, skeletonPath } from "../../baked/bake.ts";
+import { bake, clipPath, SKELETONS } from "../../baked/bake.ts";
 import { type BakedCatalog, CATALOG_FILE, parseCatalogFile } from "../../baked/catalog-file.ts";
 import { describeCause, PlayheadError } from "../../base/errors.ts";
 import type { ClipInfo } from "../../catalog/types.ts";
@@ -65,7 +65,9 @@ async function write(model: ModelData, { out, names, prune, onProgress }: Target
   for (const folder of new Set([...files.keys()].map(dirname))) await removeUnfinished(join(out, folder));
 
   if (prune && earlier) {
-    const paths = [...old.map(({ version }) => clipPath(version)), skeletonPath(earlier.skeleton.version)];
+    // A catalog names only its newest skeleton, so the earlier ones are found by looking.
+    const skeletons = (await readdir(join(out, SKELETONS))).map((name) => `${SKELETONS}/${name}`);
+    const paths = [...old.map(({ version }) => clipPath(version)), ...skeletons];
     // The catalog may have been edited, so only names that a bake could have given are deleted.
     const unused = paths.filter((path) => /^\w+\/[\da-f]{16}\.\w+$/.test(path) && !files.has(path));
     for (const path of unused) await rm(join(out, path), { force: true });
