@@ -51,12 +51,13 @@ test.each([
   [["inspect", "hero.glb", "-m", "hero.glb"], /"hero.glb" is a glTF model/],
   [["bake", "hero.fbx", "-o", "out"], /"hero.fbx" is an FBX file. Convert/],
   [["bake", "hero.glb", "-o", "empty.glb"], /empty.glb.*a file is where a folder must be/],
+  [["bake", "hero.glb", "-o", "out", "--names", "folder/b.ts"], /"folder.b.ts" cannot be written: it is a folder/],
   [["pose", "hero.glb", "-c", "wav", "-j", "hips"], /Nearest: "wave"/],
   [["pose", "hero.glb", "-c", "wave", "-j", "hand"], /"hand.r"/],
   [["pose", "hero.glb", "-c", "wave", "-j", "hips", "-t", "12"], /past the end/],
 ])("%j is refused in one line", async (args, cause) => {
   const { code, stdout, stderr } = await inFolder(
-    { "folder/a": "", "empty.glb": "", "hero.fbx": "Kaydara FBX Binary" },
+    { "folder/b.ts/a": "", "empty.glb": "", "hero.fbx": "Kaydara FBX Binary" },
     ...args,
   );
   // On a slow machine, progress may come first.

@@ -7,7 +7,8 @@ export async function readIfThere(path: string): Promise<Buffer | undefined> {
     return await readFile(path);
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === "ENOENT") return undefined;
-    throw error;
+    // Node leaves the path out when a read fails after the open, as it does for a folder.
+    throw Object.assign(error as Error, { path });
   }
 }
 

@@ -42,7 +42,12 @@ export async function writeBakedFolder(model: ModelData, target: Target): Promis
   } catch (cause) {
     const { syscall, code, path = target.out } = cause as NodeJS.ErrnoException;
     if (!syscall) throw cause;
-    const why = code === "EEXIST" || code === "ENOTDIR" ? "a file is where a folder must be" : describeCause(cause);
+    const isBlocked = code === "EEXIST" || code === "ENOTDIR";
+    const why = isBlocked
+      ? "a file is where a folder must be"
+      : code === "EISDIR"
+        ? "it is a folder"
+        : describeCause(cause);
     throw new PlayheadError("unwritable-file", `${labelOf(path)} cannot be written: ${why}`, { cause });
   }
 }
