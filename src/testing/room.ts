@@ -1,4 +1,5 @@
 import type { AuthorityEvents, AuthorityOptions } from "../authority/types.ts";
+import { badArgument, checkObject } from "../base/checks.ts";
 import { Catalog } from "../catalog/catalog.ts";
 import type { ClipInfo } from "../catalog/types.ts";
 import { Authority } from "../index.ts";
@@ -46,7 +47,11 @@ export class TestRoom {
   readonly #members = new Set<Member>();
 
   constructor(options: TestRoomOptions) {
+    checkObject(options, "The options of TestRoom");
     const { catalog, seed = 1, tickRate = 20, ...ofAuthority } = options;
+    if (!(catalog instanceof Catalog || typeof catalog?.[Symbol.iterator] === "function")) {
+      throw badArgument("catalog", "a Catalog or a list of clips", catalog);
+    }
     this.random = seededRandom(seed);
     this.catalog = catalog instanceof Catalog ? catalog : new Catalog(catalog, { limits: options.limits });
     this.#options = ofAuthority;

@@ -96,3 +96,9 @@ test("a bad rate is refused by its name", () => {
   expect(() => new TestRoom({ catalog }).join("ada", { frameRate: -1 })).toThrow(/frameRate/);
   expect(() => new TestRoom({ catalog }).join("ada", { drift: -2 })).toThrow(/drift/);
 });
+
+test("a room with no catalog, or with one that was not awaited, is refused", () => {
+  expect(() => new TestRoom()).toThrow(/options of TestRoom must be an object/);
+  expect(() => new TestRoom({})).toThrow(/catalog must be a Catalog or a list of clips/);
+  expect(() => new TestRoom({ catalog: Promise.resolve(catalog) })).toThrow(/needs an await/);
+});
