@@ -4,6 +4,6 @@ export type { EventLog } from "./event-log.ts";
 export { type TestLoad, TestLoader } from "./loader.ts";
 export { Network, type NetworkConditions, type NetworkPath } from "./network.ts";
 export { seededRandom } from "./random.ts";
-export { type RecordedLayer, RecordingEvaluator } from "./recording-evaluator.ts";
+export { type PresentedLayer, RecordingEvaluator } from "./recording-evaluator.ts";
 export { TestRoom, type TestRoomOptions } from "./room.ts";
 export { VirtualTime } from "./virtual-time.ts";

@@ -4,7 +4,7 @@ import type { Evaluator } from "../presenter/types.ts";
 import type { VirtualTime } from "./virtual-time.ts";
 
 /** A copy of a layer that stays valid. */
-export interface RecordedLayer<Content> extends Layer<Content> {
+export interface PresentedLayer<Content> extends Layer<Content> {
   /** The name of its playback's clip or blend space. */
   readonly clip: string | undefined;
   /** The virtual time at which it was presented. */
@@ -14,7 +14,7 @@ export interface RecordedLayer<Content> extends Layer<Content> {
 /** An evaluator that draws nothing and remembers all that it is told to show. */
 export class RecordingEvaluator<Content = ClipInfo> implements Evaluator<Content> {
   /** One for each call of `present`, oldest first. Empty the array to free them. */
-  readonly frames: { readonly at: number; readonly layers: readonly RecordedLayer<Content>[] }[] = [];
+  readonly frames: { readonly at: number; readonly layers: readonly PresentedLayer<Content>[] }[] = [];
   /** Which mesh it stands for. Default: one of its own. */
   readonly key: unknown;
   /** Says why content does not fit. Default: all fits. */
@@ -28,12 +28,12 @@ export class RecordingEvaluator<Content = ClipInfo> implements Evaluator<Content
   }
 
   /** What it shows now. */
-  get layers(): readonly RecordedLayer<Content>[] {
+  get layers(): readonly PresentedLayer<Content>[] {
     return this.frames.at(-1)?.layers ?? [];
   }
 
   /** Every layer that it has shown of one clip or blend space, oldest first. */
-  history(clip: string): RecordedLayer<Content>[] {
+  history(clip: string): PresentedLayer<Content>[] {
     return this.frames.flatMap((frame) => frame.layers.filter((layer) => layer.clip === clip));
   }
 
