@@ -3,7 +3,7 @@ import { PlayheadError, quote } from "../base/errors.ts";
 import { suggestNames } from "../base/nearest.ts";
 import type { BlendSpace, ClipInfo, Marker } from "../catalog/types.ts";
 import { parseJsonc } from "./jsonc.ts";
-import { BlendEntry, ClipEntry, FileEntry, MarkerEntry, PointEntry } from "./markers-schema.ts";
+import { BlendEntry, ClipEntry, FileEntry, FORMAT_VERSION, MarkerEntry, PointEntry } from "./markers-schema.ts";
 import { describeIssue, type Path, pathOf } from "./refusal.ts";
 
 type ClipNotes = Pick<ClipInfo, "markers" | "defaults" | "clientMay">;
@@ -76,6 +76,11 @@ export function parseMarkersFile(
     return { name: entry.name, time, duration, kind: entry.kind, data: entry.data as Marker["data"] };
   };
 
+  // First, as a later format may have fields that this one would take for mistakes.
+  const version = (value as { formatVersion?: unknown } | null)?.formatVersion;
+  if (typeof version === "number" && version > FORMAT_VERSION) {
+    throw refuse(["formatVersion"], `is ${version}, but this Playhead reads ${FORMAT_VERSION}. Update Playhead.`);
+  }
   const file = read(FileEntry, value, []);
   const clips = new Map<string, ClipNotes>();
   for (const [key, given] of entriesOf(file.clips ?? {}, ["clips"])) {

@@ -1,5 +1,7 @@
 import * as v from "valibot";
 
+export const FORMAT_VERSION = 1;
+
 const amount = v.pipe(v.number(), v.minValue(0), v.maxValue(1e9));
 const fps = v.optional(v.pipe(v.number(), v.gtValue(0), v.maxValue(1e9)));
 // The catalog checks what is inside these two, as it does for clips published in code.
@@ -23,7 +25,7 @@ export const BlendEntry = v.strictObject({ points: v.array(v.unknown()), ...rule
 
 export const FileEntry = v.strictObject({
   $schema: v.optional(v.string()),
-  formatVersion: v.optional(v.literal(1)),
+  formatVersion: v.optional(v.literal(FORMAT_VERSION)),
   fps,
   clips: v.optional(v.unknown()),
   blendSpaces: v.optional(v.unknown()),
