@@ -1,4 +1,4 @@
-import { checkArray, checkObject } from "../base/checks.ts";
+import { badArgument, checkArray, checkObject } from "../base/checks.ts";
 import { PlayheadError, quote } from "../base/errors.ts";
 import type { Catalog } from "../catalog/catalog.ts";
 import type { ClipInfo } from "../catalog/types.ts";
@@ -63,7 +63,9 @@ export function createModel({ clips, catalog, content, warnings, skeleton: nodes
     load: async (clip) => clipOf(clip),
     pose(layers, out) {
       checkArray(layers, "layers");
+      if (out !== undefined && !(out instanceof Pose)) throw badArgument("out", "a Pose", out);
       const loaded = layers.map((layer) => {
+        checkObject(layer, "A layer");
         const { track, time, weight, priority, mask, additive } = layer;
         return { content: clipOf(layer.content), track, time, weight, priority, mask, additive };
       });

@@ -135,3 +135,9 @@ test("a Blob, or markers that are parsed already, are refused with the forms tha
   await expect(loadModel(new Blob([makeGlb()]))).rejects.toThrow(/The model must be a URL.*ArrayBuffer/);
   await expect(loadModel(makeGlb(), { markers: { clips: {} } })).rejects.toThrow(/markers file must be.*bytes/);
 });
+
+test("pose names a layer or an out that is none", async () => {
+  const model = await loadModel(makeGlb());
+  expect(() => model.pose([undefined])).toThrow(/A layer must be an object/);
+  expect(() => model.pose([], new Float32Array(16))).toThrow(/out must be a Pose/);
+});
