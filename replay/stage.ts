@@ -11,6 +11,8 @@ import { loadFigures } from "./figure.ts";
 import { notify } from "./notices.ts";
 
 const SPACING = 0.85;
+/** In percent of the stage's width. */
+const NARROWEST_LABEL = 8;
 
 /** The hosts side by side, since a recording knows what they played but not where they stood. */
 export interface Stage {
@@ -85,7 +87,14 @@ export async function openStage(skeleton: SkeletonData, onChange: () => void): P
         if (!layers) continue;
         present(place, layers);
         setText(place.label, hosts[i].id);
-        Object.assign(place.label.style, { left: `${50 + 50 * x}%`, top: `${50 - 50 * y}%` });
+        // No wider than the way to its neighbour, as the ids that a server gives are long.
+        const next = place.stand.position
+          .clone()
+          .setX(place.stand.position.x + SPACING)
+          .setZ(0.3)
+          .project(camera);
+        const maxWidth = `${Math.max(NARROWEST_LABEL, 48 * Math.abs(next.x - x))}%`;
+        Object.assign(place.label.style, { left: `${50 + 50 * x}%`, top: `${50 - 50 * y}%`, maxWidth });
       }
       renderer.render(scene, camera);
     },

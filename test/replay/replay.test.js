@@ -162,6 +162,15 @@ describe.skipIf(!hasChromium)("in Chromium", { timeout: 180_000 }, () => {
     expect([await page.locator("img").count(), errors]).toEqual([0, []]);
   });
 
+  test("the labels of hosts with long ids do not overlap", async () => {
+    const ids = [..."abcdef"].map((letter) => letter.repeat(32));
+    const crowd = recordRoom(catalog, { 0: (authority) => ids.map((id) => authority.spawn(id).play("idle")) });
+    const { page, text } = await open(`${(await replay(save("crowd.playhead", crowd))).url}#1`);
+    await text(".stage .name:visible").toBe(ids.join("|"));
+    const boxes = await Promise.all((await page.locator(".stage .name").all()).map((label) => label.boundingBox()));
+    for (let i = 1; i < boxes.length; i++) expect(boxes[i].x).toBeGreaterThan(boxes[i - 1].x + boxes[i - 1].width);
+  });
+
   test("a recording that a crash cut short plays up to the cut", async () => {
     const { url, duration, truncated } = await replay(
       save("cut.playhead", room.subarray(0, Math.floor(room.length * 0.85))),
