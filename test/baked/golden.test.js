@@ -5,6 +5,7 @@ import { fileURLToPath } from "node:url";
 import { loadBakedModel } from "playhead/baked";
 import { expect, test } from "vitest";
 import { bake } from "../../src/baked/bake.ts";
+import { namesModule } from "../../src/cli/baking/names-module.ts";
 import { readModel } from "../../src/gltf/read-model.ts";
 import { matrixAt, xAt } from "../gltf/make-gltf.js";
 
@@ -32,4 +33,9 @@ test("format 1 is written byte for byte", async () => {
   const { files } = bake(await readModel(golden("model.gltf"), { markers: golden("markers.json") }));
   expect(files.size).toBe(4);
   for (const [path, bytes] of files) expect(Buffer.from(bytes), path).toEqual(readFileSync(golden(`v1/${path}`)));
+});
+
+test("the names module keeps the first words by which a later bake knows it", async () => {
+  const { catalog } = await loadBakedModel(golden("v1"));
+  expect(namesModule(catalog)).toMatch(/^\/\/ Written by "playhead bake"\./);
 });
