@@ -1,4 +1,6 @@
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { setTimeout as sleep } from "node:timers/promises";
+import { Catalog } from "playhead";
+import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { startRedis } from "../../examples/cluster/processes.mjs";
 import { findProgram } from "../../scripts/programs.mjs";
 import { defineRoom, matchMaker, Room, require, startPlayer } from "./support/colyseus.js";
@@ -20,7 +22,7 @@ describe.skipIf(!program)("saves (need redis-server)", () => {
   });
 
   /** `line.hold()` keeps the next commands from Redis until its result is called, as ioredis does in an outage. */
-  function defineSaved(save = {}, Base = Room) {
+  function defineSaved(save = {}, Base = Room, options = {}) {
     let gate;
     const line = {
       held: 0,
@@ -36,7 +38,8 @@ describe.skipIf(!program)("saves (need redis-server)", () => {
         return redis.callBuffer(...args);
       },
     };
-    const type = defineRoom({ save: { key: "forest", redis: line, interval: 1000, timeout: 20, ...save } }, Base);
+    options.save = { key: "forest", redis: line, interval: 1000, timeout: 20, ...save };
+    const type = defineRoom(options, Base);
     const create = async () => matchMaker.getLocalRoomById((await matchMaker.createRoom(type.name, {})).roomId);
     return { ...type, line, create, key: `playhead:1:${type.name}:forest` };
   }
@@ -128,6 +131,25 @@ describe.skipIf(!program)("saves (need redis-server)", () => {
     await redis.restore(key, 0, old, "REPLACE");
     await room.served.save();
     expect([room.errors, await redis.hget(key, "generation")]).toEqual([[], "2"]);
+  });
+
+  test("a copy that is created in a Redis that came back empty gives way to the live room", async () => {
+    const { create, key } = defineSaved({ lease: 1000 });
+    const live = await create();
+    await redis.del(key);
+    const newcomer = await create();
+    await live.served.save();
+    await expect(newcomer.served.save()).rejects.toMatchObject(withCode("fenced"));
+    await live.served.save();
+    await live.disconnect();
+    expect([live.errors, (await create()).walk.id]).toEqual([[], live.walk.id]);
+  });
+
+  test("a room that finds its saves lost does not wait out its interval", async () => {
+    const { create, key } = defineSaved({ lease: 0.3 });
+    await create();
+    await redis.del(key);
+    await until(() => redis.hexists(key, "latest"));
   });
 
   test.each([

@@ -27,7 +27,10 @@ export const sdk = new Client(`http://127.0.0.1:${http.address().port}`);
 
 let types = 0;
 
-/** A new room type that calls `serveRoom`. `rooms` lists its instances, each with `served`, `walk` and `errors`. */
+/**
+ * A new room type that calls `serveRoom`. `rooms` lists its instances, each with `served`, `walk` and `errors`.
+ * `Base` may have a method `fill`, which `onCreate` awaits before it spawns the knight.
+ */
 export function defineRoom(options = {}, Base = Room) {
   const name = `type${++types}`;
   const rooms = [];
@@ -37,6 +40,7 @@ export function defineRoom(options = {}, Base = Room) {
     async onCreate() {
       this.served = await serveRoom(this, { catalog, onError: (error) => this.errors.push(error), ...options });
       const { authority, restored } = this.served;
+      await this.fill?.();
       if (!restored) authority.spawn("knight").play("walk", { loop: true });
       this.walk = authority.host("knight").track("base");
       rooms.push(this);

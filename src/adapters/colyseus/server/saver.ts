@@ -34,10 +34,7 @@ export class Saver {
     this.#settings = settings;
     this.#hooks = hooks;
     this.#reporter = reporter;
-    const every = (seconds: number, step: Step) =>
-      setInterval(() => {
-        if (!this.#waiting.has(step) && (step !== "save" || this.#isSaving)) this.#ask(step).catch(() => {});
-      }, seconds * 1000);
+    const every = (seconds: number, step: Step) => setInterval(() => this.#askUnbidden(step), seconds * 1000);
     this.#timers = [every(settings.interval, "save"), every(settings.lease / RENEWALS_PER_LEASE, "renew")];
   }
 
@@ -61,6 +58,10 @@ export class Saver {
     }
     this.#isSaving = false;
     await Promise.allSettled([this.#final && this.#ask("save"), this.#ask("release")]);
+  }
+
+  #askUnbidden(step: Step): void {
+    if (!this.#waiting.has(step) && (step !== "save" || this.#isSaving)) this.#ask(step).catch(() => {});
   }
 
   /** Reports the first failure of an outage, and rejects at each. */
@@ -89,7 +90,10 @@ export class Saver {
     // Taken only now, so that the first save after an outage is of the present.
     const result = await this.#store.step(step, step === "save" ? (this.#final ?? this.#hooks.snapshot()) : "");
     if (result === "fenced") throw this.#fence();
-    if (result === "done-after-loss") this.#hooks.dataLost();
+    if (result === "done-after-loss") {
+      this.#hooks.dataLost();
+      if (step === "renew") this.#askUnbidden("save");
+    }
     if (step !== "save") return;
     this.#isFailing = false;
     this.#reporter.guard("onSave", this.#settings.onSave);

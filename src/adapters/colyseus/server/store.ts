@@ -21,9 +21,13 @@ generation = stored + 1
 hold()
 return {generation, 0, redis.call("HGET", key, "latest"), redis.call("HGET", key, "previous")}`;
 
-// A stored generation below ours means that Redis lost data, not that someone took over.
+// Only a higher generation means that someone took over. A lower one means that Redis lost data. So does ours under
+// another's name: that copy began from what was left, so the one that has the world steps over it.
 const asHolder = (body: string) => `${PRELUDE}
-if stored > generation or (stored == generation and redis.call("HGET", key, "holder") ~= holder) then return 0 end
+local isOurs = redis.call("HGET", key, "holder") == holder
+if isOurs then generation = stored
+elseif stored > generation then return 0
+elseif stored == generation then generation = stored + 1 end
 local function move(from, to)
   local value = redis.call("HGET", key, from)
   if value then
@@ -33,7 +37,7 @@ local function move(from, to)
 end
 hold()
 ${body}
-return stored < generation and 2 or 1`;
+return isOurs and 1 or 2`;
 
 const STEPS = {
   renew: asHolder(""),
