@@ -152,6 +152,34 @@ describe.skipIf(!program)("saves (need redis-server)", () => {
     await until(() => redis.hexists(key, "latest"));
   });
 
+  test("a world whose onCreate fails half way is not saved", async () => {
+    let attempts = 0;
+    class Flaky extends Room {
+      async fill() {
+        if (attempts++ > 0) return;
+        await sleep(100);
+        throw new Error("the map did not load");
+      }
+    }
+    const { create } = defineSaved({ interval: 0.02 }, Flaky);
+    await expect(create()).rejects.toThrow("the map did not load");
+    expect((await create()).served.restored).toBe(false);
+  });
+
+  test("a copy that is fenced during its onCreate does not stay open", async () => {
+    class Slow extends Room {
+      async fill() {
+        await redis.hincrby(key, "generation", 1);
+        await redis.hset(key, "holder", "another");
+        await until(() => this.errors.length > 0);
+      }
+    }
+    const { name, key, rooms } = defineSaved({ lease: 0.3 }, Slow);
+    const { roomId } = await matchMaker.createRoom(name, {});
+    await vi.waitUntil(() => !matchMaker.getLocalRoomById(roomId), { timeout: 10_000 });
+    expect(rooms[0].errors).toMatchObject([withCode("fenced")]);
+  });
+
   test.each([
     [["latest"], 100],
     [["latest", "previous"], 0],

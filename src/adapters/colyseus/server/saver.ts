@@ -8,6 +8,8 @@ const RENEWALS_PER_LEASE = 3;
 
 export interface SaverHooks {
   snapshot(): Uint8Array;
+  /** While true it saves only when told to: the next copy would take a half-filled world for a whole one. */
+  isUnfinished(): boolean;
   /** Another copy holds the room now. */
   fenced(): void;
   /** Redis came back with less than it had. */
@@ -51,7 +53,7 @@ export class Saver {
   /** Saves the world as it is at this call, and lets the next copy start at once. Never rejects. */
   async close(): Promise<void> {
     for (const timer of this.#timers) clearInterval(timer);
-    if (this.#isSaving) {
+    if (this.#savesUnbidden) {
       this.#reporter.guard("authority.save", () => {
         this.#final = this.#hooks.snapshot();
       });
@@ -60,8 +62,12 @@ export class Saver {
     await Promise.allSettled([this.#final && this.#ask("save"), this.#ask("release")]);
   }
 
+  get #savesUnbidden(): boolean {
+    return this.#isSaving && !this.#hooks.isUnfinished();
+  }
+
   #askUnbidden(step: Step): void {
-    if (!this.#waiting.has(step) && (step !== "save" || this.#isSaving)) this.#ask(step).catch(() => {});
+    if (!this.#waiting.has(step) && (step !== "save" || this.#savesUnbidden)) this.#ask(step).catch(() => {});
   }
 
   /** Reports the first failure of an outage, and rejects at each. */

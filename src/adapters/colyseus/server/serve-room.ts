@@ -3,7 +3,7 @@ import { PlayheadError } from "../../../base/errors.ts";
 import { Reporter } from "../../reporter.ts";
 import { CloseCode, CONTROL, PACKET } from "../messages.ts";
 import { Links } from "./links.ts";
-import { onRoomEnd } from "./room-end.ts";
+import { isBeingCreated, onRoomEnd } from "./room-life.ts";
 import { Saver, type SaverHooks } from "./saver.ts";
 import { resolveSettings } from "./settings.ts";
 import { Store } from "./store.ts";
@@ -78,10 +78,18 @@ async function start<Client extends RoomClient>(
   };
   const ticker = setInterval(tick, 1000 / (tickRate || SWEEPS_PER_SECOND));
 
+  function giveWay(): void {
+    if (stopping) return;
+    // Colyseus cannot disconnect a room during `onCreate`.
+    if (isBeingCreated(room)) setTimeout(giveWay, 1000 / SWEEPS_PER_SECOND);
+    // With this code its clients look for the room again, and find the copy that took over.
+    else reporter.guard("room.disconnect", () => room.disconnect(CloseCode.serverShutdown));
+  }
+
   const hooks: SaverHooks = {
     snapshot: () => authority.save(),
-    // With this code its clients look for the room again, and find the copy that took over.
-    fenced: () => reporter.guard("room.disconnect", () => room.disconnect(CloseCode.serverShutdown)),
+    isUnfinished: () => isBeingCreated(room),
+    fenced: giveWay,
     // The room's listing went too. Without it newcomers would try to create the room, and be refused.
     dataLost: () => reporter.guard("room.setMatchmaking", () => room.setMatchmaking({})),
   };

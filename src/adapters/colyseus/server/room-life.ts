@@ -1,6 +1,12 @@
 import { CloseCode } from "../messages.ts";
 import type { ServerRoom } from "./types.ts";
 
+/** Whether `onCreate` has yet to succeed. Colyseus shows that only by giving the room's listing its id. */
+export function isBeingCreated(room: ServerRoom): boolean {
+  const { _listing: listing } = room as { _listing?: { roomId?: string } };
+  return listing !== undefined && listing.roomId === undefined;
+}
+
 /**
  * Calls `stop` when the room ends, leaving the room's own hooks to run as before. In a shutdown that is before the
  * clients are sent away: their leaving would empty the world, and they would be at the next copy ahead of the save.
