@@ -180,6 +180,22 @@ describe.skipIf(!program)("saves (need redis-server)", () => {
     expect(rooms[0].errors).toMatchObject([withCode("fenced")]);
   });
 
+  test("saves that are whole but do not fit this server stop the room, and are left as they are", async () => {
+    const options = {};
+    const { create, key } = defineSaved({ lease: 1000 }, Room, options);
+    const first = await create();
+    await first.served.save();
+    await first.disconnect();
+    const stored = () => redis.hmgetBuffer(key, "latest", "previous");
+    const before = await stored();
+
+    options.catalog = new Catalog([{ name: "walk", version: "1", duration: 3 }]);
+    await expect(create()).rejects.toThrow("Give it a new version");
+    expect(await stored()).toEqual(before);
+    options.catalog = new Catalog([{ name: "walk", version: "2", duration: 3 }]);
+    expect((await create()).walk.id).toBe(first.walk.id);
+  });
+
   test.each([
     [["latest"], 100],
     [["latest", "previous"], 0],

@@ -50,7 +50,8 @@ const STEPS = {
 export type Step = keyof typeof STEPS;
 const RESULTS = ["fenced", "done", "done-after-loss"] as const;
 
-export type Claim = { heldUntil: number } | { saves: Record<"latest" | "previous", Uint8Array | null> };
+export type Saves = Record<"latest" | "previous", Uint8Array | null>;
+type Claim = { heldUntil: number } | { saves: Saves };
 
 /** One copy of a room's hold on its saves in Redis. */
 export class Store {

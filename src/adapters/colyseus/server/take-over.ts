@@ -1,9 +1,11 @@
 import { Authority } from "../../../authority/authority.ts";
 import type { AuthorityOptions } from "../../../authority/types.ts";
+import { crc32 } from "../../../base/crc32.ts";
 import { describeCause, PlayheadError, quote } from "../../../base/errors.ts";
+import { Reader } from "../../../wire/reader.ts";
 import type { Reporter } from "../../reporter.ts";
 import type { SaveSettings } from "./settings.ts";
-import { inTime, type Store } from "./store.ts";
+import { inTime, type Saves, type Store } from "./store.ts";
 
 const POLL_MS = 100;
 
@@ -34,17 +36,39 @@ export async function takeOver(
     claim = await ask(store.claim());
   }
 
-  for (const [field, saved] of Object.entries(claim.saves)) {
+  const { authority, refusals } = restoreNewest(claim.saves, options);
+  const unfit = authority ? undefined : refusals.find(({ saved }) => hasItsChecksum(saved));
+  if (unfit) {
+    // Starting empty would cost the world for a mistake in a deployment, which another process may not share.
+    await ask(store.step("release"));
+    const message = `The saves of ${quote(store.key)} do not fit this server, so the room is not created.`;
+    throw new PlayheadError("save-incompatible", `${message} ${unfit.cause.message}`, { cause: unfit.cause });
+  }
+  for (const { field, cause } of refusals) {
+    await ask(store.step("setAside", field));
+    const next = authority ? "The one before is used" : "The room starts empty";
+    const message = `The ${field} save of ${quote(store.key)} is refused, and kept as "damaged-${field}". ${next}.`;
+    reporter.report(new PlayheadError("bad-save", `${message} ${cause.message}`, { cause }), field);
+  }
+  return authority;
+}
+
+function restoreNewest(saves: Saves, options: AuthorityOptions) {
+  const refusals: { field: string; saved: Uint8Array; cause: PlayheadError }[] = [];
+  for (const [field, saved] of Object.entries(saves)) {
     if (!saved) continue;
     try {
-      return Authority.restore(saved, options);
+      return { authority: Authority.restore(saved, options), refusals };
     } catch (cause) {
       if (!(cause instanceof PlayheadError) || cause.code !== "bad-save") throw cause;
-      await ask(store.step("setAside", field));
-      const next = field === "latest" && claim.saves.previous ? "The one before is tried" : "The room starts empty";
-      const message = `The ${field} save of ${quote(store.key)} is refused, and kept as "damaged-${field}". ${next}.`;
-      reporter.report(new PlayheadError("bad-save", `${message} ${cause.message}`, { cause }), field);
+      refusals.push({ field, saved, cause });
     }
   }
-  return undefined;
+  return { refusals };
+}
+
+/** A save that is refused in spite of it is of a later format, or is at odds with the catalog or the limits. */
+function hasItsChecksum(saved: Uint8Array): boolean {
+  const end = saved.length - 4;
+  return end > 0 && crc32(saved.subarray(0, end)) === new Reader(saved, end).fixed(4);
 }
