@@ -111,6 +111,26 @@ test("an id's new connection replaces its old one, and a refused client stays aw
   await expect(unknown.connection.ready).rejects.toMatchObject(withCode("refused"));
 });
 
+test("a second connection in one room takes the place of the first", async () => {
+  const { join, rooms } = defineRoom();
+  const room = await join();
+  const first = startPlayer(room);
+  await seen(first.replica, rooms[0].walk);
+  const second = startPlayer(room, { replica: first.replica });
+  await second.connection.ready;
+  first.connection.close();
+  await seen(first.replica, rooms[0].served.authority.host("knight").play("idle", { loop: true }));
+  expect([first.ends, second.ends]).toEqual([[["replaced", false]], []]);
+});
+
+test("a room that was left before connectRoom ends the connection", async () => {
+  const room = await defineRoom().join();
+  await room.leave();
+  const { connection, ends } = startPlayer(room, { timeout: 0.4 });
+  await until(() => connection.state === "closed");
+  expect(ends).toEqual([["connection-lost", false]]);
+});
+
 test("a bad packet ends the link but not the seat, and other bad messages do nothing", async () => {
   const { join, rooms } = defineRoom();
   const room = await join();

@@ -25,6 +25,9 @@ const ENDINGS = {
 /** Numbers the links of this page, so that an answer about an earlier one is not taken for the newest's. */
 let lines = 0;
 
+/** A room gives each client one link, so two seats in it would take that from each other. */
+const seats = new WeakMap<ClientRoom, Seat>();
+
 /** A replica's place in one room, through the SDK's reconnects. */
 export class Seat {
   readonly #room: ClientRoom;
@@ -39,6 +42,9 @@ export class Seat {
   constructor(room: ClientRoom, options: SeatOptions) {
     this.#room = room;
     this.#options = options;
+    const earlier = seats.get(room);
+    if (earlier) earlier.#end("replaced", "connectRoom was called again for this room.", "link");
+    seats.set(room, this);
     const listen = <T>(type: string, receive: (message: T) => void) => room.onMessage(type as never, receive as never);
     this.#unbind = [
       listen(CONTROL, (answer: Answer) => this.#answered(answer)),
@@ -56,7 +62,8 @@ export class Seat {
       this.#end(code === CloseCode.consented ? "closed" : "connection-lost", why, "room");
     });
     this.#watchdog = setInterval(() => this.#check(), (options.timeout * 1000) / CHECKS_PER_TIMEOUT);
-    this.#ask();
+    if (room.connection.isOpen || room.reconnection.isReconnecting) this.#ask();
+    else queueMicrotask(() => this.#end("connection-lost", "The room was already left.", "room"));
   }
 
   /** Ends it without calling `ended`. */

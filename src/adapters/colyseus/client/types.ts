@@ -4,7 +4,7 @@ import type { RetryOptions } from "../../retries.ts";
 /** What is used of a `Room` of @colyseus/sdk. */
 export interface ClientRoom {
   readonly connection: { readonly isOpen: boolean; close(code?: number, reason?: string): void };
-  readonly reconnection: { enabled: boolean };
+  readonly reconnection: { enabled: boolean; readonly isReconnecting: boolean };
   // The SDK narrows message types to those that the server's room declares, which leaves ours out.
   onMessage(type: never, callback: never): () => void;
   send(type: never, message: never): void;
