@@ -131,6 +131,16 @@ test("a room that was left before connectRoom ends the connection", async () => 
   expect(ends).toEqual([["connection-lost", false]]);
 });
 
+test("closing a peer tells its client, which asks for a new link", async () => {
+  const { join, rooms } = defineRoom();
+  const { replica, connection, ends } = startPlayer(await join(), { timeout: 0.4 });
+  const id = await connection.ready;
+  const { peers, authority } = rooms[0].served;
+  peers.get(id).close();
+  await seen(replica, authority.host("knight").play("idle", { loop: true }));
+  expect(ends).toEqual([["connection-failed", true]]);
+});
+
 test("a bad packet ends the link but not the seat, and other bad messages do nothing", async () => {
   const { join, rooms } = defineRoom();
   const room = await join();

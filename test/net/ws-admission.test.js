@@ -87,6 +87,15 @@ test("onJoin sets what a client watches before anything is sent, and kick sends 
   expect([ends, left]).toEqual([[["refused", false]], [[connection.id, "kicked"]]]);
 });
 
+test("closing a peer drops its socket, and the client comes back", async () => {
+  const { url, server, authority, left } = await startServer();
+  const { replica, connection, ends } = startClient(url);
+  const id = await connection.ready;
+  server.peers.get(id).close();
+  await seen(replica, authority.host("knight").play("idle", { loop: true }));
+  expect([left, ends]).toEqual([[[id, "closed"]], [["connection-lost", true]]]);
+});
+
 test("an onJoin that throws drops only that connection", async () => {
   let joins = 0;
   const onJoin = () => {

@@ -5,6 +5,7 @@ import type { Authority } from "../../authority/authority.ts";
 import type { Peer } from "../../authority/types.ts";
 import { describeCause } from "../../base/errors.ts";
 import type { Refusal } from "../identity.ts";
+import { closingWith } from "../peer.ts";
 import type { Reporter } from "../reporter.ts";
 import { CHECKS_PER_TIMEOUT, CLOSE_CODES, SUBPROTOCOL } from "../ws/framing.ts";
 import { admit, offeredProtocols } from "./admission.ts";
@@ -102,8 +103,7 @@ export class Gateway {
     }
     current?.session.end("replaced");
     const session = new Session(socket, stream, this.#settings, (reason, detail) => {
-      const { peer } = session;
-      if (!peer) return;
+      if (!session.link) return;
       this.#sessions.delete(client);
       this.peers.delete(client);
       log?.info({ client, reason, detail }, "peer left");
@@ -111,13 +111,14 @@ export class Gateway {
     });
     let peer: Peer;
     try {
-      peer = this.#authority.accept(client, session);
+      const link = this.#authority.accept(client, session);
+      session.link = link;
+      peer = closingWith(link, () => session.end("closed"));
     } catch (cause) {
       this.#reporter.failed("authority.accept", cause);
       session.end("failed", describeCause(cause));
       return;
     }
-    session.peer = peer;
     this.#sessions.set(client, { session, arrival });
     this.peers.set(client, peer);
     log?.info({ client, address: request.socket.remoteAddress }, "peer joined");

@@ -1,7 +1,6 @@
 import type { Writable } from "node:stream";
 import type { WebSocket } from "ws";
-import type { Peer } from "../../authority/types.ts";
-import type { Channel } from "../../wire/types.ts";
+import type { Channel, Link } from "../../wire/types.ts";
 import { CHECKS_PER_TIMEOUT, CLOSE_CODES, closeReason, type Hello } from "../ws/framing.ts";
 import { binaryFrame } from "./frame.ts";
 import type { Settings } from "./settings.ts";
@@ -27,7 +26,7 @@ export function hangUp(socket: WebSocket, code: number, reason: string): void {
 /** One accepted socket, as the authority's channel. */
 export class Session implements Channel {
   readonly takesViews = true;
-  peer: Peer | undefined;
+  link: Link | undefined;
   readonly #socket: WebSocket;
   /** What `#socket` writes to. With compression off `ws` queues nothing itself, so the order is kept. */
   readonly #stream: Writable;
@@ -53,7 +52,7 @@ export class Session implements Channel {
     socket.on("message", (packet: Buffer, isBinary) => {
       this.#heard();
       if (!isBinary) this.end("protocol", "protocol: packets are binary messages, not text");
-      else if (!this.#isOver) this.peer?.receive(packet);
+      else if (!this.#isOver) this.link?.receive(packet);
     });
     socket.on("pong", () => this.#heard());
     // Answered here and not by `ws`, which would pile up pongs for a client that pings and never reads.
@@ -99,7 +98,7 @@ export class Session implements Channel {
   end(reason: LeaveReason, detail: string = reason): void {
     if (this.#isOver) return;
     this.#isOver = true;
-    this.peer?.close();
+    this.link?.close();
     hangUp(this.#socket, CODE_FOR[reason], detail);
     this.#onEnd(reason, detail);
   }

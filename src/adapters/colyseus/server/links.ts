@@ -1,7 +1,9 @@
 import type { Authority } from "../../../authority/authority.ts";
 import type { Peer } from "../../../authority/types.ts";
 import { describeCause } from "../../../base/errors.ts";
+import type { Link } from "../../../wire/types.ts";
 import { anonymousId, IDENTIFY_FAILED, type Refusal, verdictOf } from "../../identity.ts";
+import { closingWith } from "../../peer.ts";
 import type { Reporter } from "../../reporter.ts";
 import { type Answer, CONTROL, type Ending, PACKET, type Request } from "../messages.ts";
 import type { RoomClient, ServeRoomOptions } from "./types.ts";
@@ -23,7 +25,7 @@ type LinkOptions<Client extends RoomClient> = Pick<
 /** Turns the clients of a room into the authority's peers. */
 export class Links<Client extends RoomClient> {
   readonly peers = new Map<string, Peer>();
-  readonly #links = new Map<Client, { line: number; peer: Peer }>();
+  readonly #links = new Map<Client, { line: number; link: Link; peer: Peer }>();
   readonly #authority: Authority;
   readonly #options: LinkOptions<Client>;
   readonly #reporter: Reporter;
@@ -43,12 +45,12 @@ export class Links<Client extends RoomClient> {
       this.#end(client);
       this.#open(client, line, request?.key);
     }
-    const link = this.#links.get(client);
-    if (link) client.send(CONTROL, { line, client: link.peer.client } satisfies Answer);
+    const peer = this.#links.get(client)?.peer;
+    if (peer) client.send(CONTROL, { line, client: peer.client } satisfies Answer);
   }
 
   receive(client: Client, packet: Uint8Array): void {
-    this.#links.get(client)?.peer.receive(packet);
+    this.#links.get(client)?.link.receive(packet);
   }
 
   /** Ends the links of all other clients. A reconnected client is a new object, and asks for a new link. */
@@ -68,12 +70,13 @@ export class Links<Client extends RoomClient> {
       return;
     }
     try {
-      const peer = this.#authority.accept(id, {
+      const link = this.#authority.accept(id, {
         send: (packet) => client.sendBytes(PACKET, packet),
         congested: () => this.#isCongested(client),
         close: (reason) => end(reason === "replaced" ? reason : "protocol", reason),
       });
-      this.#links.set(client, { line, peer });
+      const peer = closingWith(link, () => end("failed", "the server closed the link"));
+      this.#links.set(client, { line, link, peer });
       this.peers.set(id, peer);
       const drop = () => end("failed", "the server could not set this client up");
       this.#reporter.guard("onJoin", () => this.#options.onJoin?.(peer, client), drop);
@@ -94,11 +97,12 @@ export class Links<Client extends RoomClient> {
   }
 
   #end(client: Client): void {
-    const peer = this.#links.get(client)?.peer;
-    if (!peer) return;
+    const held = this.#links.get(client);
+    if (!held) return;
+    const { link, peer } = held;
     this.#links.delete(client);
     if (this.peers.get(peer.client) === peer) this.peers.delete(peer.client);
-    peer.close();
+    link.close();
     this.#reporter.guard("onLeave", () => this.#options.onLeave?.(peer, client));
   }
 
