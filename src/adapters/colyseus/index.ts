@@ -1,5 +1,5 @@
 export type { Identity } from "../identity.ts";
 export { connectRoom } from "./client/connect-room.ts";
-export type { ClientRoom, ConnectRoomOptions, RoomConnection } from "./client/types.ts";
+export type { ConnectRoomOptions, RoomConnection } from "./client/types.ts";
 export { serveRoom } from "./server/serve-room.ts";
-export type { RedisClient, RoomClient, RoomServer, SaveOptions, ServeRoomOptions, ServerRoom } from "./server/types.ts";
+export type { RoomServer, SaveOptions, ServeRoomOptions } from "./server/types.ts";

@@ -1,2 +1,2 @@
 export { connect } from "./connect.ts";
-export type { Connection, ConnectOptions, Socket } from "./types.ts";
+export type { Connection, ConnectOptions } from "./types.ts";

@@ -9,10 +9,10 @@ export interface ClientRoom {
   onMessage(type: never, callback: never): () => void;
   send(type: never, message: never): void;
   sendBytes(type: string, bytes: Uint8Array): void;
-  onDrop(callback: (code: number, reason?: string) => void): unknown;
+  onDrop(callback: (code: number) => void): unknown;
   onReconnect(callback: () => void): unknown;
   onLeave(callback: (code: number, reason?: string) => void): unknown;
-  leave(consented?: boolean): Promise<unknown>;
+  leave(): Promise<unknown>;
 }
 
 /** Options of `connectRoom`. Times are in seconds. */
