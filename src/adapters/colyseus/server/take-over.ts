@@ -42,7 +42,7 @@ export async function takeOver(
     // Starting empty would cost the world for a mistake in a deployment, which another process may not share.
     await ask(store.step("release"));
     const message = `The saves of ${quote(store.key)} do not fit this server, so the room is not created.`;
-    throw new PlayheadError("save-incompatible", `${message} ${unfit.cause.message}`, { cause: unfit.cause });
+    throw new PlayheadError("save-unavailable", `${message} ${unfit.cause.message}`, { cause: unfit.cause });
   }
   for (const { field, cause } of refusals) {
     await ask(store.step("setAside", field));
