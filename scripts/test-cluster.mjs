@@ -1,22 +1,16 @@
 // Real Redis and two real processes of examples/cluster, killed, frozen and cut off.
 // Usage: npm run test:cluster [-- words of a scenario's name]
-import { ensureBuilt, installManifest } from "./install-manifest.mjs";
-import { ensureProgram } from "./programs.mjs";
+import { prepare } from "../examples/cluster/prepare.mjs";
 
 const SCENARIO_LIMIT_MS = 90_000;
 
-const redisProgram = ensureProgram("redis");
+const redisProgram = prepare({ exitCodeOnSignal: 1 });
 if (!redisProgram) {
   console.log("0 passed, 0 failed");
   process.exit(0);
 }
-ensureBuilt();
-installManifest("examples/cluster");
 const { Cluster } = await import("../test/net/cluster/cluster.mjs");
 const { scenarios } = await import("../test/net/cluster/scenarios.mjs");
-for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => process.exit(1));
-// The Colyseus SDK narrates each attempt to reconnect.
-console.info = () => {};
 
 const wanted = Object.entries(scenarios).filter(([name]) => name.includes(process.argv.slice(2).join(" ")));
 let failed = 0;

@@ -1,20 +1,14 @@
 // Starts Redis, two servers and two players, and says each second what the players see.
 import { setTimeout as sleep } from "node:timers/promises";
-import { ensureBuilt, installManifest } from "../../scripts/install-manifest.mjs";
-import { ensureProgram } from "../../scripts/programs.mjs";
+import { prepare } from "./prepare.mjs";
 import { startRedis, startServer } from "./processes.mjs";
 
-const program = ensureProgram("redis");
+const program = prepare({ exitCodeOnSignal: 0 });
 if (!program) {
   console.error("This example needs redis-server on the PATH.");
   process.exit(1);
 }
-ensureBuilt();
-installManifest("examples/cluster");
 const { startPlayer } = await import("./player.mjs");
-for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => process.exit(0));
-// The Colyseus SDK narrates each attempt to reconnect.
-console.info = () => {};
 
 const redis = await startRedis(program);
 const onLine = (line, pid) => console.log(`process ${pid}: ${line}`);

@@ -1,18 +1,10 @@
-import { once } from "node:events";
-import { createServer } from "node:net";
 import { expect } from "vitest";
+
+export { freePort } from "../../examples/cluster/processes.mjs";
 
 /** Long enough for a first page load on a busy machine that draws in software. */
 export const PATIENT = { timeout: 90_000, interval: 100 };
 export const SMALL = { viewport: { width: 480, height: 270 } };
-
-export async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
-  await once(server.close(), "close");
-  return port;
-}
 
 /** Calls `measure` on the pixels of the page's canvas, inside a frame, while WebGL still has them. */
 function readCanvas(page, measure) {
