@@ -1,7 +1,7 @@
 import { Authority } from "../../../authority/authority.ts";
 import { PlayheadError } from "../../../base/errors.ts";
 import { Reporter } from "../../reporter.ts";
-import { CloseCode, CONTROL, PACKET } from "../messages.ts";
+import { CloseCode, CONTROL, PACKET, type Request } from "../messages.ts";
 import { Links } from "./links.ts";
 import { isBeingCreated, onRoomEnd } from "./room-life.ts";
 import { Saver, type SaverHooks } from "./saver.ts";
@@ -70,8 +70,11 @@ async function start<Client extends RoomClient>(
   const authority = restored ?? empty;
   const links = new Links(authority, settings, reporter);
   let isRunning = true;
-  room.onMessage(CONTROL, (client, request) => isRunning && links.request(client as Client, request));
-  room.onMessageBytes(PACKET, (client, packet) => links.receive(client as Client, packet));
+  room.onMessage(
+    CONTROL,
+    ((client: Client, request?: Request) => isRunning && links.request(client, request)) as never,
+  );
+  room.onMessageBytes(PACKET, links.receive.bind(links) as never);
   const tick = () => {
     links.keepOnly(room.clients);
     if (tickRate > 0) reporter.guard("authority.update", () => authority.update());

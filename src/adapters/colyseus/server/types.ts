@@ -17,8 +17,9 @@ export interface ServerRoom<Client extends RoomClient = RoomClient> {
   readonly roomName: string;
   readonly clients: readonly Client[];
   readonly presence: unknown;
-  onMessage(type: string, callback: (client: RoomClient, message: never) => void): unknown;
-  onMessageBytes(type: string, callback: (client: RoomClient, message: Uint8Array) => void): unknown;
+  // TypeScript matches no narrower callback against the overloads that these have in Colyseus.
+  onMessage(type: string, callback: never): unknown;
+  onMessageBytes(type: string, callback: never): unknown;
   setMatchmaking(updates: Record<string, never>): Promise<void>;
   disconnect(code?: number): Promise<unknown>;
   onBeforeShutdown(): void;
