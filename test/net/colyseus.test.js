@@ -111,6 +111,16 @@ test("an id's new connection replaces its old one, and a refused client stays aw
   await expect(unknown.connection.ready).rejects.toMatchObject(withCode("refused"));
 });
 
+test("an async identify is named as the mistake, and its rejection does not reach the process", async () => {
+  const { join, rooms } = defineRoom({ identify: () => Promise.reject(new Error("no database")) });
+  const { ends } = startPlayer(await join());
+  await until(() => ends.length > 0);
+  expect([ends[0], rooms[0].errors[0].message]).toEqual([
+    ["connection-failed", true],
+    expect.stringContaining("onAuth"),
+  ]);
+});
+
 test("a second connection in one room takes the place of the first", async () => {
   const { join, rooms } = defineRoom();
   const room = await join();

@@ -88,8 +88,13 @@ export class Links<Client extends RoomClient> {
 
   #identify(client: Client, key: unknown): string | Refusal {
     const { identify } = this.#options;
+    if (!identify) return client.sessionId;
     try {
-      return identify ? verdictOf(identify(client, anonymousId(key))) : client.sessionId;
+      const identity = identify(client, anonymousId(key));
+      if (!(identity instanceof Promise)) return verdictOf(identity);
+      // Colyseus stops the whole process for a rejection that nobody handles.
+      identity.catch(() => {});
+      throw new Error("it cannot be async here. Do slow checks in the room's onAuth.");
     } catch (cause) {
       this.#reporter.failed("identify", cause);
       return IDENTIFY_FAILED;
