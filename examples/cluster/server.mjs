@@ -16,7 +16,8 @@ const [port, redisUrl] = process.argv.slice(2);
 const redis = new Redis(redisUrl, { maxRetriesPerRequest: null });
 
 const server = new Server({
-  transport: new WebSocketTransport(),
+  // Colyseus's default of 4 KB is less than a play with a long mask needs.
+  transport: new WebSocketTransport({ maxPayload: 32 * 1024 }),
   presence: new RedisPresence(redis),
   driver: new RedisDriver(redis.duplicate().on("error", () => {})),
   publicAddress: `127.0.0.1:${port}`,

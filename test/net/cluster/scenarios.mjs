@@ -8,9 +8,9 @@ const heroOf = (owner, viewer = owner) => viewer.replica.host(owner.connection.i
 const said = (server, text) => server.lines.filter((line) => line.includes(text)).length;
 
 /** Has the owner play a clip, and waits until the viewer sees that very playback. */
-async function playSeenBy(owner, viewer, clip) {
+async function playSeenBy(owner, viewer, clip, options) {
   await until("the hero is known", () => heroOf(owner).owned);
-  const playback = heroOf(owner).play(clip, { loop: true });
+  const playback = heroOf(owner).play(clip, { loop: true, ...options });
   assert.deepEqual(await playback.confirmed, { ok: true });
   await until("the play is seen", () => heroOf(owner, viewer).track("base")?.id === playback.id);
   return playback;
@@ -42,7 +42,9 @@ export const scenarios = {
   async "after SIGTERM nothing is lost, not even the hosts of the players who were sent away"(cluster) {
     const [ann, bob] = await cluster.start();
     const { holder, other } = cluster;
-    const walk = await playSeenBy(ann, bob, "walk");
+    // With this mask the request is larger than Colyseus lets a message be by default.
+    const mask = { include: Array.from({ length: 200 }, (_, i) => `mixamorig:LeftHandIndex${i}`) };
+    const walk = await playSeenBy(ann, bob, "walk", { mask });
     const stoppedAt = performance.now();
     assert.equal(await holder.stop("SIGTERM"), 0);
     await cluster.inPhase(other);
