@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { cpSync, mkdirSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { CompilerState, Extractor, ExtractorConfig } from "@microsoft/api-extractor";
@@ -44,7 +44,19 @@ function writeReports(folder) {
     if (message.logLevel === "error") problems.add(message.formatMessageWithLocation(root));
   };
   for (const config of configs) Extractor.invoke(config, { compilerState, localBuild: true, messageCallback });
+  dropRepeats(configs.map(({ reportFolder, reportConfigs }) => join(reportFolder, reportConfigs[0].fileName)));
   return [...problems];
+}
+
+/** A type that is not exported is API all the same. Each stands in the first report that names it, and in no other. */
+function dropRepeats(reports) {
+  const seen = new Set();
+  for (const report of reports) {
+    const blocks = readFileSync(report, "utf8").split(/^(?=\/\/ (?:@public|\(No @))/m);
+    const isOwn = (block) => !block.startsWith("// @") || /^export /m.test(block) || !seen.has(block);
+    writeFileSync(report, blocks.filter(isOwn).join(""));
+    for (const block of blocks) seen.add(block.replace(/^export /m, ""));
+  }
 }
 
 function configure({ subpath, types }, files, folder) {
@@ -59,8 +71,7 @@ function configure({ subpath, types }, files, folder) {
       reportFileName: subpath === "." ? manifest.name : subpath.slice(2),
       reportFolder: folder,
       reportTempFolder: folder,
-      // The other subpaths name the root's types, which their reports would otherwise all repeat.
-      includeForgottenExports: subpath === ".",
+      includeForgottenExports: true,
     },
     messages: { compilerMessageReporting: { default: { logLevel: "error" } } },
   };
