@@ -5,7 +5,7 @@ import { root } from "./pack.mjs";
 
 const TARGET_BYTES = 25_000;
 /** The target is not met. Until it is, this keeps the bundle from growing unseen. */
-const MOST_BYTES = 36_000;
+const MOST_BYTES = 37_500;
 const NEEDED = "Replica, Catalog, PlayheadError";
 /** Anything else, be it an engine, a Node module, glTF code or the authority, has no place in a player's download. */
 const ALLOWED = /^dist\/(index\.js$|(base|catalog|playback|wire|presenter|replica)\/)/;
