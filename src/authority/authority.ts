@@ -83,7 +83,7 @@ export class Authority {
       const { room } = this;
       const startedAt = room.clock.now();
       room.runDue(startedAt);
-      settleWaitingClaims(room, startedAt);
+      for (const { asker } of settleWaitingClaims(room, startedAt)) asker.client.peer?.runRequests();
       room.events.deliver(room.limits.eventsPerUpdate, startedAt);
       this.#send();
       room.clients.forgetAbsent(startedAt);

@@ -1,14 +1,19 @@
 import type { PlacedMarker } from "../catalog/pin.ts";
+import { type Command, touchedBy } from "../playback/commands.ts";
 import { judgeClaim } from "../playback/judge.ts";
 import { CLAIM_RANGES, enter } from "../playback/ledger.ts";
 import { markerEvent } from "../playback/marker-event.ts";
+import { NONE } from "../playback/record.ts";
+import { rateOf } from "../playback/timeline.ts";
 import type { Watch } from "../playback/watch.ts";
 import type { Claim } from "../wire/messages.ts";
 import { checkPayload } from "../wire/payload.ts";
 import { Refusal, refuse } from "./refusal.ts";
+import type { RequestStream } from "./request-stream.ts";
 import type { Asker } from "./requests.ts";
 import type { Room } from "./room.ts";
 import type { RoomHandle } from "./room-handle.ts";
+import type { RoomHost } from "./room-host.ts";
 
 export type Claimant = Pick<Asker, "client" | "stream">;
 
@@ -22,6 +27,9 @@ export interface WaitingClaim {
   readonly receivedAt: number;
   readonly hostReceivedAt: number;
 }
+
+/** Commands that keep no playback from its next marker. */
+const HARMLESS: readonly Command["type"][] = ["queue", "setWeight", "setBlend"];
 
 /** Throws the refusal of a claim that names nothing. Any other is answered now, or when its marker is crossed. */
 export function receiveClaim(
@@ -44,9 +52,26 @@ export function receiveClaim(
   if (!settle(room, waiting, receivedAt)) room.waitingClaims.push(waiting);
 }
 
-export function settleWaitingClaims(room: Room, now: number): void {
-  if (room.waitingClaims.length > 0)
-    room.waitingClaims = room.waitingClaims.filter((claim) => !settle(room, claim, now));
+/** Returns those that it answered. */
+export function settleWaitingClaims(room: Room, now: number): readonly WaitingClaim[] {
+  if (room.waitingClaims.length === 0) return NONE;
+  const [settled, waiting]: WaitingClaim[][] = [[], []];
+  for (const claim of room.waitingClaims) (settle(room, claim, now) ? settled : waiting).push(claim);
+  room.waitingClaims = waiting;
+  return settled;
+}
+
+/**
+ * A play that a lost packet made late reaches its marker after the claim, and after what the player did next. That must
+ * wait, or it would cut the playback short of a marker which the player saw it pass.
+ */
+export function wouldSpoilClaim(room: Room, stream: RequestStream, host: RoomHost, command: Command): boolean {
+  if (HARMLESS.includes(command.type) || host.clock.frozenAt !== undefined) return false;
+  return room.waitingClaims.some(({ asker, claim, placed, handle: { record } }) => {
+    const wasSeen = record.backwards ? claim.time <= placed.until : claim.time >= placed.time;
+    const isOnItsWay = asker.stream === stream && wasSeen && rateOf(record) !== 0;
+    return isOnItsWay && touchedBy(host.records, command).includes(record);
+  });
 }
 
 /** False while it must go on waiting. */

@@ -28,8 +28,7 @@ export class RequestStream {
     this.#window = window;
   }
 
-  /** Calls `run` for each request whose turn has come. */
-  receive(lowestLive: number, requests: readonly Request[], run: (request: Request) => void): void {
+  receive(lowestLive: number, requests: readonly Request[]): void {
     if (lowestLive > this.#lowestLive) {
       this.#lowestLive = lowestLive;
       this.next = Math.max(this.next, lowestLive);
@@ -40,9 +39,15 @@ export class RequestStream {
       if (request.number < this.next) this.#isAskedAgain = true;
       else if (request.number < this.next + this.#window) this.early.set(request.number, request);
     }
+  }
+
+  /** Calls `run` for each request whose turn has come. One for which it returns false keeps its turn. */
+  runDue(run: (request: Request) => boolean): void {
     for (let request = this.early.get(this.next); request; request = this.early.get(this.next)) {
       this.early.delete(this.next++);
-      run(request);
+      if (run(request)) continue;
+      this.early.set(--this.next, request);
+      return;
     }
   }
 

@@ -7,7 +7,7 @@ import { checkBlendPoint, checkCrossings } from "../playback/intent.ts";
 import { isLive } from "../playback/record.ts";
 import { activeOn } from "../playback/track.ts";
 import type { Identity, PlayRequest, Request, Target } from "../wire/messages.ts";
-import { receiveClaim } from "./claims.ts";
+import { receiveClaim, settleWaitingClaims, wouldSpoilClaim } from "./claims.ts";
 import type { Client } from "./clients.ts";
 import type { Delivery } from "./delivery.ts";
 import { askAuthorize, checkAdjustment, checkPlay } from "./permissions.ts";
@@ -32,8 +32,8 @@ interface Checked {
   readonly question: CommandRequest;
 }
 
-/** Decides one request, and leaves its answer with the stream. */
-export function runRequest(room: Room, asker: Asker, request: Request): void {
+/** Decides one request, and leaves its answer with the stream. False when it must wait for a claim. */
+export function runRequest(room: Room, asker: Asker, request: Request): boolean {
   const { number, body } = request;
   try {
     if (!asker.client.spendRequest(room.clock.now()) || room.events.isFull) {
@@ -47,11 +47,14 @@ export function runRequest(room: Room, asker: Asker, request: Request): void {
     if (body.type === "claim") {
       const host = ownedHost(room, asker, request);
       receiveClaim(room, asker, number, body, handleOf(host, asker.stream, body.target));
-      return;
+      return true;
     }
+    // A claim that counts by now limits how far back this command may go.
+    settleWaitingClaims(room, room.clock.now());
     const check = () =>
       "clip" in body ? checkedPlay(room, asker, request, body) : checkedAdjustment(room, asker, request, body);
     let checked = check();
+    if (checked && wouldSpoilClaim(room, asker.stream, checked.host, checked.command)) return false;
     if (checked && room.authorize) {
       askAuthorize(room, checked.question);
       // It may have given commands of its own.
@@ -64,6 +67,7 @@ export function runRequest(room: Room, asker: Asker, request: Request): void {
   } catch (cause) {
     asker.stream.answer({ number, outcome: refuse(room, cause) });
   }
+  return true;
 }
 
 function carryOut({ host, command, at }: Checked): Identity | undefined {

@@ -65,6 +65,13 @@ export class RoomPeer implements Peer {
     if (this.session) interest.watch(this.session.delivery, this.#groups);
   }
 
+  runRequests(): void {
+    if (!this.session) return;
+    const { stream, delivery } = this.session;
+    const asker = { client: this.#client, stream, delivery };
+    stream.runDue((request) => runRequest(this.#room, asker, request));
+  }
+
   /** Writes this tick's packets. They are sent afterwards, since a channel may call back into the authority. */
   collect(now: number, basis: Basis & { stamp: number }, packets: [Line, Uint8Array][]): void {
     const { session } = this;
@@ -121,8 +128,8 @@ export class RoomPeer implements Peer {
     }
     if (packet.ack) delivery.acknowledge(packet.ack, now);
     if (packet.lowestLive === undefined) return;
-    const asker = { client: this.#client, stream, delivery };
-    stream.receive(packet.lowestLive, packet.requests, (request) => runRequest(room, asker, request));
+    stream.receive(packet.lowestLive, packet.requests);
+    this.runRequests();
   };
 
   /** Until the replica shows that it was welcomed, a hello with another tag starts over: the first may have been a stray. */

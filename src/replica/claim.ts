@@ -35,10 +35,11 @@ export function makeClaim(
   try {
     const payload = checkPayload(given, owner.context.limits);
     const { placed } = found;
-    // An event that came only after its window had closed, as in a long frame, is claimed where it was crossed.
-    const wasSkipped =
-      isEvent && placed.isWindow && marker.late * Math.abs(nominalRate(record)) > placed.until - placed.time;
-    const [from, until] = wasSkipped ? [placed.time, placed.until] : [-1e8, 1e8];
+    // An event is claimed where it was crossed, whatever seek has come since. A window is claimed where it is now,
+    // unless its event came only after it had closed, as in a long frame.
+    const isAsCrossed =
+      isEvent && (!placed.isWindow || marker.late * Math.abs(nominalRate(record)) > placed.until - placed.time);
+    const [from, until] = isAsCrossed ? [placed.time, placed.until] : [-1e8, 1e8];
     const time = clamp(position - found.cycle * pin.duration, from, until);
     return { type: "claim", ordinal: found.placed.ordinal, cycle: found.cycle, time, payload };
   } catch (cause) {

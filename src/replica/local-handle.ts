@@ -2,6 +2,7 @@ import { CLAIM_DEFAULTS, judgeClaim } from "../playback/judge.ts";
 import { CLAIM_RANGES, enter } from "../playback/ledger.ts";
 import { forgetPast } from "../playback/past.ts";
 import { type PlaybackRecord, wasCutShort } from "../playback/record.ts";
+import { instantOf, rateOf } from "../playback/timeline.ts";
 import type { Claim } from "../wire/messages.ts";
 import type { Outcome } from "../wire/types.ts";
 import { ReplicaHandle } from "./replica-handle.ts";
@@ -32,7 +33,10 @@ export class LocalHandle extends ReplicaHandle {
     const during = { from: now - claimWindow, until: now, now };
     const verdict = judgeClaim({ placed, cycle, time, tolerance, history, cutAt, ...during });
     // A well-placed claim that an authority would let wait for the crossing.
-    const counts = typeof verdict === "number" || (verdict.isEarly && record.phase === "playing");
+    const runs = rateOf(record) !== 0 && this.owner.clock.frozenAt === undefined;
+    const comesInTime =
+      runs && instantOf(record, cycle, record.backwards ? placed.until : placed.time) < now + claimWindow;
+    const counts = typeof verdict === "number" || (verdict.isEarly && comesInTime);
     if (!counts) return { ok: false, reason: verdict.reason, detail: verdict.detail };
     const isFirst = !watch || enter(watch.ledger, placed.slot, cycle, CLAIM_RANGES);
     return isFirst ? { ok: true } : { ok: false, reason: "duplicate" };

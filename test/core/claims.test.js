@@ -83,6 +83,37 @@ test("a claim counts though the authority has reversed the swing since", async (
   expect(await outcome).toEqual({ ok: true });
 });
 
+test("a swing that is cancelled on its hit counts on a line that loses one packet in ten", async () => {
+  const { room, ada, mine } = await ownedRoom({ network: { delay: 0.1, jitter: 0.03, loss: 0.1 } });
+  const outcomes = [];
+  ada.replica.on("marker", (event) => {
+    if (event.kind !== "claim") return;
+    outcomes.push(event.playback.claim(event));
+    mine.play("idle");
+  });
+  for (let i = 0; i < 60; i++) {
+    mine.play("slash");
+    await room.advance(1.5);
+  }
+  await room.advance(3);
+  expect(await Promise.all(outcomes)).toEqual(new Array(60).fill({ ok: true }));
+  expect(room.events.of("playAccepted")).toHaveLength(120);
+});
+
+test("a marker's event can be claimed after a seek back", async () => {
+  const { room, hero, ada } = await ownedRoom();
+  room.authority.catalog.publish(clip("jab", 1, { ...hit(0.4), clientMay: ["seek"] }));
+  let outcome;
+  ada.replica.on("marker", (event) => {
+    if (outcome) return;
+    event.playback.seek(0.1);
+    outcome = event.playback.claim(event);
+  });
+  hero.play("jab");
+  await room.advance(2);
+  expect(await outcome).toEqual({ ok: true });
+});
+
 test("a swing in a blend space hits once, though the heaviest clip changes between its markers", async () => {
   const catalog = aimCatalog("gameplay", [1, 0.3], [1, 0.301]);
   const { room, mine } = await ownedRoom({ catalog, network: { delay: 0.15 } });
@@ -118,8 +149,11 @@ test("a local host judges a claim by what really happened", async () => {
   const sought = host.play("slash");
   sought.seek(0.6);
   expect(await sought.claim("hit")).toMatchObject({ reason: "outside-window" });
+  const paused = host.play("slash", { track: "other" });
   const stopped = host.play("slash");
   at(0.8);
+  paused.pause();
+  expect(await paused.claim("hit")).toMatchObject({ reason: "outside-window" });
   stopped.stop(1);
   at(0.85);
   expect(await stopped.claim("hit")).toMatchObject({ reason: "stale" });
