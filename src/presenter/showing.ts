@@ -41,7 +41,7 @@ export class Showing<Content> {
   readonly #stage: Stage<Content>;
   /** It was under way when this replica came, so it is never replayed. */
   readonly #joined: boolean;
-  #knownLive: boolean;
+  #knownLive = false;
   /** It is the clone of one that was shown, and so has not been missed. */
   #isInTime = false;
   #aimedWeight: number;
@@ -58,7 +58,6 @@ export class Showing<Content> {
     this.handle = handle;
     this.learnedAt = context.clock.now();
     this.#joined = joinedAt !== undefined;
-    this.#knownLive = isLive(handle.record);
     this.#aimedWeight = handle.record.intent.weight.to;
     this.picture = new Picture(handle, settings.markerMaxAge, joinedAt);
   }
@@ -84,6 +83,7 @@ export class Showing<Content> {
     if (this.status === "over") return;
     const { record, reason } = this.handle;
     this.#stage.invalidate();
+    this.#knownLive ||= isLive(record);
     if (isLive(record)) this.#aimedWeight = record.weight.to;
     if (reason && reason !== "ended" && !this.wasShown) {
       this.#stage.remove(this);

@@ -24,6 +24,7 @@ const FAILED_SEEDS = {
   "a replay repeats no marker when a late pause puts its host's clock back": [2532, 3256, 3560],
   "a claim that waited in a save is judged afresh after a crash": [3552, 8517, 8938, 9390, 9560],
   "a faint replay does not leave the picture at a freeze and come back at the thaw": [10106],
+  "a playback that news brought back to life, and that is then superseded unseen, stays unseen": [9997],
 };
 
 test.for(Object.entries(FAILED_SEEDS))("%s", async ([, seeds]) => {
