@@ -45,6 +45,20 @@ test("a replay that is fading out is gone by the end of a newer play's fade-in",
   expect(onBase()).toEqual(["idle"]);
 });
 
+test("a playback that only a late pause showed to be playing stays unseen once it is superseded", async () => {
+  const { room, hero, ada, screen } = await ownedRoom({ network: { delay: 0.7 }, client: { loadDelay: Infinity } });
+  const run = hero.play("run");
+  await room.advance(0.1);
+  run.pause();
+  await room.advance(0.3);
+  hero.play("idle", { fadeIn: 5 });
+  await room.advance(1);
+  ada.loader.finish();
+  await room.advance(1);
+  expect(screen.layers.map(({ clip }) => clip)).toEqual(["idle"]);
+  expect(screen.history("run")).toEqual([]);
+});
+
 test("the last picture stands in while the next clip loads", async () => {
   const { room, hero, ada, screen } = await slowRoom();
   hero.play("idle", { loop: true });
