@@ -4,7 +4,7 @@ import type { Catalog } from "../catalog/catalog.ts";
 import type { Line } from "../wire/packet.ts";
 import type { Channel } from "../wire/types.ts";
 import { toTicks } from "../wire/writer.ts";
-import { settleWaitingClaims } from "./claims.ts";
+import { runHeldCommands, settleWaitingClaims } from "./claims.ts";
 import { publishChanges } from "./publish.ts";
 import { restoreRoom } from "./restore.ts";
 import { Room } from "./room.ts";
@@ -83,7 +83,8 @@ export class Authority {
       const { room } = this;
       const startedAt = room.clock.now();
       room.runDue(startedAt);
-      for (const { asker } of settleWaitingClaims(room, startedAt)) asker.client.peer?.runRequests();
+      settleWaitingClaims(room, startedAt);
+      runHeldCommands(room);
       room.events.deliver(room.limits.eventsPerUpdate, startedAt);
       this.#send();
       room.clients.forgetAbsent(startedAt);

@@ -3,7 +3,6 @@ import { type Command, touchedBy } from "../playback/commands.ts";
 import { judgeClaim } from "../playback/judge.ts";
 import { CLAIM_RANGES, enter } from "../playback/ledger.ts";
 import { markerEvent } from "../playback/marker-event.ts";
-import { NONE } from "../playback/record.ts";
 import { rateOf } from "../playback/timeline.ts";
 import type { Watch } from "../playback/watch.ts";
 import type { Claim } from "../wire/messages.ts";
@@ -52,13 +51,21 @@ export function receiveClaim(
   if (!settle(room, waiting, receivedAt)) room.waitingClaims.push(waiting);
 }
 
-/** Returns those that it answered. */
-export function settleWaitingClaims(room: Room, now: number): readonly WaitingClaim[] {
-  if (room.waitingClaims.length === 0) return NONE;
-  const [settled, waiting]: WaitingClaim[][] = [[], []];
-  for (const claim of room.waitingClaims) (settle(room, claim, now) ? settled : waiting).push(claim);
-  room.waitingClaims = waiting;
-  return settled;
+export function settleWaitingClaims(room: Room, now: number): void {
+  if (room.waitingClaims.length === 0) return;
+  room.waitingClaims = room.waitingClaims.filter((claim) => {
+    const isSettled = settle(room, claim, now);
+    if (isSettled) room.answeredClaimants.add(claim.asker.client);
+    return !isSettled;
+  });
+}
+
+/** Runs the commands that were held for claims, whoever's request settled those. */
+export function runHeldCommands({ answeredClaimants }: Room): void {
+  for (const client of answeredClaimants) {
+    answeredClaimants.delete(client);
+    client.peer?.runRequests();
+  }
 }
 
 /**

@@ -9,7 +9,7 @@ import { noTraffic } from "../wire/packet.ts";
 import type { RefusalReason } from "../wire/types.ts";
 import { Writer } from "../wire/writer.ts";
 import type { WaitingClaim } from "./claims.ts";
-import { Clients } from "./clients.ts";
+import { type Client, Clients } from "./clients.ts";
 import { Interest } from "./interest.ts";
 import type { RoomHost } from "./room-host.ts";
 import type { AuthorityOptions } from "./types.ts";
@@ -40,6 +40,8 @@ export class Room extends World<RoomHost> {
   readonly clients = new Clients(this.limits);
   /** Changed since their last revision. */
   readonly changedHosts = new Set<RoomHost>();
+  /** Their waiting claims were settled since the last tick. */
+  readonly answeredClaimants = new Set<Client>();
   readonly observers = new Set<RoomObserver>();
   readonly traffic = noTraffic();
   readonly refusals: Partial<Record<RefusalReason, number>> = {};

@@ -100,6 +100,30 @@ test("a swing that is cancelled on its hit counts on a line that loses one packe
   expect(room.events.of("playAccepted")).toHaveLength(120);
 });
 
+test.each([
+  ["a tick", false],
+  ["another client's request", true],
+])("a command that waited for a claim runs as soon as %s has settled that", async (_, isBusy) => {
+  const { room, hero, ada, mine } = await ownedRoom();
+  room.authority.spawn("extra", { owner: "bob" });
+  const bob = room.join("bob", { frameRate: 100 });
+  await room.advance(3);
+  if (isBusy) room.time.every(0.01, () => bob.replica.host("extra").play("wave"));
+  ada.network.up.set({ partitioned: true });
+  ada.replica.on("marker", (event) => {
+    event.playback.claim(event);
+    mine.play("idle");
+    ada.network.up.set({ partitioned: false });
+  });
+  mine.play("slash");
+  await room.advance(0.5);
+  expect(hero.track("base").clip.name).toBe("slash");
+  ada.network.up.set({ partitioned: true });
+  await room.advance(0.3);
+  expect(room.events.of("claim")).toHaveLength(1);
+  expect(hero.track("base").clip.name).toBe("idle");
+});
+
 test("a marker's event can be claimed after a seek back", async () => {
   const { room, hero, ada } = await ownedRoom();
   room.authority.catalog.publish(clip("jab", 1, { ...hit(0.4), clientMay: ["seek"] }));
