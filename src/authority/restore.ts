@@ -1,4 +1,3 @@
-import { crc32 } from "../base/crc32.ts";
 import { describeCause, PlayheadError } from "../base/errors.ts";
 import { clamp } from "../base/numbers.ts";
 import { Catalog } from "../catalog/catalog.ts";
@@ -20,10 +19,16 @@ import { type Claimant, receiveClaim } from "./claims.ts";
 import { Room } from "./room.ts";
 import type { RoomHandle } from "./room-handle.ts";
 import { RoomHost } from "./room-host.ts";
-import { FIRST_MARKER_EVENT, SAVE_BASIS, SAVE_MAGIC, SAVE_VERSION, SAVED_EVENTS } from "./save-format.ts";
+import {
+  FIRST_MARKER_EVENT,
+  hasItsChecksum,
+  SAVE_BASIS,
+  SAVE_HEAD_BYTES,
+  SAVE_MAGIC,
+  SAVE_VERSION,
+  SAVED_EVENTS,
+} from "./save-format.ts";
 import type { AuthorityOptions } from "./types.ts";
-
-const HEAD_BYTES = SAVE_MAGIC.length + 1;
 
 export function restoreRoom(saved: Uint8Array, options: AuthorityOptions): Room {
   try {
@@ -43,10 +48,7 @@ function checkEnvelope(saved: Uint8Array): void {
   if (!ArrayBuffer.isView(saved) || SAVE_MAGIC.some((byte, i) => saved[i] !== byte)) {
     throw malformed("it is not the Uint8Array that Authority.save() returns");
   }
-  const end = saved.length - 4;
-  if (end < HEAD_BYTES || crc32(saved.subarray(0, end)) !== new Reader(saved, end).fixed(4)) {
-    throw malformed("it is cut short or altered, for its checksum is wrong");
-  }
+  if (!hasItsChecksum(saved)) throw malformed("it is cut short or altered, for its checksum is wrong");
   const version = saved[SAVE_MAGIC.length];
   if (version !== SAVE_VERSION) throw malformed(`it has format version ${version}, which needs a later Playhead`);
 }
@@ -60,7 +62,7 @@ class Restorer {
 
   /** Reads as far as the pins, which it adds to the catalog. */
   constructor(saved: Uint8Array, options: AuthorityOptions) {
-    const input = new Reader(saved, HEAD_BYTES, saved.length - 4);
+    const input = new Reader(saved, SAVE_HEAD_BYTES, saved.length - 4);
     this.#input = input;
     this.#savedAt = input.nonNegative();
     const room = new Room(options, this.#savedAt);

@@ -1,4 +1,6 @@
+import { crc32 } from "../base/crc32.ts";
 import type { EventType } from "../base/events.ts";
+import { Reader } from "../wire/reader.ts";
 import type { Basis } from "../wire/record-writer.ts";
 
 // The layout is in docs/protocol.md.
@@ -6,6 +8,7 @@ import type { Basis } from "../wire/record-writer.ts";
 /** "PHSV". */
 export const SAVE_MAGIC = [0x50, 0x48, 0x53, 0x56];
 export const SAVE_VERSION = 1;
+export const SAVE_HEAD_BYTES = SAVE_MAGIC.length + 1;
 
 /** Instants are exact, and every playback names the run that made it. */
 export const SAVE_BASIS: Basis = { run: -1, stamp: undefined };
@@ -23,3 +26,8 @@ export const SAVED_EVENTS: readonly EventType[] = [
   "claim",
 ];
 export const FIRST_MARKER_EVENT = SAVED_EVENTS.indexOf("marker");
+
+export function hasItsChecksum(saved: Uint8Array): boolean {
+  const end = saved.length - 4;
+  return end >= SAVE_HEAD_BYTES && crc32(saved.subarray(0, end)) === new Reader(saved, end).fixed(4);
+}

@@ -10,7 +10,7 @@ export const CLAIM_DEFAULTS = { claimTolerance: 0.05, claimWindow: 0.5 };
 const ROUNDING = 1e-7;
 
 /** A claim, and what is known of its playback. Instants are on the host's clock. */
-export interface Case {
+interface Case {
   readonly placed: PlacedMarker;
   readonly cycle: number;
   /** The claimed position in that cycle. */
@@ -26,7 +26,7 @@ export interface Case {
   readonly now: number;
 }
 
-export interface Rejection {
+interface Rejection {
   readonly reason: "stale" | "outside-window";
   readonly detail: string;
   /** The marker is still ahead, so the same claim may be good in a moment. */

@@ -1,8 +1,7 @@
 import { Authority } from "../../../authority/authority.ts";
+import { hasItsChecksum } from "../../../authority/save-format.ts";
 import type { AuthorityOptions } from "../../../authority/types.ts";
-import { crc32 } from "../../../base/crc32.ts";
 import { describeCause, PlayheadError, quote } from "../../../base/errors.ts";
-import { Reader } from "../../../wire/reader.ts";
 import type { Reporter } from "../../reporter.ts";
 import type { SaveSettings } from "./settings.ts";
 import { inTime, type Saves, type Store } from "./store.ts";
@@ -37,6 +36,7 @@ export async function takeOver(
   }
 
   const { authority, refusals } = restoreNewest(claim.saves, options);
+  // One that is refused though undamaged is of a later format, or is at odds with the catalog or the limits.
   const unfit = authority ? undefined : refusals.find(({ saved }) => hasItsChecksum(saved));
   if (unfit) {
     // Starting empty would cost the world for a mistake in a deployment, which another process may not share.
@@ -65,10 +65,4 @@ function restoreNewest(saves: Saves, options: AuthorityOptions) {
     }
   }
   return { refusals };
-}
-
-/** A save that is refused in spite of it is of a later format, or is at odds with the catalog or the limits. */
-function hasItsChecksum(saved: Uint8Array): boolean {
-  const end = saved.length - 4;
-  return end > 0 && crc32(saved.subarray(0, end)) === new Reader(saved, end).fixed(4);
 }
