@@ -58,9 +58,9 @@ export function checkRewinds(world) {
       watch.clockMoved = Math.abs(watch.offset - offset);
       const places = own.map(({ cycle, time, content }) => watch.way * (cycle + time / content.duration));
       Object.assign(watch, { shown: places, at: world.time.now });
-      // A frozen copy comes before the live layers, and may outlast them (2.6).
+      // Frozen copies come before the live layers, and may outlast them (2.6).
       const back = shown.at(-1) - places.at(-1);
-      const isFrozen = Math.abs(shown[0] - places.at(-1)) < 1e-9;
+      const isFrozen = shown.some((place) => Math.abs(place - places.at(-1)) < 1e-9);
       if (!(back > 1e-6) || isFrozen || hasOtherCause(player, hostId, own.at(-1), watch)) continue;
       const { content, time } = own.at(-1);
       const text = `${player.id} sees its ${playback.id} ${content.pin} go back ${back} cycles, to ${time} s`;
