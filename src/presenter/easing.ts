@@ -39,7 +39,7 @@ export class Easing {
     const sinceStart = this.#waits ? at - record.anchor : Infinity;
     const sinceEnd = Math.max(0, at - (record.doneAt ?? at));
     const elapsed = Math.max(0, Math.min(now - this.#updatedAt, sinceStart) - sinceEnd);
-    this.#updatedAt = now;
+    this.#updatedAt = Math.max(this.#updatedAt, now);
     this.#waits = waitsAt(record, at);
     if (now >= this.#blendEndsAt) this.#blendLead = undefined;
     if (record.leg.seeks !== this.#seeks) this.lead = 0;

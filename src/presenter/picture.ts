@@ -72,12 +72,12 @@ export class Picture implements Loop {
     this.#missed = [...this.#missed.slice(1 - MISSED_RECORDS), moment];
   }
 
-  /** Moves to the instant `at` of the host's clock, and emits the markers on the way. */
-  moveTo(record: PlaybackRecord, at: number, now: number): void {
-    if (this.isAnswered) this.#holdGround(record, at, now);
+  /** Moves to the instant `at` of the host's clock, which was `ago` before `now`, and emits the markers on the way. */
+  moveTo(record: PlaybackRecord, at: number, now: number, ago = 0): void {
+    if (this.isAnswered) this.#holdGround(record, at, now - ago);
     this.isAnswered = false;
     this.#leg = record.leg.index;
-    const lead = this.#leadAt(record, at, now);
+    const lead = this.#leadAt(record, at, now - ago);
     const easing = this.#easing;
     const rate = nominalRate(record);
     const cycleBefore = this.place.cycle;
@@ -89,8 +89,8 @@ export class Picture implements Loop {
     );
     this.point = easing ? easing.point({ record, at }, now) : record.blend && pointAt(record.blend, at);
     if (record.phase === "playing" || hasEnded(record)) {
-      for (const past of this.#missed) this.#scan(past.record, placeAt(past.record, past.at), at, now);
-      this.#scan(record, this.place, at + (rate === 0 ? 0 : lead / rate), now);
+      for (const past of this.#missed) this.#scan(past.record, placeAt(past.record, past.at), at + ago, now);
+      this.#scan(record, this.place, at + ago + (rate === 0 ? 0 : lead / rate), now);
     } else if (this.hasPose && (this.place.cycle - cycleBefore) * rate > 0) {
       // It fires no markers while it fades out, but it does go round.
       const { events } = this.#handle.owner.context;
@@ -150,7 +150,7 @@ export class Picture implements Loop {
     return record.phase === "done" || (isAhead && hasEnded(record)) ? 0 : lead;
   }
 
-  /** `shownAt` is the instant of the timeline that the picture is at. */
+  /** `shownAt` is the instant of the timeline that is shown at `now`. */
   #scan(record: PlaybackRecord, place: Place, shownAt: number, now: number): void {
     const cursor = this.#cursor;
     const { owner } = this.#handle;

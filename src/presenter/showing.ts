@@ -111,10 +111,15 @@ export class Showing<Content> {
 
   /** Emits the markers up to `at`, before a change would lose them or an event overtake them. */
   scanTo(at: number): void {
-    const { record } = this.handle;
+    const { record, owner } = this.handle;
     if (this.replay || this.#headStart || this.frozen || !(record.phase === "playing" || hasEnded(record))) return;
-    if (this.status !== "showing" || !this.#stage.isLive) this.picture.miss({ record, at });
-    else this.picture.moveTo(record, at, this.#stage.presenter.context.clock.now());
+    if (this.status !== "showing" || !this.#stage.isLive) {
+      this.picture.miss({ record, at });
+      return;
+    }
+    const then = owner.emitterTime(at);
+    const now = owner.context.clock.now();
+    this.picture.moveTo(record, at, now, Math.max(0, now - then));
   }
 
   correct(before: Moment, after: Moment, kind: NewsKind, now: number): void {

@@ -152,6 +152,40 @@ test("a marker that a download skipped has its true age, whatever the speed did 
   expect(ada.events.of("marker")).toMatchObject([{ name: "step", late: near(0.56, 1) }]);
 });
 
+test.each([
+  ["its end", (host) => host.play("walk")],
+  ["a delayed play", (host) => [host.play("walk"), host.play("idle", { delay: 0.5 })]],
+])("a marker that one long frame passed before %s has its true age, or is dropped", async (_, start) => {
+  const { replica, host, at } = localHost();
+  const markers = [];
+  replica.on("marker", ({ at, late }) => markers.push([at, late]));
+  host.attach({ key: 1, present() {} });
+  await replica.preload(["walk", "idle"]);
+  for (const [from, until] of [
+    [0, 1.1],
+    [2, 12],
+  ]) {
+    at(from);
+    start(host);
+    at(from + 0.01);
+    at(until);
+  }
+  expect(markers).toEqual([[near(0.25), near(0.85)]]);
+});
+
+test("a tab that was hidden while its line was down hears no old marker", async () => {
+  const { room, hero, ada } = await ownedRoom();
+  hero.play("walk");
+  await room.advance(0.2);
+  ada.disconnect();
+  ada.frozen = true;
+  await room.advance(10);
+  ada.frozen = false;
+  await room.advance(0.1);
+  expect(ada.events.of("firstPosePresented")).toHaveLength(1);
+  expect(ada.events.of("marker")).toEqual([]);
+});
+
 test("a loader's shared result is not unloaded while a newer request waits for it", async () => {
   let finish;
   const download = new Promise((resolve) => (finish = resolve));

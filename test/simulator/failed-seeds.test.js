@@ -25,6 +25,8 @@ const FAILED_SEEDS = {
   "a claim that waited in a save is judged afresh after a crash": [3552, 8517, 8938, 9390, 9560],
   "a faint replay does not leave the picture at a freeze and come back at the thaw": [10106],
   "a playback that news brought back to life, and that is then superseded unseen, stays unseen": [9997],
+  "a picture that is superseded between two frames keeps its lead up to that instant": [5281],
+  "the later of two frozen copies may outlast the live layer": [3720],
 };
 
 test.for(Object.entries(FAILED_SEEDS))("%s", async ([, seeds]) => {
