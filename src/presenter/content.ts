@@ -49,6 +49,7 @@ export class ContentCoordinator<Content> {
   bytes = 0;
   staleDrops = 0;
   readonly #awaited = new Set<ContentEntry<Content>>();
+  readonly #unstarted = new Set<ContentEntry<Content>>();
   /** Least recently used first. */
   readonly #unused = new Set<ContentEntry<Content>>();
   readonly #context: Context;
@@ -59,7 +60,7 @@ export class ContentCoordinator<Content> {
     this.#options = options;
   }
 
-  /** The entry stays until it is released as often. */
+  /** The entry stays until it is released as often. Its load begins with `startLoads` or `update`. */
   acquire(pin: Pin): ContentEntry<Content> {
     const key = pinKey(pin);
     const entry = this.entries.get(key) ?? new ContentEntry<Content>(pin);
@@ -69,9 +70,14 @@ export class ContentCoordinator<Content> {
     entry.users++;
     if (!entry.resident && !this.#awaited.has(entry)) {
       this.#awaited.add(entry);
-      this.#load(entry);
+      this.#unstarted.add(entry);
     }
     return entry;
+  }
+
+  /** Call when a change is complete, since a loader may give commands of its own. */
+  startLoads(): void {
+    if (this.#unstarted.size > 0) for (const entry of this.#unstarted) this.#load(entry);
   }
 
   release(entry: ContentEntry<Content>): void {
@@ -119,6 +125,7 @@ export class ContentCoordinator<Content> {
   #forget(entry: ContentEntry<Content>): void {
     this.entries.delete(pinKey(entry.pin));
     this.#awaited.delete(entry);
+    this.#unstarted.delete(entry);
     this.#unused.delete(entry);
   }
 
@@ -127,6 +134,7 @@ export class ContentCoordinator<Content> {
     const givesUpAt = this.#context.clock.now() + loadTimeout * 2 ** Math.min(entry.failures, 4);
     const attempt: Attempt = { abort: new AbortController(), givesUpAt, revoked: 0 };
     entry.attempt = attempt;
+    this.#unstarted.delete(entry);
     const failed = (cause: unknown) => entry.attempt === attempt && this.#failed(entry, cause);
     try {
       const result = Promise.resolve(load(entry.pin.info, attempt.abort.signal));

@@ -51,6 +51,7 @@ export function askToPlay(host: Host, call: PlayCall): ReplicaHandle {
   view.moveTo(predict(view.records, command, at), at);
   handle.record = recordOf(view.records, command.epoch) ?? handle.record;
   view.addPrediction(handle, at);
+  host.context.presenter.content.startLoads();
   return handle;
 }
 

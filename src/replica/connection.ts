@@ -95,6 +95,7 @@ export class Connection<Content> implements Link {
     this.#takeState(packet, run, now);
     if (now < shared.updatedAt + FRAMES_MISSING) shared.hosts.catchUp(now);
     else if (this.#ackDueAt < Infinity) this.#acknowledgeUnasked(now);
+    shared.presenter.content.startLoads();
   };
 
   #acknowledgeUnasked(now: number): void {

@@ -128,7 +128,9 @@ export class OwnHost<Content> extends LiveHost<ReplicaHandle> implements LocalHo
     if (playing) return this.handleOf(playing.epoch) as ReplicaHandle;
     checkRoomFor(this.records, command, limits);
     if (isPlaceholder(pin) && !this.#backlog) this.#startBacklog({ records: this.records, commands: [] });
-    return this.apply(command, at, call) as ReplicaHandle;
+    const handle = this.apply(command, at, call) as ReplicaHandle;
+    this.#shared.presenter.content.startLoads();
+    return handle;
   }
 
   override apply(command: Command, at: number, call?: PlayCall): ReplicaHandle | undefined {

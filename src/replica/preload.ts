@@ -18,7 +18,9 @@ export async function preload<Content>(shared: Shared<Content>, clips: readonly 
   const pins = names.map((name) => shared.run?.catalog.find(name) ?? (shared.resolveLocal(name) as Pin));
   const holdings = pins.map((pin) => new Holding(shared.presenter.content, pin));
   try {
-    await Promise.all(holdings.map(loaded));
+    const waits = holdings.map(loaded);
+    shared.presenter.content.startLoads();
+    await Promise.all(waits);
   } finally {
     for (const holding of holdings) {
       holding.wait(undefined, false);
