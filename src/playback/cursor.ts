@@ -1,6 +1,6 @@
 import type { Edge } from "../catalog/pin.ts";
 import type { Leg, Place, PlaybackRecord } from "./record.ts";
-import { edgesOf, nominalRate } from "./timeline.ts";
+import { edgesOf, nominalRate, positionOf } from "./timeline.ts";
 
 interface CursorState extends Place {
   leg: number;
@@ -13,8 +13,10 @@ interface CursorState extends Place {
 const AIM = 6e-6;
 /** How many predicted seeks and reversals can be taken back without passing their markers again. */
 const UNDO_DEPTH = 8;
+/** In seconds. No delay on a line puts a loop back this far; a restore or an outage does. */
+const LONGEST_CORRECTION = 5;
 
-/** How far a playback's markers have been scanned. It never goes back within a leg, so a correction repeats none. */
+/** How far a playback's markers have been scanned. It does not go back for a correction, so that repeats none. */
 export class Cursor implements CursorState {
   cycle = 0;
   time = 0;
@@ -53,6 +55,14 @@ export class Cursor implements CursorState {
   isPast(record: PlaybackRecord, place: Readonly<Place>): boolean {
     const beyond = this.cycle - place.cycle || this.time - place.time;
     return record.backwards ? beyond < 0 : beyond > 0;
+  }
+
+  /** A loop that was put far back starts over from there, or it would be silent for as long as the jump. */
+  returnFromAfar(record: PlaybackRecord, place: Readonly<Place>): void {
+    if (place.cycle === this.cycle || !this.isPast(record, place)) return;
+    const perSecond = Math.max(Math.abs(nominalRate(record)), record.blend?.pace ?? 1);
+    const distance = Math.abs(positionOf(record, this) - positionOf(record, place));
+    if (distance > LONGEST_CORRECTION * perSecond) this.skipTo(place);
   }
 
   /** Leaves out whole cycles that lie more than `seconds` behind `place`. */

@@ -81,6 +81,7 @@ export class Watch {
     const { record, owner } = this.#handle;
     const { cursor } = this;
     if (cursor.follow(record)) this.#matchWindows(cursor, Math.min(at, record.anchor));
+    cursor.returnFromAfar(record, place);
     if (cursor.isPast(record, place)) {
       // A correction took it back. While it runs, it will be there again in a moment, and no window should flicker.
       if (rateOf(record) !== 0 && owner.clock.frozenAt === undefined) return;

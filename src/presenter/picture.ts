@@ -156,6 +156,7 @@ export class Picture implements Loop {
     const { owner } = this.#handle;
     const { events } = owner.context;
     cursor.follow(record);
+    cursor.returnFromAfar(record, place);
     cursor.skipOlder(record, place, this.#markerMaxAge);
     cursor.moveTo(record, place, (cycle: number, edge?: Edge) => {
       if (!events.wants(edge ? "marker" : "loopPresented") || edge?.isFarEnd) return;

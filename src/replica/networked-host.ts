@@ -129,6 +129,7 @@ export class NetworkedHost<Content> implements ReplicaHost<Content>, ReplicaOwne
   tell(told: Told, isJoin: boolean): void {
     if (this.told && this.told.number !== told.number) this.leave("destroyed");
     if (!this.told) this.context.events.push("hostEntered", { hostId: this.id });
+    else if (this.#hasNews) this.view.keepLastWords(this.told);
     this.#isJoin ||= isJoin;
     this.told = told;
     this.hasNews();

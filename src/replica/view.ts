@@ -31,6 +31,8 @@ export class View<Content> {
   nextAt = Infinity;
   /** A tombstone up to this epoch that has no handle is one that was dealt with, or came before this replica did. */
   #newestTold = 0;
+  /** How playbacks left their tracks, by news that was replaced before a rebuild, as in a hidden tab. */
+  #lastWords: Map<ReplicaHandle, PlaybackRecord> | undefined;
   readonly #owner: ReplicaOwner;
   readonly #stage: Stage<Content>;
 
@@ -67,6 +69,15 @@ export class View<Content> {
     this.#schedule();
   }
 
+  /** Newer news is about to replace `told` unseen, and may have forgotten its tombstones. */
+  keepLastWords(told: Told): void {
+    for (const handle of this.handles) {
+      const word = told.records.find((each) => isOf(handle, each, told));
+      if (word?.cause) this.#lastWords = (this.#lastWords ?? new Map()).set(handle, word);
+      else if (word) this.#lastWords?.delete(handle);
+    }
+  }
+
   rebuild(news: Rebuild): void {
     const { told, at } = news;
     const before = advance(this.records, news.wasAt);
@@ -82,7 +93,7 @@ export class View<Content> {
       if (handle.reason && record?.phase !== "done") continue;
       if (record) this.#correct(handle, was, record, news, records);
       else if (handle.predicted) this.#correct(handle, was, keptOut(handle.record), news, NONE);
-      else this.#endUntold(handle, was, news);
+      else this.#endUntold(handle, this.#lastWords?.get(handle) ?? was, news);
       if (word) handle.announce(word, at);
       handle.isAnswered = false;
     }
@@ -92,6 +103,7 @@ export class View<Content> {
       kept.push(this.#learn(word, recordOf(records, word.epoch) as PlaybackRecord, news));
     }
     this.#newestTold = Math.max(news.isJoin ? 0 : this.#newestTold, told?.records.at(-1)?.epoch ?? 0);
+    this.#lastWords = undefined;
     this.records = records;
     this.handles = kept.sort((a, b) => a.epoch - b.epoch);
     this.#schedule();
