@@ -1,14 +1,7 @@
 import { advance } from "../playback/advance.ts";
 import type { Adjustment } from "../playback/commands.ts";
-import { freshRecord, hasEnded, isLive, type PlaybackRecord, wasCutShort } from "../playback/record.ts";
+import { freshRecord, isLive, type PlaybackRecord, wasCutShort } from "../playback/record.ts";
 import { reduce } from "../playback/reduce.ts";
-
-/** Whether a missed playback may still be shown from its start. */
-export function mayReplay(record: PlaybackRecord, at: number, replayWait: number): boolean {
-  const { lateBind, cycles, speed } = record.intent;
-  if (lateBind !== "replayOnce" || cycles === Infinity || record.backwards !== speed < 0) return false;
-  return !record.withdrawn && !wasCutShort(record) && (!hasEnded(record) || at <= record.anchor + replayWait);
-}
 
 /** A missed playback shown once from its start: a record of its own, which nothing but the picture reads. */
 export class Replay {
@@ -37,6 +30,19 @@ export class Replay {
       this.#apply({ type: "setBlend", at: blend.to, fade: blend.over }, at);
     }
     return this.record.phase !== "holding" || logical.phase !== "holding";
+  }
+
+  /** Its host's clock has jumped by `seconds`. It goes on from where it is. */
+  shift(seconds: number): void {
+    const { anchor, changedAt, doneAt, weight, blend } = this.record;
+    this.record = {
+      ...this.record,
+      anchor: anchor + seconds,
+      changedAt: changedAt + seconds,
+      doneAt: doneAt === undefined ? undefined : doneAt + seconds,
+      weight: { ...weight, at: weight.at + seconds },
+      blend: blend && { ...blend, at: blend.at + seconds },
+    };
   }
 
   withdraw(fade: number | undefined, at: number): void {

@@ -2,14 +2,15 @@ import { addSample } from "../base/summary.ts";
 import { isPlaceholder } from "../catalog/pin.ts";
 import type { Handle } from "../playback/handle.ts";
 import { hasEnded, isLive, type PlaybackRecord, wasCutShort } from "../playback/record.ts";
-import { ageAt, placeAt, positionAt } from "../playback/timeline.ts";
+import { placeAt, positionAt } from "../playback/timeline.ts";
 import { type ContentEntry, pinKey } from "./content.ts";
 import type { Moment } from "./easing.ts";
 import type { FrozenLayer } from "./freeze.ts";
 import { HeadStart, type NewsKind } from "./head-start.ts";
 import { Holding } from "./holding.ts";
+import { isMissed, mayReplay } from "./late-bind.ts";
 import { Picture } from "./picture.ts";
-import { mayReplay, Replay } from "./replay.ts";
+import { Replay } from "./replay.ts";
 import type { TimeBase } from "./slot.ts";
 import type { Stage } from "./stage.ts";
 import type { Ticket } from "./ticket.ts";
@@ -42,7 +43,7 @@ export class Showing<Content> {
   /** It was under way when this replica came, so it is never replayed. */
   readonly #joined: boolean;
   #knownLive = false;
-  /** It is the clone of one that was shown, and so has not been missed. */
+  /** It has not been missed: it is the clone of one that was shown, or only a paused picture kept it out. */
   #isInTime = false;
   #aimedWeight: number;
   #waited = false;
@@ -142,7 +143,9 @@ export class Showing<Content> {
 
   decide(now: number): void {
     const at = this.handle.owner.catchUp(now);
-    if (at < this.at - CLOCK_STEP) this.#dropOwnRecords();
+    // A late pause puts the host's clock back, and so does a restore from an older save.
+    if (at < this.at) this.replay?.shift(at - this.at);
+    if (at < this.at - CLOCK_STEP) this.#headStart = undefined;
     this.at = at;
     if (this.status === "over") return;
     const status = this.#statusNow(now);
@@ -152,6 +155,16 @@ export class Showing<Content> {
     if (status === "loading") this.#waited = true;
     if (status === "showing" && this.#waited && !this.wasShown) this.lateSince = now;
     this.#countPending();
+  }
+
+  /** A frame of a paused picture. True while it may still be replayed. */
+  hold(now: number): boolean {
+    this.picture.hasPose = false;
+    if (this.wasShown || this.#isExpired) return false;
+    const at = this.handle.owner.catchUp(now);
+    const isDue = this.handle.record.phase !== "scheduled" && !this.#isMissed(at);
+    this.#isInTime ||= isDue && this.#readiness() === "showing";
+    return this.#isMissed(at) && this.#mayReplay(at);
   }
 
   /** It is in this frame's layers. */
@@ -190,15 +203,15 @@ export class Showing<Content> {
   #firstStatus(now: number): Status {
     const { record } = this.handle;
     const { at } = this;
-    const { metrics, settings } = this.#stage.presenter;
-    const { lateBind, missedAfter } = record.intent;
+    const { metrics } = this.#stage.presenter;
+    const { lateBind } = record.intent;
     if (this.#staysUnseen(record)) return "unseen";
     const readiness = this.#readiness();
-    const isMissed = !this.#isInTime && (hasEnded(record) || ageAt(record, at) > missedAfter);
-    const replays = isMissed && !this.#joined && !this.#isWithdrawn && mayReplay(record, at, settings.replayWait);
-    const expires = isMissed && lateBind === "expireIfMissed";
+    const wasMissed = this.#isMissed(at);
+    const replays = wasMissed && this.#mayReplay(at);
+    const expires = wasMissed && lateBind === "expireIfMissed";
     const isTooLate = record.phase === "done" && !replays;
-    if (isMissed && (expires || readiness === "showing" || (isTooLate && this.handle.reason))) {
+    if (wasMissed && (expires || readiness === "showing" || (isTooLate && this.handle.reason))) {
       if (!isTooLate || expires || this.handle.reason) metrics.lateBind[lateBind]++;
     }
     if (expires) {
@@ -218,10 +231,13 @@ export class Showing<Content> {
     return readiness;
   }
 
-  /** They are on a clock that has since been put back, as by a restore from an older save. */
-  #dropOwnRecords(): void {
-    this.#headStart = undefined;
-    if (this.handle.reason) this.replay = undefined;
+  #isMissed(at: number): boolean {
+    return !this.#isInTime && isMissed(this.handle.record, at);
+  }
+
+  #mayReplay(at: number): boolean {
+    const { replayWait } = this.#stage.presenter.settings;
+    return !this.#joined && !this.#isWithdrawn && mayReplay(this.handle.record, at, replayWait);
   }
 
   #staysUnseen(record: PlaybackRecord): boolean {

@@ -147,7 +147,7 @@ export class Stage<Content> {
   frame(now: number): void {
     const { layers } = this;
     let isSteady = now < this.#composeAt;
-    if (this.isHeld) this.#hold();
+    if (this.isHeld) this.#hold(now);
     else for (let i = 0; isSteady && i < layers.length; i++) isSteady = layers[i].follow(now);
     if (!isSteady && !this.isHeld) this.#compose(now);
     if (now >= this.#poseAt) this.#present(now);
@@ -174,6 +174,8 @@ export class Stage<Content> {
       this.#present(now);
       this.evaluator = undefined;
     }
+    // A command from inside the evaluator's `check` lowers it again.
+    this.#composeAt = Infinity;
     for (const showing of this.showings) showing.decide(now);
     if (this.showings.length > 1) this.#sortShowings();
     this.#updateFreezes(now);
@@ -191,7 +193,7 @@ export class Stage<Content> {
     }
     composer.finish();
     this.layers = composer.slots;
-    this.#composeAt = !waits ? Infinity : this.evaluator ? now : now + UNATTACHED_INTERVAL;
+    if (waits) this.#composeAt = Math.min(this.#composeAt, this.evaluator ? now : now + UNATTACHED_INTERVAL);
     if (this.isEmpty) stages.delete(this);
   }
 
@@ -213,13 +215,13 @@ export class Stage<Content> {
   }
 
   /** The layers stand, but a new skeleton may not take them all, and what ends out of the picture is let go. */
-  #hold(): void {
+  #hold(now: number): void {
     for (const showing of this.showings) {
       const isIts = ({ playback }: Slot<Content>) => playback === showing.handle;
-      showing.picture.hasPose = false;
+      const awaitsReplay = showing.hold(now);
       if (this.layers.some(isIts) && !this.checkFit(showing))
         this.layers = this.layers.filter((layer) => !isIts(layer));
-      if (showing.handle.reason && !this.layers.some(isIts)) this.remove(showing);
+      if (showing.handle.reason && !awaitsReplay && !this.layers.some(isIts)) this.remove(showing);
     }
   }
 

@@ -1,6 +1,6 @@
 import { census } from "playhead/testing";
 import { expect, test } from "vitest";
-import { localHost, near, ownedRoom } from "./support.js";
+import { largestRewind, localHost, near, ownedRoom } from "./support.js";
 
 const slowRoom = (client) => ownedRoom({ client: { loadDelay: Infinity, ...client } });
 
@@ -173,19 +173,6 @@ test.each([
   expect(markers).toEqual([[near(0.25), near(0.85)]]);
 });
 
-test("a tab that was hidden while its line was down hears no old marker", async () => {
-  const { room, hero, ada } = await ownedRoom();
-  hero.play("walk");
-  await room.advance(0.2);
-  ada.disconnect();
-  ada.frozen = true;
-  await room.advance(10);
-  ada.frozen = false;
-  await room.advance(0.1);
-  expect(ada.events.of("firstPosePresented")).toHaveLength(1);
-  expect(ada.events.of("marker")).toEqual([]);
-});
-
 test("a loader's shared result is not unloaded while a newer request waits for it", async () => {
   let finish;
   const download = new Promise((resolve) => (finish = resolve));
@@ -239,4 +226,50 @@ test("a preload that waits is rejected when its replica is disposed of", async (
   const preload = replica.preload(["idle"]);
   replica.dispose();
   await expect(preload).rejects.toMatchObject({ code: "destroyed" });
+});
+
+const shownOn = (screen) => screen.layers.map(({ clip, time }) => `${clip} ${time.toFixed(1)}`);
+
+test("a replay stands through a pause that is heard of late, and goes on after it", async () => {
+  const { room, hero, ada, screen } = await ownedRoom({ client: { loadDelay: Infinity }, network: { delay: 0.3 } });
+  hero.play("wave", { lateBind: "replayOnce" });
+  await room.advance(3);
+  ada.loader.finish();
+  await room.advance(0.5);
+  room.authority.pause();
+  await room.advance(1);
+  expect(shownOn(screen)).toEqual(["wave 0.8"]);
+  room.authority.resume();
+  await room.advance(4);
+  expect(screen.history("wave").at(-1).time).toBeGreaterThan(1.9);
+  expect(largestRewind(screen, "wave")).toBe(0);
+});
+
+test("a replay that waits for its download outlasts a pause of the picture", async () => {
+  const { room, hero, ada, mine, screen } = await slowRoom();
+  hero.play("wave", { lateBind: "replayOnce" });
+  await room.advance(2.5);
+  mine.pause();
+  await room.advance(0.05);
+  mine.resume();
+  ada.loader.finish();
+  await room.advance(0.8);
+  expect(shownOn(screen)).toEqual(["wave 0.8"]);
+});
+
+test.for(["replayOnce", "expireIfMissed"])("a paused picture misses nothing that was ready: %s", async (lateBind) => {
+  const { room, hero, mine, screen } = await ownedRoom();
+  mine.pause();
+  hero.play("idle", { lateBind, missedAfter: 0.3 });
+  await room.advance(1);
+  mine.resume();
+  await room.advance(0.2);
+  expect(shownOn(screen)).toEqual(["idle 1.2"]);
+});
+
+test("a held pose has no end to miss", async () => {
+  const { room, hero, screen } = await ownedRoom();
+  hero.play("pose", { hold: true, lateBind: "expireIfMissed" });
+  await room.advance(1);
+  expect(shownOn(screen)).toEqual(["pose 0.0"]);
 });
