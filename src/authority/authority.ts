@@ -82,8 +82,8 @@ export class Authority {
     try {
       const { room } = this;
       const startedAt = room.clock.now();
-      room.runDue(startedAt);
       settleWaitingClaims(room, startedAt);
+      room.runDue(startedAt);
       runHeldCommands(room);
       room.events.deliver(room.limits.eventsPerUpdate, startedAt);
       this.#send();

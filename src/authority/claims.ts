@@ -85,7 +85,8 @@ export function wouldSpoilClaim(room: Room, stream: RequestStream, host: RoomHos
 function settle(room: Room, waiting: WaitingClaim, now: number): boolean {
   const { asker, number, claim, handle, placed } = waiting;
   try {
-    const at = judge(room, waiting, now);
+    // No later than its wait ends: after a long stall, the present has forgotten that much of the past.
+    const at = judge(room, waiting, Math.min(now, waiting.receivedAt + room.settings.claimWindow));
     if (at === undefined) return false;
     const watch = handle.watch as Watch;
     if (!enter(watch.ledger, placed.slot, claim.cycle, CLAIM_RANGES)) throw new Refusal("duplicate");

@@ -22,10 +22,16 @@ export class RequestStream {
   readonly #window: number;
   #lowestLive = 0;
   #isAskedAgain = false;
+  #running: number | undefined;
 
   constructor(instance: number, window: number) {
     this.instance = instance;
     this.#window = window;
+  }
+
+  /** The first that has not taken effect. A save from inside `authorize` must not count the one being decided. */
+  get firstUndecided(): number {
+    return this.#running ?? this.next;
   }
 
   receive(lowestLive: number, requests: readonly Request[]): void {
@@ -45,7 +51,10 @@ export class RequestStream {
   runDue(run: (request: Request) => boolean): void {
     for (let request = this.early.get(this.next); request; request = this.early.get(this.next)) {
       this.early.delete(this.next++);
-      if (run(request)) continue;
+      this.#running = request.number;
+      const isDecided = run(request);
+      this.#running = undefined;
+      if (isDecided) continue;
       this.early.set(--this.next, request);
       return;
     }

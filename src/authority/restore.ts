@@ -16,6 +16,7 @@ import { readInstant, readName } from "../wire/record-reader.ts";
 import { readRequest } from "../wire/up-reader.ts";
 import { RUN_BYTES } from "../wire/writer.ts";
 import { type Claimant, receiveClaim } from "./claims.ts";
+import { Refusal, refuse } from "./refusal.ts";
 import { Room } from "./room.ts";
 import type { RoomHandle } from "./room-handle.ts";
 import { RoomHost } from "./room-host.ts";
@@ -106,7 +107,7 @@ class Restorer {
     const room = this.#room;
     const { id, number, clock, records } = this.#snapshot();
     const host = RoomHost.spawn(room, id, input.text() || undefined, input.text() || undefined, number);
-    host.clock = clock;
+    host.restoreClock(clock);
     host.lastEpoch = Math.max(input.uint(2 ** 46), records.at(-1)?.epoch ?? 0);
     host.pauseReasons = this.#reasons();
     const at = hostTime(clock, this.#savedAt);
@@ -220,10 +221,15 @@ class Restorer {
   }
 
   #waitingClaim(asker: Claimant): void {
-    const { number, hostId, body } = readRequest(this.#input.byte(), this.#input.nested());
+    const { number, hostId, hostNumber, body } = readRequest(this.#input.byte(), this.#input.nested());
     if (body?.type !== "claim" || "request" in body.target) throw malformed("a claim is not whole");
-    const handle = this.#room.hosts.get(hostId)?.recentHandle(body.target.run, body.target.epoch);
-    if (handle) receiveClaim(this.#room, asker, number, body, handle);
-    else asker.stream.answer({ number, outcome: { ok: false, reason: "destroyed" } });
+    const host = this.#room.hosts.get(hostId);
+    const handle = host?.number === hostNumber && host.recentHandle(body.target.run, body.target.epoch);
+    try {
+      if (!handle) throw new Refusal("destroyed");
+      receiveClaim(this.#room, asker, number, body, handle);
+    } catch (cause) {
+      asker.stream.answer({ number, outcome: refuse(this.#room, cause) });
+    }
   }
 }

@@ -15,6 +15,7 @@ import { LiveHost } from "../playback/live-host.ts";
 import { NONE, type PlaybackRecord, type Records } from "../playback/record.ts";
 import type { Layer } from "../playback/types.ts";
 import type { Snapshot } from "../wire/entry-writer.ts";
+import { settleWaitingClaims } from "./claims.ts";
 import type { Room } from "./room.ts";
 import { RoomHandle } from "./room-handle.ts";
 import type { AuthorityHost } from "./types.ts";
@@ -115,8 +116,11 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
 
   override destroy(): void {
     if (this.isDestroyed) return;
-    const at = this.catchUp();
-    if (this.clock.frozenAt !== undefined) this.#remember(this.clock, this.context.clock.now());
+    const now = this.context.clock.now();
+    // A hit that has landed counts, though no tick has come since.
+    settleWaitingClaims(this.context, now);
+    const at = this.catchUp(now);
+    if (this.clock.frozenAt !== undefined) this.#remember(this.clock, now);
     this.#retired = [...this.#retired, ...this.handles];
     super.destroy();
     this.context.interest.remove(this);
@@ -134,6 +138,15 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
     const handle = super.apply(command, at);
     if (this.records.some(({ phase, intent }) => phase === "playing" && intent.pin.hasWindows)) this.#retrace();
     return handle;
+  }
+
+  /** A claim from just before a pause is still judged by the clock that ran until then. */
+  restoreClock(clock: HostClock): void {
+    const { lag, frozenAt } = clock;
+    this.clock = clock;
+    if (frozenAt === undefined) return;
+    this.#pastClocks = NONE;
+    this.#remember({ lag, frozenAt: undefined }, frozenAt + lag);
   }
 
   /** What the host's clock showed at a recent instant of the authority's. */

@@ -124,7 +124,7 @@ function writeClient(out: Writer, room: Room, client: Client): void {
   out.text(client.id);
   writeList(out, client.streams, (stream) => {
     out.fixed(stream.instance, RUN_BYTES);
-    out.uint(stream.next);
+    out.uint(stream.firstUndecided);
     writeList(out, stream.answers, (answer) => {
       writeAnswer(out, answer);
       out.text(answer.host?.id ?? "");

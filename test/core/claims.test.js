@@ -1,4 +1,5 @@
 import { Catalog } from "playhead";
+import { census } from "playhead/testing";
 import { expect, test } from "vitest";
 import { clip, localHost, near, ownedRoom } from "./support.js";
 
@@ -196,4 +197,64 @@ test("what is asked of a replica that is disposed of settles", async () => {
     refused,
     "destroyed",
   ]);
+});
+
+/** The play's first packets are slow, so an honest claim comes before the authority's crossing, and waits. */
+async function waitingClaim(options) {
+  const { room, hero, ada, mine } = await ownedRoom();
+  const swing = mine.play("slash", options);
+  ada.network.up.set({ delay: 0.45 });
+  await room.advance(0.41);
+  ada.network.up.set({ delay: 0.05 });
+  const outcome = swing.claim("hit");
+  await room.advance(0.08);
+  expect(census(room.authority).waitingClaims).toBe(1);
+  return { room, hero, ada, outcome };
+}
+
+test.for(["idle", "slash"])(
+  "a claim in a save does not reach the next host of that id, which plays %s",
+  async (name) => {
+    const { room, hero, ada, outcome } = await waitingClaim();
+    hero.destroy();
+    room.authority.spawn("hero", { owner: "bo" }).play(name);
+    room.restart(room.authority.save());
+    ada.connect();
+    await room.advance(2);
+    expect(await outcome).toMatchObject({ reason: "destroyed" });
+    expect(room.events.of("claim")).toEqual([]);
+  },
+);
+
+test("a claim that waits outlasts a long stall of the server", async () => {
+  const { room } = await waitingClaim({ hold: true });
+  room.time.stall(10);
+  await room.advance(1);
+  expect(room.events.of("claim")).toHaveLength(1);
+});
+
+test("a claim whose marker was crossed counts, though its host is destroyed before the next tick", async () => {
+  const { room, hero, outcome } = await waitingClaim();
+  room.frozen = true;
+  await room.time.advance(0.42 - hero.track("base").time);
+  hero.destroy();
+  room.frozen = false;
+  await room.advance(1);
+  expect(await outcome).toEqual({ ok: true });
+});
+
+test("a claim from just before a pause counts after a restore", async () => {
+  const { room, ada, mine } = await ownedRoom();
+  room.authority.pause();
+  await room.advance(20);
+  room.authority.resume();
+  await room.advance(2);
+  const swing = mine.play("slash");
+  await room.advance(0.55);
+  room.authority.pause();
+  room.restart(room.authority.save());
+  ada.connect();
+  const outcome = swing.claim("hit");
+  await room.advance(4);
+  expect(await outcome).toEqual({ ok: true });
 });
