@@ -30,13 +30,16 @@ export interface QueuedEvent {
 /** Holds events until `update()` delivers them, so that no listener runs in the middle of a change. */
 export class EventQueue {
   readonly #limits: Readonly<Limits>;
+  readonly #markerMaxAge: number;
   /** Arrays are replaced, never changed, so a listener may subscribe or unsubscribe while it runs. */
   readonly #listeners = new Map<EventType, readonly { listener: Listener | undefined }[]>();
   #queue: QueuedEvent[] = [];
   #delivered = 0;
 
-  constructor(limits: Readonly<Limits>) {
+  /** A marker that is only a fact about the picture is dropped if it has grown older than `markerMaxAge` in here. */
+  constructor(limits: Readonly<Limits>, markerMaxAge = Infinity) {
     this.#limits = limits;
+    this.#markerMaxAge = markerMaxAge;
   }
 
   get size(): number {
@@ -89,7 +92,11 @@ export class EventQueue {
     let left = budget;
     for (; left >= 1 && this.#delivered < this.#queue.length; left--) {
       const { type, event } = this.#queue[this.#delivered++];
-      if ("late" in event && "at" in event) event.late = Math.max(0, now - (event.at as number));
+      if ("late" in event) {
+        const marker = event as { at: number; late: number; authoritative: boolean };
+        marker.late = Math.max(0, now - marker.at);
+        if (type === "marker" && !marker.authoritative && marker.late > this.#markerMaxAge) continue;
+      }
       for (const { listener } of this.#listeners.get(type) ?? []) this.#call(type, listener, event);
     }
     if (this.#delivered > 0 && this.#delivered * 2 >= this.#queue.length) {

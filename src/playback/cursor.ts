@@ -24,6 +24,8 @@ export class Cursor implements CursorState {
   start!: Leg;
   isFresh = false;
   #earlier: CursorState[] | undefined;
+  /** The highest rate that it has followed, rounded up so that it takes no memory of its own. */
+  #topRate = 1;
 
   /** At the start of the record's leg, or else just past `place`. */
   constructor(record: PlaybackRecord, place?: Readonly<Place>) {
@@ -59,10 +61,10 @@ export class Cursor implements CursorState {
 
   /** A loop that was put far back starts over from there, or it would be silent for as long as the jump. */
   returnFromAfar(record: PlaybackRecord, place: Readonly<Place>): void {
+    this.#topRate = Math.max(this.#topRate, Math.ceil(Math.abs(nominalRate(record))));
     if (place.cycle === this.cycle || !this.isPast(record, place)) return;
-    const perSecond = Math.max(Math.abs(nominalRate(record)), record.blend?.pace ?? 1);
     const distance = Math.abs(positionOf(record, this) - positionOf(record, place));
-    if (distance > LONGEST_CORRECTION * perSecond) this.skipTo(place);
+    if (distance > LONGEST_CORRECTION * this.#topRate) this.skipTo(place);
   }
 
   /** Leaves out whole cycles that lie more than `seconds` behind `place`. */

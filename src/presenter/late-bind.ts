@@ -12,5 +12,7 @@ export function isMissed(record: PlaybackRecord, at: number): boolean {
 export function mayReplay(record: PlaybackRecord, at: number, replayWait: number): boolean {
   const { lateBind, cycles, speed } = record.intent;
   if (lateBind !== "replayOnce" || cycles === Infinity || record.backwards !== speed < 0) return false;
-  return !record.withdrawn && !wasCutShort(record) && (!hasEnded(record) || at <= record.anchor + replayWait);
+  // An end that lies far ahead is on a clock that a restore has put back since.
+  const isRecent = !hasEnded(record) || Math.abs(at - record.anchor) <= replayWait;
+  return !record.withdrawn && !wasCutShort(record) && isRecent;
 }

@@ -149,6 +149,8 @@ export class Showing<Content> {
     this.at = at;
     if (this.status === "over") return;
     const status = this.#statusNow(now);
+    // The evaluator's check may have ended it.
+    if (!this.#stage.showings.includes(this)) return;
     const isOut = status === "faded" || status === "expired" || status === "unseen";
     this.status = isOut && this.handle.reason ? "over" : status;
     if (status !== "showing") this.picture.hasPose = false;

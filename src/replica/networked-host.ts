@@ -45,7 +45,7 @@ export class NetworkedHost<Content> implements ReplicaHost<Content>, ReplicaOwne
   #run: RemoteRun | undefined;
   #clockSteps = 0;
   #hasNews = false;
-  #isJoin = false;
+  #joinedUpTo: number | undefined;
   #localPlays: OwnHost<Content> | undefined;
   #pauseReasons: readonly string[] = NONE;
 
@@ -130,7 +130,7 @@ export class NetworkedHost<Content> implements ReplicaHost<Content>, ReplicaOwne
     if (this.told && this.told.number !== told.number) this.leave("destroyed");
     if (!this.told) this.context.events.push("hostEntered", { hostId: this.id });
     else if (this.#hasNews) this.view.keepLastWords(this.told);
-    this.#isJoin ||= isJoin;
+    if (isJoin) this.#joinedUpTo = told.records.at(-1)?.epoch ?? 0;
     this.told = told;
     this.hasNews();
   }
@@ -214,8 +214,8 @@ export class NetworkedHost<Content> implements ReplicaHost<Content>, ReplicaOwne
     this.#clockSteps = this.#run?.clock.steps ?? 0;
     this.clock = told?.clock ?? NEVER_PAUSED;
     const predicted = overlay(told?.records ?? NONE, this.pending, this.#run, this.clock);
-    this.view.rebuild({ told, predicted, wasAt, at: this.#timeAt(now), now, isJoin: this.#isJoin });
-    this.#isJoin = false;
+    this.view.rebuild({ told, predicted, wasAt, at: this.#timeAt(now), now, joinedUpTo: this.#joinedUpTo });
+    this.#joinedUpTo = undefined;
     if (!this.stage.isEmpty) this.stage.invalidate();
   }
 

@@ -46,7 +46,7 @@ export class Shared<Content> implements Context {
       throw badArgument("catalog", "a Catalog", options.catalog);
     this.ownCatalog = options.catalog;
     this.limits = resolveLimits(options.limits);
-    this.events = new EventQueue(this.limits);
+    this.events = new EventQueue(this.limits, settings.markerMaxAge);
     this.clock = new Clock(options.nowSeconds, this.events.report);
     this.presenter = new Presenter(this, options, settings);
     this.local = new World(this, settings.replayWait + 1);

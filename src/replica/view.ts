@@ -18,8 +18,8 @@ interface Rebuild {
   readonly wasAt: number;
   readonly at: number;
   readonly now: number;
-  /** Playbacks that are new to this replica were under way before it came. */
-  readonly isJoin: boolean;
+  /** After a join: the playbacks up to this epoch were under way before the replica came. */
+  readonly joinedUpTo: number | undefined;
 }
 
 /** A networked host's playbacks as they are believed to be, and their handles. Only the authority's word ends one. */
@@ -97,12 +97,13 @@ export class View<Content> {
       if (word) handle.announce(word, at);
       handle.isAnswered = false;
     }
+    const newestKnown = news.joinedUpTo ?? this.#newestTold;
     for (const word of told?.records ?? NONE) {
-      const isOld = word.phase === "done" && (news.isJoin || word.epoch <= this.#newestTold);
+      const isOld = word.phase === "done" && word.epoch <= newestKnown;
       if (isOld || kept.some((handle) => isOf(handle, word, told))) continue;
       kept.push(this.#learn(word, recordOf(records, word.epoch) as PlaybackRecord, news));
     }
-    this.#newestTold = Math.max(news.isJoin ? 0 : this.#newestTold, told?.records.at(-1)?.epoch ?? 0);
+    this.#newestTold = Math.max(newestKnown, told?.records.at(-1)?.epoch ?? 0);
     this.#lastWords = undefined;
     this.records = records;
     this.handles = kept.sort((a, b) => a.epoch - b.epoch);
@@ -126,7 +127,8 @@ export class View<Content> {
     handle.replace(record, at);
   }
 
-  #learn(word: PlaybackRecord, record: PlaybackRecord, { told, at, isJoin }: Rebuild): ReplicaHandle {
+  #learn(word: PlaybackRecord, record: PlaybackRecord, { told, at, joinedUpTo = 0 }: Rebuild): ReplicaHandle {
+    const isJoin = word.epoch <= joinedUpTo;
     const handle = new ReplicaHandle(this.#owner, word);
     handle.identity = { run: word.intent.run, hostNumber: (told as Told).number, epoch: word.epoch };
     if (isJoin) handle.takeAsAnnounced();

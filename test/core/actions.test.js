@@ -133,3 +133,14 @@ test("a client's full queue leaves the authority room to schedule", async () => 
   await room.advance(1);
   expect(mine.track("base").clip.name).toBe("wave");
 });
+
+test("a loop of a blend space stands on a pose, and hands over to its queue at once", () => {
+  const { replica, host, at } = localHost();
+  replica.catalog.publishBlend({ name: "stance", points: ["pose", "run"].map((clip, i) => ({ clip, at: [i] })) });
+  const stance = host.play("stance", { loop: true });
+  at(5);
+  expect([stance.state, stance.time]).toEqual(["playing", 0]);
+  const idle = host.queue("idle");
+  at(6);
+  expect([stance.state, idle.time]).toEqual(["done", near(1)]);
+});

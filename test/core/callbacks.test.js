@@ -1,4 +1,4 @@
-// Commands from inside a user's loader or evaluator act as if they were given just afterwards.
+// Calls from inside a user's loader, evaluator or `authorize` leave the state whole.
 import { expect, test } from "vitest";
 import { localHost, ownedRoom } from "./support.js";
 
@@ -53,4 +53,26 @@ test("a play from inside an evaluator's check is shown", async () => {
   at(0.1);
   at(0.2);
   expect(shown).toEqual(["idle"]);
+});
+
+test("a stop from inside an evaluator's check leaves nothing pending", async () => {
+  const { replica, host, at } = localHost();
+  const wave = host.play("wave");
+  host.attach({ key: 1, present() {}, check: () => wave.stop(0) });
+  await loaded();
+  at(0.1);
+  expect([wave.state, replica.metrics().pending]).toEqual(["done", 0]);
+});
+
+test("a save from inside authorize does not lose the request that is being decided", async () => {
+  let saved;
+  const authorize = () => Boolean((saved ??= room.authority.save()));
+  const { room, ada, mine } = await ownedRoom({ authorize });
+  const plays = [mine.play("cast"), mine.play("wave", { track: "arms" })];
+  ada.frame();
+  await room.time.advance(0.051);
+  room.restart(saved);
+  ada.connect();
+  await room.advance(4);
+  expect(await Promise.all(plays.map((play) => play.confirmed))).toEqual([{ ok: true }, { ok: true }]);
 });

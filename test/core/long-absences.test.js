@@ -85,3 +85,58 @@ test("a tab that was hidden while its line was down hears no old marker", async 
   expect(ada.events.of("firstPosePresented")).toHaveLength(1);
   expect(ada.events.of("marker")).toEqual([]);
 });
+
+test("a marker that grows old while it waits for a frame is dropped", async () => {
+  const { room, hero, ada, mine } = await ownedRoom();
+  hero.play("cast");
+  await room.advance(0.3);
+  ada.frozen = true;
+  await room.advance(1);
+  mine.playbacks();
+  await room.advance(60);
+  ada.frozen = false;
+  ada.frame();
+  expect([ada.events.of("marker").length, ada.events.of("ended").length]).toEqual([0, 1]);
+});
+
+test("what is played after a hidden tab has joined is news to it", async () => {
+  const { room, ada } = await ownedRoom();
+  const far = room.authority.spawn("far", { group: "cave" });
+  const screen = ada.show("far");
+  ada.frozen = true;
+  await room.advance(1);
+  ada.peer.watch(["cave"]);
+  await room.advance(3);
+  far.play("cast");
+  far.play("run", { track: "emote", lateBind: "replayOnce" });
+  await room.advance(0.7);
+  ada.frozen = false;
+  await room.advance(2);
+  expect([ada.events.of("marker").length, ada.events.of("ended").length]).toEqual([1, 2]);
+  expect(screen.history("run")[0].time).toBeLessThan(0.1);
+});
+
+test("a late change of speed is no absence, however fast the loop was", async () => {
+  const { room, hero, ada } = await ownedRoom({ network: { delay: 0.15 } });
+  const walk = hero.play("walk", { loop: true, speed: 40 });
+  await room.advance(2);
+  walk.setSpeed(1);
+  await room.advance(10);
+  const ids = ada.events.of("marker").map(({ id }) => id);
+  expect(ids).toEqual([...new Set(ids)]);
+  expect(ids.length).toBeGreaterThan(80);
+});
+
+test("a restore from an older save does not lengthen the wait for a replay", async () => {
+  const { room, hero, ada, screen } = await ownedRoom({ client: { loadDelay: Infinity } });
+  const saved = room.authority.save();
+  await room.advance(30);
+  hero.play("run", { lateBind: "replayOnce" });
+  await room.advance(1);
+  room.restart(saved);
+  ada.connect();
+  await room.advance(20);
+  ada.loader.finish();
+  await room.advance(1);
+  expect(screen.history("run")).toEqual([]);
+});
