@@ -18,6 +18,12 @@ interface Mirrored<Content> {
   ownedIn: number;
 }
 
+interface Delta {
+  readonly entry: DeltaEntry;
+  readonly packet: number;
+  readonly sentAt: number;
+}
+
 /** Beyond this many, a packet with a delta that cannot be applied goes unacknowledged, and its hosts come whole. */
 const MOST_HELD = 4096;
 
@@ -27,7 +33,7 @@ export class Mirror<Content> {
   /** For each host that is gone, the packet that said so, while an older one could still be taken. */
   readonly tombstones = new Map<number, number>();
   /** Deltas that came before the revision which they change. */
-  readonly held = new Map<number, { entry: DeltaEntry; sentAt: number }[]>();
+  readonly held = new Map<number, Delta[]>();
   #heldCount = 0;
   readonly #shared: Shared<Content>;
   readonly #run: RemoteRun;
@@ -58,7 +64,7 @@ export class Mirror<Content> {
     for (const [i, entry] of entries.entries()) {
       if (packet < (this.tombstones.get(entry.number) ?? 0)) continue;
       if (entry.kind === "whole") this.#whole(entry, prepared[i] as Records, packet);
-      else if (entry.kind === "delta") isTaken = this.#delta(entry, sentAt, prepared[i]) && isTaken;
+      else if (entry.kind === "delta") isTaken = this.#delta({ entry, packet, sentAt }, prepared[i]) && isTaken;
       else this.#gone(entry, packet);
     }
     for (const [number, goneIn] of this.tombstones) {
@@ -111,8 +117,11 @@ export class Mirror<Content> {
     return mirrored;
   }
 
-  #delta(entry: DeltaEntry, sentAt: number, prepared?: Records): boolean {
+  #delta(delta: Delta, prepared?: Records): boolean {
+    const { entry, packet, sentAt } = delta;
     const known = this.hosts.get(entry.number);
+    // Only those who see a host are sent its changes.
+    if (known) known.seenIn = Math.max(known.seenIn, packet);
     if (known && entry.revision <= known.revision) return true;
     if (known && entry.revision === known.revision + 1) {
       known.told = { ...known.told, records: prepared ?? this.#afterDelta(known.told, entry, sentAt) };
@@ -123,7 +132,7 @@ export class Mirror<Content> {
     }
     if (this.#heldCount >= MOST_HELD) return false;
     this.#heldCount++;
-    this.held.set(entry.number, [...(this.held.get(entry.number) ?? []), { entry, sentAt }]);
+    this.held.set(entry.number, [...(this.held.get(entry.number) ?? []), delta]);
     return true;
   }
 
@@ -135,11 +144,10 @@ export class Mirror<Content> {
   #applyHeld(number: number): void {
     if (this.#heldCount === 0) return;
     const held = this.#takeHeld(number);
-    for (const { entry, sentAt } of held.sort((a, b) => a.entry.revision - b.entry.revision))
-      this.#delta(entry, sentAt);
+    for (const delta of held.sort((a, b) => a.entry.revision - b.entry.revision)) this.#delta(delta);
   }
 
-  #takeHeld(number: number): { entry: DeltaEntry; sentAt: number }[] {
+  #takeHeld(number: number): Delta[] {
     const held = this.held.get(number) ?? [];
     this.held.delete(number);
     this.#heldCount -= held.length;
@@ -152,7 +160,8 @@ export class Mirror<Content> {
     this.tombstones.delete(number);
     this.tombstones.set(number, packet);
     this.hosts.delete(number);
-    this.#takeHeld(number);
+    // Later ones are of its next time in view. They have been acknowledged, and will not come again.
+    for (const delta of this.#takeHeld(number)) if (kind === "hidden" && delta.packet > packet) this.#delta(delta);
     known?.host.leave(kind);
   }
 

@@ -182,3 +182,28 @@ test.each([
   await room.advance(1);
   expect(await finished).toBe(reason);
 });
+
+test.each([
+  ["that was hidden already", true],
+  ["that it still has", false],
+])("a late word that a host is hidden loses no later change to a host %s", async (_, wasHidden) => {
+  const { room, hero, ada, mine } = await ownedRoom();
+  hero.setOwner(undefined);
+  hero.setGroup("town");
+  ada.peer.watch(wasHidden ? [] : ["town"]);
+  await room.advance(1);
+  // Two packets are overtaken by a third, too soon for the authority to take them for lost.
+  const overtaken = [];
+  ada.network.down.intercept = (packet) => void overtaken.push(packet);
+  ada.peer.watch(["town"]);
+  for (const groups of [[], ["town"]]) {
+    ada.peer.watch(groups);
+    room.tick();
+  }
+  const wave = hero.play("wave", { loop: true });
+  room.tick();
+  ada.network.down.intercept = undefined;
+  for (const packet of [overtaken.pop(), ...overtaken]) ada.link.receive(packet);
+  await room.advance(5);
+  expect(mine.track("base")?.id).toBe(wave.id);
+});
