@@ -2,10 +2,10 @@ import { INSTANT } from "../base/clock.ts";
 import { isPlaceholder } from "../catalog/pin.ts";
 import { advance, applyNextChange, nextChangeAt } from "../playback/advance.ts";
 import { isLive, NONE, type PlaybackRecord, type Records, wasCutShort } from "../playback/record.ts";
-import { recordOf } from "../playback/track.ts";
+import { followerOf, recordOf } from "../playback/track.ts";
 import type { EndReason } from "../playback/types.ts";
 import { pinKey } from "../presenter/content.ts";
-import { LONGEST_HEAD_START } from "../presenter/head-start.ts";
+import { LONGEST_HEAD_START, type NewsKind } from "../presenter/head-start.ts";
 import type { Stage } from "../presenter/stage.ts";
 import type { Told } from "./networked-host.ts";
 import { ReplicaHandle, type ReplicaOwner } from "./replica-handle.ts";
@@ -120,9 +120,11 @@ export class View<Content> {
   #correct(handle: ReplicaHandle, was: PlaybackRecord, record: PlaybackRecord, news: Rebuild, all: Records): void {
     const { wasAt, at, now } = news;
     if (record === handle.record && wasAt === at) return;
-    const hasStarted = ({ epoch, phase }: PlaybackRecord) => epoch === record.epoch && phase !== "scheduled";
-    const startsSoon = record.phase === "scheduled" && advance(all, at + LONGEST_HEAD_START).some(hasStarted);
-    const kind = !handle.isAnswered && !handle.predicted ? "news" : startsSoon ? "deferred" : "answer";
+    // The answer that defers a queued playback is an answer to the one that had handed over to it, too.
+    const next = was.cause === "ended" ? followerOf(all, record) : undefined;
+    const isDeferred = (other: ReplicaHandle) =>
+      other.epoch === next?.epoch && kindOf(other, next, all, at) === "deferred";
+    const kind = next && this.handles.some(isDeferred) ? "answer" : kindOf(handle, record, all, at);
     handle.showing?.correct({ record: was, at: wasAt }, { record, at }, kind, now);
     handle.replace(record, at);
   }
@@ -157,6 +159,13 @@ export class View<Content> {
     for (const { watch, reason } of this.handles)
       if (watch && !reason) this.nextAt = Math.min(this.nextAt, watch.nextAt());
   }
+}
+
+function kindOf(handle: ReplicaHandle, record: PlaybackRecord, all: Records, at: number): NewsKind {
+  if (!handle.isAnswered && !handle.predicted) return "news";
+  const hasStarted = ({ epoch, phase }: PlaybackRecord) => epoch === record.epoch && phase !== "scheduled";
+  const startsSoon = record.phase === "scheduled" && advance(all, at + LONGEST_HEAD_START).some(hasStarted);
+  return startsSoon ? "deferred" : "answer";
 }
 
 function isOf({ identity, record: own }: ReplicaHandle, record: PlaybackRecord, told: Told | undefined): boolean {

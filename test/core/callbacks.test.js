@@ -66,7 +66,10 @@ test("a stop from inside an evaluator's check leaves nothing pending", async () 
 
 test("a save from inside authorize does not lose the request that is being decided", async () => {
   let saved;
-  const authorize = () => Boolean((saved ??= room.authority.save()));
+  const authorize = () => {
+    saved ??= room.authority.save();
+    return true;
+  };
   const { room, ada, mine } = await ownedRoom({ authorize });
   const plays = [mine.play("cast"), mine.play("wave", { track: "arms" })];
   ada.frame();

@@ -166,3 +166,16 @@ test("one target weight that is set on every frame soon sends nothing more", asy
   expect(room.authority.metrics().refusals).toEqual({});
   expect(idle.weight).toBe(0);
 });
+
+test("a loop that handed over to a predicted queue stays gone when the answer gives it another cycle", async () => {
+  const { room, hero, mine, screen } = await ownedRoom({ network: { delay: 0.45 } });
+  hero.play("walk", { loop: true });
+  await room.advance(1.9);
+  mine.queue("idle", { loop: true });
+  await room.advance(0.2);
+  const handedOver = screen.frames.length;
+  await room.advance(3);
+  expect(new Set(screen.frames.slice(handedOver).map(({ layers }) => layers.map(({ clip }) => clip).join()))).toEqual(
+    new Set(["idle"]),
+  );
+});

@@ -27,6 +27,8 @@ const FAILED_SEEDS = {
   "a playback that news brought back to life, and that is then superseded unseen, stays unseen": [9997],
   "a picture that is superseded between two frames keeps its lead up to that instant": [5281],
   "the later of two frozen copies may outlast the live layer": [3720],
+  "a late word that a host is hidden loses no later change": [8083],
+  "a loop stays gone while its queue has a head start": [2067],
 };
 
 test.for(Object.entries(FAILED_SEEDS))("%s", async ([, seeds]) => {
