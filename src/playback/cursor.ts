@@ -13,8 +13,8 @@ interface CursorState extends Place {
 const AIM = 6e-6;
 /** How many predicted seeks and reversals can be taken back without passing their markers again. */
 const UNDO_DEPTH = 8;
-/** In seconds. No delay on a line puts a loop back this far; a restore or an outage does. */
-const LONGEST_CORRECTION = 5;
+/** In seconds. Up to here, a silence is the lesser harm than a marker that repeats. */
+const LONGEST_CORRECTION = 15;
 
 /** How far a playback's markers have been scanned. It does not go back for a correction, so that repeats none. */
 export class Cursor implements CursorState {

@@ -29,6 +29,7 @@ const FAILED_SEEDS = {
   "the later of two frozen copies may outlast the live layer": [3720],
   "a late word that a host is hidden loses no later change": [8083],
   "a loop stays gone while its queue has a head start": [2067],
+  "a pause that is heard of five seconds late repeats no marker": [9890],
 };
 
 test.for(Object.entries(FAILED_SEEDS))("%s", async ([, seeds]) => {
