@@ -28,6 +28,8 @@ export class ContentEntry<Content> {
   failures = 0;
   lastFailure = "";
   retryAt = 0;
+  /** A list of just itself, which all playbacks of a plain clip share. */
+  readonly alone: readonly ContentEntry<Content>[] = [this];
 
   constructor(pin: Pin) {
     this.pin = pin;

@@ -12,7 +12,8 @@ export class Holding<Content> {
 
   constructor(coordinator: ContentCoordinator<Content>, pin: Pin) {
     this.#coordinator = coordinator;
-    this.entries = pin.parts.map((part) => coordinator.acquire(part));
+    const entries = pin.parts.map((part) => coordinator.acquire(part));
+    this.entries = entries.length === 1 ? entries[0].alone : entries;
     this.missing = this.entries.every(({ resident }) => resident)
       ? NONE
       : this.entries.filter(({ resident }) => !resident);
