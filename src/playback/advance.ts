@@ -41,13 +41,15 @@ function changeAt(records: Records, record: PlaybackRecord): number {
   if (phase !== "playing" || isPlaceholder(intent.pin)) return Infinity;
   if (intent.cycles === Infinity && !followerOf(records, record)) return Infinity;
   if (intent.pin.isPose) return record.anchor;
+  if (rateOf(record) === 0) return endsOnPose(record) ? record.anchor : Infinity;
   const { cycle, time } = lastPlace(record);
-  // A blend space that rests on a pose stands, but the rest of its cycle takes no time.
-  if (record.blend?.pace === 0 && cycle === record.cycle && record.speed !== 0 && record.pauses.length === 0) {
-    return record.anchor;
-  }
-  if (rateOf(record) === 0) return Infinity;
   return Math.max(record.anchor, instantOf(record, cycle, time));
+}
+
+/** A blend space that rests on a pose stands, but the rest of its last cycle takes no time. */
+function endsOnPose(record: PlaybackRecord): boolean {
+  const { blend, speed, pauses, cycle } = record;
+  return blend?.pace === 0 && speed !== 0 && pauses.length === 0 && cycle === lastPlace(record).cycle;
 }
 
 function end(draft: Draft, record: PlaybackRecord): void {

@@ -164,9 +164,9 @@ export class Showing<Content> {
     this.picture.hasPose = false;
     if (this.wasShown || this.#isExpired) return false;
     const at = this.handle.owner.catchUp(now);
-    const isDue = this.handle.record.phase !== "scheduled" && !this.#isMissed(at);
-    this.#isInTime ||= isDue && this.#readiness() === "showing";
-    return this.#isMissed(at) && this.#mayReplay(at);
+    if (this.#isMissed(at)) return this.#mayReplay(at);
+    if (this.handle.record.phase !== "scheduled") this.#isInTime ||= this.#readiness() === "showing";
+    return false;
   }
 
   /** It is in this frame's layers. */
