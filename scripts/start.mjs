@@ -30,7 +30,7 @@ const isInstalled = () =>
   ["vite", "typescript", "three", "ws"].every((name) => existsSync(inRoot(`node_modules/${name}`)));
 
 function isBuilt() {
-  const sources = ["src", "demo", "scripts/build"].flatMap((folder) =>
+  const sources = ["src", "apps", "scripts/build"].flatMap((folder) =>
     readdirSync(inRoot(folder), { recursive: true }).map((file) => join(folder, file)),
   );
   const builtAt = Math.min(changedAt("dist/cli/main.js"), changedAt("dist/demo/server.js"));

@@ -2,7 +2,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { WebSocketServer } from "ws";
-import { binaryFrame } from "../../dist/adapters/ws-server/frame.js";
+import { binaryFrame } from "../../dist/transports/ws-server/frame.js";
 import { answerCalls } from "./worker.mjs";
 import { CHANGES_PER_SECOND, Changes, socketsOf, TICK_RATE } from "./workload.mjs";
 

@@ -10,7 +10,7 @@ const isOurs = (name) => /^playhead($|\/)/.test(name);
 const common = { configFile: false, logLevel: "error", publicDir: false };
 
 async function writeCharacter() {
-  const { module: humanoid } = await runnerImport("./demo/humanoid/index.ts");
+  const { module: humanoid } = await runnerImport("./apps/demo/humanoid/index.ts");
   writeFileSync(`${outDir}/humanoid.glb`, await humanoid.makeHumanoid());
   writeFileSync(`${outDir}/humanoid-armour.glb`, await humanoid.makeHumanoid({ look: "armour", motions: [] }));
 }
@@ -20,7 +20,7 @@ function buildPages() {
   const fromSource = { name: "from-source", enforce: "pre", resolveId: (id) => (isOurs(id) ? sourceOf(id) : null) };
   return build({
     ...common,
-    root: "demo/pages",
+    root: "apps/demo/pages",
     plugins: [fromSource],
     build: { outDir, emptyOutDir: false, target: "es2022", license: { fileName: "LICENSES.md" } },
   });
@@ -43,7 +43,7 @@ function buildServer() {
     plugins: [besideLibrary],
     ssr: { external: Object.keys(dependencies) },
     build: {
-      ssr: resolve("demo/server/index.ts"),
+      ssr: resolve("apps/demo/server/index.ts"),
       outDir,
       emptyOutDir: false,
       rolldownOptions: { makeAbsoluteExternalsRelative: false, output: { entryFileNames: "server.js" } },

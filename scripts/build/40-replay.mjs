@@ -3,7 +3,7 @@ import { build } from "vite";
 
 await build({
   configFile: false,
-  root: "replay",
+  root: "apps/replay",
   base: "./",
   logLevel: "error",
   build: {

@@ -36,14 +36,17 @@ const WITHOUT_WASM = { note: ", without WebAssembly", flags: ["--import", "./tes
 
 export const checks = [
   { name: "lint", args: [BIOME, "check", "--error-on-warnings", "."] },
-  ...[".", "demo", "replay"].map((folder) => ({ name: `types: ${folder}`, args: [TSC, "--noEmit", "-p", folder] })),
+  ...[".", "apps/demo", "apps/replay"].map((folder) => ({
+    name: `types: ${folder}`,
+    args: [TSC, "--noEmit", "-p", folder],
+  })),
   { name: "package", args: ["scripts/check-package.mjs"] },
   { name: "vitest", args: ["node_modules/vitest/vitest.mjs", "run"], count: countVitest },
   ...[...CORE_FILES, ...POSE_FILES, "sockets"].map((file) => acceptance(file)),
   ...POSE_FILES.map((file) => acceptance(file, WITHOUT_WASM)),
   { name: "acceptance: wire-size", args: [`${ACCEPTANCE}/wire-size.mjs`], skip: withoutAcceptance },
-  { name: "simulator", args: ["simulator/main.mjs", "--seeds", "200"] },
-  { name: "fuzz", args: ["fuzz/main.mjs"] },
+  { name: "simulator", args: ["test/simulator/main.mjs", "--seeds", "200"] },
+  { name: "fuzz", args: ["test/fuzz/main.mjs"] },
   {
     name: "cluster",
     args: ["scripts/test-cluster.mjs"],

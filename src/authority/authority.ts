@@ -1,4 +1,4 @@
-import { checkSettings } from "../base/checks.ts";
+import { checkSettings } from "../base/options.ts";
 import { addSample, emptySummary } from "../base/summary.ts";
 import type { Catalog } from "../catalog/catalog.ts";
 import type { Line } from "../wire/packet.ts";

@@ -1,4 +1,4 @@
-import { checkName } from "../base/checks.ts";
+import { checkName } from "../base/names.ts";
 import { clamp } from "../base/numbers.ts";
 import { checkSpeed } from "../catalog/options.ts";
 import { type Adjustment, type Command, checkPlayCall, playCommand } from "../playback/commands.ts";

@@ -1,5 +1,6 @@
-import { checkFinite, checkName } from "../base/checks.ts";
+import { checkFinite } from "../base/checks.ts";
 import { PlayheadError } from "../base/errors.ts";
+import { checkName } from "../base/names.ts";
 import type { ClipInfo, PlayOptions } from "../catalog/types.ts";
 import {
   alreadyPlaying,

@@ -1,6 +1,7 @@
-import { checkArray, checkName } from "../base/checks.ts";
+import { checkArray } from "../base/checks.ts";
 import { quote } from "../base/errors.ts";
 import { overLimit } from "../base/limits.ts";
+import { checkName } from "../base/names.ts";
 import { DOWN } from "../wire/format.ts";
 import { Line, writeHeader } from "../wire/packet.ts";
 import type { Basis } from "../wire/record-writer.ts";

@@ -1,7 +1,8 @@
-import { badArgument, checkFunction, checkSettings } from "../base/checks.ts";
+import { badArgument, checkFunction } from "../base/checks.ts";
 import { Clock } from "../base/clock.ts";
 import { EventQueue } from "../base/events.ts";
 import { resolveLimits } from "../base/limits.ts";
+import { checkSettings } from "../base/options.ts";
 import { Catalog } from "../catalog/catalog.ts";
 import { CLAIM_DEFAULTS } from "../playback/judge.ts";
 import { World } from "../playback/world.ts";

@@ -1,7 +1,7 @@
 import { Catalog } from "../catalog/catalog.ts";
 import type { ClipInfo } from "../catalog/types.ts";
-import { contentHash } from "../gltf/hash.ts";
-import type { ModelData } from "../gltf/model.ts";
+import { contentHash } from "../files/hash.ts";
+import type { ModelData } from "../files/model.ts";
 import { CATALOG_FILE, encodeCatalogFile } from "./catalog-file.ts";
 import { encodeSkeletonFile } from "./skeleton-file.ts";
 

@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { PlayheadError } from "../base/errors.ts";
 import type { Limits } from "../base/limits.ts";
 import { Catalog } from "../catalog/catalog.ts";
-import { inContext } from "../gltf/refusal.ts";
+import { inContext } from "../files/refusal.ts";
 import { encodeJsonFile, parseJsonFile } from "./json-file.ts";
 
 export const CATALOG_FILE = "catalog.json";

@@ -1,9 +1,9 @@
+import { checkOptionNames } from "../base/options.ts";
 import type { ClipInfo } from "../catalog/types.ts";
-import { parseClipFile } from "../gltf/clip-file.ts";
-import { resolveReading } from "../gltf/reading.ts";
-import { labelOf } from "../gltf/source.ts";
+import { parseClipFile } from "../files/clip-file.ts";
+import { resolveReading } from "../files/reading.ts";
+import { labelOf } from "../files/source.ts";
 import { Clip } from "../pose/clip.ts";
-import { checkOptionNames } from "../pose/options.ts";
 import { catalogUrl, fetchClipFile } from "./folder.ts";
 
 export interface ClipLoaderOptions {

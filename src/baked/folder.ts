@@ -1,9 +1,9 @@
 import { PlayheadError, quote } from "../base/errors.ts";
 import type { ClipInfo } from "../catalog/types.ts";
-import { badClip, checkClipHeader } from "../gltf/clip-file.ts";
-import { contentHash } from "../gltf/hash.ts";
-import type { ReadOptions } from "../gltf/reading.ts";
-import { asFolder, isInside, labelOf, readUrl, toUrl } from "../gltf/source.ts";
+import { badClip, checkClipHeader } from "../files/clip-file.ts";
+import { contentHash } from "../files/hash.ts";
+import type { ReadOptions } from "../files/reading.ts";
+import { asFolder, isInside, labelOf, readUrl, toUrl } from "../files/source.ts";
 import { CATALOG_FILE } from "./catalog-file.ts";
 
 /** The catalog file's URL, from its own place or its folder's. */

@@ -1,8 +1,8 @@
 // What the catalog file and the skeleton file share.
 import type * as v from "valibot";
 import { describeCause, PlayheadError } from "../base/errors.ts";
-import { describeForeign } from "../gltf/foreign.ts";
-import { conform } from "../gltf/refusal.ts";
+import { describeForeign } from "../files/foreign.ts";
+import { conform } from "../files/refusal.ts";
 
 const FORMAT_VERSION = 1;
 

@@ -1,11 +1,11 @@
 import { PlayheadError } from "../base/errors.ts";
+import { checkOptionNames } from "../base/options.ts";
 import type { ClipInfo } from "../catalog/types.ts";
-import { contentHash } from "../gltf/hash.ts";
-import { createModel, type Model } from "../gltf/model.ts";
-import { LOAD_OPTIONS, type LoadOptions } from "../gltf/options.ts";
-import { tooLarge } from "../gltf/reading.ts";
-import { labelOf, readUrl } from "../gltf/source.ts";
-import { checkOptionNames } from "../pose/options.ts";
+import { contentHash } from "../files/hash.ts";
+import { createModel, type Model } from "../files/model.ts";
+import { LOAD_OPTIONS, type LoadOptions } from "../files/options.ts";
+import { tooLarge } from "../files/reading.ts";
+import { labelOf, readUrl } from "../files/source.ts";
 import { fetchClipFile, resolveUri } from "./folder.ts";
 import { openCatalog } from "./load-catalog.ts";
 import { parseSkeletonFile } from "./skeleton-file.ts";

@@ -1,9 +1,9 @@
 import { badArgument } from "../base/checks.ts";
+import { checkOptionNames } from "../base/options.ts";
 import { Catalog } from "../catalog/catalog.ts";
-import { LOAD_OPTIONS, type LoadOptions } from "../gltf/options.ts";
-import { resolveReading } from "../gltf/reading.ts";
-import { labelOf, readUrl } from "../gltf/source.ts";
-import { checkOptionNames } from "../pose/options.ts";
+import { LOAD_OPTIONS, type LoadOptions } from "../files/options.ts";
+import { resolveReading } from "../files/reading.ts";
+import { labelOf, readUrl } from "../files/source.ts";
 import { parseCatalogFile } from "./catalog-file.ts";
 import { catalogUrl } from "./folder.ts";
 

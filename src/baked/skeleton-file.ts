@@ -1,8 +1,8 @@
 import * as v from "valibot";
 import { PlayheadError } from "../base/errors.ts";
-import { findRoots } from "../gltf/hierarchy.ts";
-import { float, floats, natural } from "../gltf/numbers.ts";
-import { inContext } from "../gltf/refusal.ts";
+import { findRoots } from "../files/hierarchy.ts";
+import { float, floats, natural } from "../files/numbers.ts";
+import { inContext } from "../files/refusal.ts";
 import type { SkeletonData } from "../pose/data.ts";
 import { encodeJsonFile, parseJsonFile } from "./json-file.ts";
 

@@ -1,6 +1,4 @@
 import { PlayheadError, quote } from "./errors.ts";
-import { type Limits, overLimit } from "./limits.ts";
-import { suggestNames } from "./nearest.ts";
 
 /** Keeps sums and products of times, weights and speeds finite. As a time it is over 30 years. */
 export const LARGEST_NUMBER = 1e9;
@@ -47,42 +45,4 @@ export function checkObject(value: unknown, what: string): Record<string, unknow
 
 export function checkFunction(value: unknown, what: string): void {
   if (typeof value !== "function") throw badArgument(what, "a function", value);
-}
-
-/** A misspelt option would otherwise do nothing, silently. */
-export function unknownKey(key: string, what: string, known: Iterable<string>): PlayheadError {
-  return new PlayheadError("bad-argument", `${what} has no option ${quote(key)}.${suggestNames(key, known)}`);
-}
-
-const encoder = new TextEncoder();
-
-export function utf8Length(text: string): number {
-  return encoder.encode(text).length;
-}
-
-export function checkName(value: unknown, what: string, limits: Readonly<Limits>): string {
-  if (typeof value !== "string" || value === "") throw badArgument(what, "a string that is not empty", value);
-  // Half a surrogate pair has no UTF-8 form, so it would reach other machines as another name.
-  if (/\p{Cs}/u.test(value)) throw badArgument(what, "well-formed Unicode", value);
-  if (value.length * 3 > limits.nameBytes && utf8Length(value) > limits.nameBytes) {
-    throw overLimit(`The length in bytes of ${what} ${quote(value)}`, limits, "nameBytes");
-  }
-  return value;
-}
-
-/** The numeric options named in `defaults`, checked. `others` names the options that the caller checks itself. */
-export function checkSettings<T extends Record<string, number>>(
-  given: unknown,
-  what: string,
-  defaults: T,
-  others: readonly string[],
-): T {
-  const settings: Record<string, number> = { ...defaults };
-  for (const [key, value] of Object.entries(checkObject(given, what))) {
-    if (value === undefined || others.includes(key)) continue;
-    if (!Object.hasOwn(defaults, key)) throw unknownKey(key, what, [...Object.keys(defaults), ...others]);
-    if (typeof value !== "number" || !(value >= 0)) throw badArgument(key, "a number, 0 or more", value);
-    settings[key] = value;
-  }
-  return settings as T;
 }

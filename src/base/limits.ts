@@ -1,5 +1,5 @@
-import { PlayheadError, quote } from "./errors.ts";
-import { suggestNames } from "./nearest.ts";
+import { PlayheadError } from "./errors.ts";
+import { checkOptionNames } from "./options.ts";
 
 /** Every bound of the core. Times are in seconds. Give an authority and its replicas the same values. */
 export interface Limits {
@@ -67,15 +67,8 @@ export const DEFAULT_LIMITS: Readonly<Limits> = {
 
 export function resolveLimits(given: Partial<Limits> = {}): Readonly<Limits> {
   const limits = { ...DEFAULT_LIMITS };
-  for (const [name, value] of Object.entries(given)) {
-    if (!Object.hasOwn(limits, name)) {
-      throw new PlayheadError(
-        "bad-argument",
-        `There is no limit ${quote(name)}.${suggestNames(name, Object.keys(limits))}`,
-      );
-    }
-    if (value === undefined) continue;
-    if (!(Number.isFinite(value) && value > 0))
+  for (const [name, value] of checkOptionNames(given, "limits", Object.keys(limits))) {
+    if (typeof value !== "number" || !(value > 0 && value < Infinity))
       throw new PlayheadError("bad-argument", `limits.${name} must be a finite number above 0`);
     limits[name as keyof Limits] = value;
   }

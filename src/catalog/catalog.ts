@@ -1,7 +1,8 @@
-import { checkArray, checkName, checkObject } from "../base/checks.ts";
+import { checkArray, checkObject } from "../base/checks.ts";
 import { crc32 } from "../base/crc32.ts";
 import { PlayheadError, quote } from "../base/errors.ts";
 import { type Limits, overLimit, resolveLimits } from "../base/limits.ts";
+import { checkName } from "../base/names.ts";
 import { suggestNames } from "../base/nearest.ts";
 import { checkClipInfo, sameClip } from "./clip-info.ts";
 import { Pin } from "./pin.ts";

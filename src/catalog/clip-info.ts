@@ -1,15 +1,8 @@
-import {
-  badArgument,
-  checkArray,
-  checkName,
-  checkNonNegative,
-  checkObject,
-  checkOneOf,
-  utf8Length,
-} from "../base/checks.ts";
+import { badArgument, checkArray, checkNonNegative, checkObject, checkOneOf } from "../base/checks.ts";
 import { PlayheadError, quote } from "../base/errors.ts";
 import { frozenJson } from "../base/json.ts";
 import type { Limits } from "../base/limits.ts";
+import { checkName, utf8Length } from "../base/names.ts";
 import { checkPlayOptions, checkPoint } from "./options.ts";
 import type { ClipInfo, Marker } from "./types.ts";
 

@@ -1,15 +1,7 @@
-import {
-  badArgument,
-  checkArray,
-  checkBoolean,
-  checkFinite,
-  checkName,
-  checkNonNegative,
-  checkObject,
-  checkOneOf,
-  unknownKey,
-} from "../base/checks.ts";
+import { badArgument, checkArray, checkBoolean, checkFinite, checkNonNegative, checkOneOf } from "../base/checks.ts";
 import { type Limits, overLimit } from "../base/limits.ts";
+import { checkName } from "../base/names.ts";
+import { checkOptionNames } from "../base/options.ts";
 import type { LateBind, Layering, PlayOptions } from "./types.ts";
 
 export const LATE_BINDS: readonly LateBind[] = ["phaseAligned", "replayOnce", "expireIfMissed"];
@@ -45,15 +37,8 @@ export function checkPlayOptions(
   without: readonly string[] = [],
 ): PlayOptions {
   const options: Record<string, unknown> = {};
-  for (const [key, value] of Object.entries(checkObject(given, what))) {
-    if (value === undefined) continue;
-    if (!Object.hasOwn(CHECKS, key) || without.includes(key)) {
-      throw unknownKey(
-        key,
-        what,
-        Object.keys(CHECKS).filter((known) => !without.includes(known)),
-      );
-    }
+  const known = Object.keys(CHECKS).filter((key) => !without.includes(key));
+  for (const [key, value] of checkOptionNames(given, what, known)) {
     options[key] = CHECKS[key as keyof PlayOptions](value, `${what}.${key}`, limits);
   }
   return options;
@@ -83,9 +68,7 @@ function checkLoop(value: unknown, what: string): boolean | number {
 function checkMask(value: unknown, what: string, limits: Readonly<Limits>): Layering["mask"] {
   const mask: Record<string, readonly string[]> = {};
   let count = 0;
-  for (const [key, given] of Object.entries(checkObject(value, what))) {
-    if (key !== "include" && key !== "exclude") throw unknownKey(key, what, ["include", "exclude"]);
-    if (given === undefined) continue;
+  for (const [key, given] of checkOptionNames(value, what, ["include", "exclude"])) {
     const joints = checkArray(given, `${what}.${key}`);
     count += joints.length;
     if (count > limits.maskJoints) throw overLimit(`The count of joints in ${what}`, limits, "maskJoints");

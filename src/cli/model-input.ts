@@ -1,7 +1,7 @@
 // What the commands that read a model share.
 import { fileURLToPath } from "node:url";
 import type { Command } from "commander";
-import type { ModelData } from "../gltf/model.ts";
+import type { ModelData } from "../files/model.ts";
 import { parseBytes } from "./arguments.ts";
 import { withProgress } from "./progress.ts";
 

@@ -1,6 +1,6 @@
 import { Accessor, type GLTF, type JSONDocument, MathUtils, type TypedArray, WebIO } from "@gltf-transform/core";
+import { badModel } from "../files/refusal.ts";
 import type { Buffers, Spend } from "./buffers.ts";
-import { badModel } from "./refusal.ts";
 import type { Entry } from "./schema.ts";
 
 export type AccessorEntry = Entry<"accessors">;

@@ -1,10 +1,10 @@
 import type * as v from "valibot";
 import { quote } from "../base/errors.ts";
+import { findBrokenKey, PATHS, valuesPerKey, WIDTHS, withoutRepeats } from "../files/keys.ts";
+import { badModel, conform } from "../files/refusal.ts";
 import type { ChannelData, SkeletonData } from "../pose/data.ts";
 import { type AccessorEntry, decodeAccessors, numbersIn } from "./accessors.ts";
 import type { Buffers, Spend } from "./buffers.ts";
-import { findBrokenKey, PATHS, valuesPerKey, WIDTHS, withoutRepeats } from "./keys.ts";
-import { badModel, conform } from "./refusal.ts";
 import { Channel, type Entry, entry, type Root, Sampler } from "./schema.ts";
 
 interface AnimationContext {

@@ -1,9 +1,9 @@
 import { BufferUtils } from "@gltf-transform/core";
 import { describeCause } from "../base/errors.ts";
+import { badModel } from "../files/refusal.ts";
+import { labelOf } from "../files/source.ts";
 import type { Container } from "./container.ts";
-import { badModel } from "./refusal.ts";
 import { entry, type Meshopt } from "./schema.ts";
-import { labelOf } from "./source.ts";
 
 /** Counts bytes that are about to be allocated, and throws once they are over the limit. */
 export type Spend = (bytes: number) => void;

@@ -1,6 +1,6 @@
 import { describeCause, quote } from "../base/errors.ts";
-import { describeForeign } from "./foreign.ts";
-import { badModel, conform } from "./refusal.ts";
+import { describeForeign } from "../files/foreign.ts";
+import { badModel, conform } from "../files/refusal.ts";
 import { Root } from "./schema.ts";
 
 const GLB_MAGIC = 0x46546c67;

@@ -1,4 +1,4 @@
+export type { Model } from "../files/model.ts";
+export type { LoadOptions, ModelOptions, ModelSource } from "../files/options.ts";
+export type { FileSource } from "../files/source.ts";
 export { loadModel } from "./load-model.ts";
-export type { Model } from "./model.ts";
-export type { LoadOptions, ModelOptions, ModelSource } from "./options.ts";
-export type { FileSource } from "./source.ts";

@@ -7,8 +7,8 @@ import {
   printParseErrorCode,
 } from "jsonc-parser";
 import { PlayheadError, quote } from "../base/errors.ts";
-import { describeForeign } from "./foreign.ts";
-import { type Path, pathText } from "./refusal.ts";
+import { describeForeign } from "../files/foreign.ts";
+import { type Path, pathText } from "../files/refusal.ts";
 
 interface Jsonc {
   value: unknown;

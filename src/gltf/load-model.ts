@@ -1,5 +1,5 @@
-import { createModel, type Model } from "./model.ts";
-import type { ModelOptions, ModelSource } from "./options.ts";
+import { createModel, type Model } from "../files/model.ts";
+import type { ModelOptions, ModelSource } from "../files/options.ts";
 import { readModel } from "./read-model.ts";
 
 /**

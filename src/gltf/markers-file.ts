@@ -2,9 +2,9 @@ import * as v from "valibot";
 import { PlayheadError, quote } from "../base/errors.ts";
 import { suggestNames } from "../base/nearest.ts";
 import type { BlendSpace, ClipInfo, Marker } from "../catalog/types.ts";
+import { describeIssue, type Path, pathOf } from "../files/refusal.ts";
 import { parseJsonc } from "./jsonc.ts";
 import { BlendEntry, ClipEntry, FileEntry, FORMAT_VERSION, MarkerEntry, PointEntry } from "./markers-schema.ts";
-import { describeIssue, type Path, pathOf } from "./refusal.ts";
 
 type ClipNotes = Pick<ClipInfo, "markers" | "defaults" | "clientMay">;
 

@@ -1,10 +1,11 @@
-import { badArgument, checkName } from "../base/checks.ts";
+import { badArgument } from "../base/checks.ts";
 import type { Limits } from "../base/limits.ts";
+import { checkName } from "../base/names.ts";
+import type { ModelOptions, ModelSource } from "../files/options.ts";
+import { resolveReading } from "../files/reading.ts";
+import { asFolder, decodeEscapes, openFile, toUrl } from "../files/source.ts";
 import type { NamedFile } from "./clip-names.ts";
-import type { ModelOptions, ModelSource } from "./options.ts";
 import { type Gltf, readGltf } from "./read-gltf.ts";
-import { resolveReading } from "./reading.ts";
-import { asFolder, decodeEscapes, openFile, toUrl } from "./source.ts";
 
 export interface ReadHooks {
   /** Told of each external buffer before it is read. */

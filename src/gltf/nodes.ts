@@ -1,7 +1,7 @@
 import { MathUtils, type mat4, type vec3, type vec4 } from "@gltf-transform/core";
+import { findRoots } from "../files/hierarchy.ts";
 import type { NodeData, SkeletonData } from "../pose/data.ts";
 import type { Spend } from "./buffers.ts";
-import { findRoots } from "./hierarchy.ts";
 import { type Entry, entry, type Root } from "./schema.ts";
 
 /** Every node of the file at rest. */

@@ -1,15 +1,15 @@
 import { quote } from "../base/errors.ts";
+import { describeStandIn } from "../files/foreign.ts";
+import { type ReadOptions, tooLarge } from "../files/reading.ts";
+import { badModel, inContext } from "../files/refusal.ts";
+import { isInside, labelOf, type OpenFile, readUrl } from "../files/source.ts";
 import type { SkeletonData } from "../pose/data.ts";
 import { occurrences } from "../pose/names.ts";
 import { type Keys, readKeys } from "./animations.ts";
 import { Buffers } from "./buffers.ts";
 import { parseContainer } from "./container.ts";
-import { describeStandIn } from "./foreign.ts";
 import { readNodes } from "./nodes.ts";
-import { type ReadOptions, tooLarge } from "./reading.ts";
-import { badModel, inContext } from "./refusal.ts";
 import { entry } from "./schema.ts";
-import { isInside, labelOf, type OpenFile, readUrl } from "./source.ts";
 
 interface GltfOptions extends ReadOptions {
   bufferFolder: URL | undefined;

@@ -1,23 +1,23 @@
 import { quote } from "../base/errors.ts";
 import { type Limits, overLimit, resolveLimits } from "../base/limits.ts";
+import { checkOptionNames } from "../base/options.ts";
 import { Catalog } from "../catalog/catalog.ts";
 import { checkClipInfo } from "../catalog/clip-info.ts";
 import type { ClipInfo } from "../catalog/types.ts";
+import { encodeClipFile } from "../files/clip-file.ts";
+import { contentHash } from "../files/hash.ts";
+import type { ModelData } from "../files/model.ts";
+import { LOAD_OPTIONS, type ModelOptions, type ModelSource } from "../files/options.ts";
+import { resolveReading } from "../files/reading.ts";
+import { inContext } from "../files/refusal.ts";
+import { openFile } from "../files/source.ts";
 import { Clip } from "../pose/clip.ts";
-import { checkOptionNames } from "../pose/options.ts";
 import { Skeleton } from "../pose/skeleton.ts";
-import { encodeClipFile } from "./clip-file.ts";
 import { nameClips } from "./clip-names.ts";
 import { markersInExtras } from "./extras.ts";
-import { contentHash } from "./hash.ts";
 import type { MarkersFile } from "./markers-file.ts";
-import type { ModelData } from "./model.ts";
 import { type ReadHooks, readModelFiles } from "./model-files.ts";
-import { LOAD_OPTIONS, type ModelOptions, type ModelSource } from "./options.ts";
 import type { Animation } from "./read-gltf.ts";
-import { resolveReading } from "./reading.ts";
-import { inContext } from "./refusal.ts";
-import { openFile } from "./source.ts";
 
 const MARKERS_FILE_BYTES = 16 * 2 ** 20;
 

@@ -1,7 +1,7 @@
 // The parts of glTF that animation needs. Each is checked only when it is used, so a fault elsewhere harms nothing.
 import * as v from "valibot";
-import { float, floats, natural } from "./numbers.ts";
-import { badModel, conform } from "./refusal.ts";
+import { float, floats, natural } from "../files/numbers.ts";
+import { badModel, conform } from "../files/refusal.ts";
 
 const offset = v.nullish(natural, 0);
 const name = v.fallback(v.string(), "");

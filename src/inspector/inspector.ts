@@ -1,6 +1,6 @@
 import { badArgument } from "../base/checks.ts";
 import { PlayheadError } from "../base/errors.ts";
-import { checkOptionNames } from "../pose/options.ts";
+import { checkOptionNames } from "../base/options.ts";
 import type { Replica } from "../replica/replica.ts";
 import { styleSheet } from "./dom.ts";
 import { Panel } from "./panel.ts";

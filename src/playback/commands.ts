@@ -1,6 +1,6 @@
-import { checkName } from "../base/checks.ts";
 import { quote } from "../base/errors.ts";
 import { type Limits, overLimit } from "../base/limits.ts";
+import { checkName } from "../base/names.ts";
 import { checkPlayOptions } from "../catalog/options.ts";
 import type { Pin } from "../catalog/pin.ts";
 import type { PlayOptions } from "../catalog/types.ts";

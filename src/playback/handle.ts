@@ -1,7 +1,8 @@
-import { checkFinite, checkName, checkNonNegative } from "../base/checks.ts";
+import { checkFinite, checkNonNegative } from "../base/checks.ts";
 import type { Clock } from "../base/clock.ts";
 import type { EventQueue } from "../base/events.ts";
 import type { Limits } from "../base/limits.ts";
+import { checkName } from "../base/names.ts";
 import { checkPoint, checkSpeed } from "../catalog/options.ts";
 import type { ClipInfo } from "../catalog/types.ts";
 import type { Adjustment } from "./commands.ts";

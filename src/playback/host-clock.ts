@@ -1,6 +1,6 @@
-import { checkName } from "../base/checks.ts";
 import { quote } from "../base/errors.ts";
 import { type Limits, overLimit } from "../base/limits.ts";
+import { checkName } from "../base/names.ts";
 
 /** A host's time is its world's, less the time that it has spent paused. */
 export interface HostClock {

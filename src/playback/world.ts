@@ -1,9 +1,9 @@
-import { checkName } from "../base/checks.ts";
 import { type Clock, INSTANT } from "../base/clock.ts";
 import { DueQueue } from "../base/due-queue.ts";
 import { PlayheadError, quote } from "../base/errors.ts";
 import type { EventQueue } from "../base/events.ts";
 import { type Limits, overLimit } from "../base/limits.ts";
+import { checkName } from "../base/names.ts";
 import { randomId } from "../base/random-id.ts";
 import type { Context } from "./handle.ts";
 import { withReason } from "./host-clock.ts";

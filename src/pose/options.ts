@@ -1,12 +1,6 @@
-import { badArgument, checkObject, unknownKey } from "../base/checks.ts";
+import { badArgument } from "../base/checks.ts";
 import type { PosePool } from "./workers/pool.ts";
 import type { Queue } from "./workers/queue.ts";
-
-export function checkOptionNames(options: unknown, what: string, known: readonly string[]): void {
-  for (const key of Object.keys(checkObject(options, `The options of ${what}`))) {
-    if (!known.includes(key)) throw unknownKey(key, what, known);
-  }
-}
 
 /** Goes by shape, so that a bundle without `playhead/workers` holds none of its code. */
 export function queueOf(pool: PosePool | undefined): Queue | undefined {

@@ -1,4 +1,5 @@
 import { badArgument } from "../base/checks.ts";
+import { checkOptionNames } from "../base/options.ts";
 import type { Layering } from "../catalog/types.ts";
 import type { Layer } from "../playback/types.ts";
 import type { Evaluator } from "../presenter/types.ts";
@@ -6,7 +7,7 @@ import { type Clip, checkClip } from "./clip.ts";
 import { blendMorphs, evaluate } from "./evaluate.ts";
 import { maskProblem } from "./mask.ts";
 import { Matrices } from "./matrices.ts";
-import { checkOptionNames, queueOf } from "./options.ts";
+import { queueOf } from "./options.ts";
 import { Skeleton } from "./skeleton.ts";
 import { stack } from "./stack.ts";
 import type { PosePool } from "./workers/pool.ts";

@@ -1,8 +1,9 @@
-import { badArgument, checkFinite, checkObject, unknownKey } from "../base/checks.ts";
+import { badArgument, checkFinite } from "../base/checks.ts";
 import { crc32 } from "../base/crc32.ts";
 import { describeCause, PlayheadError } from "../base/errors.ts";
 import { type Limits, resolveLimits } from "../base/limits.ts";
 import { clamp } from "../base/numbers.ts";
+import { checkOptionNames } from "../base/options.ts";
 import { Catalog } from "../catalog/catalog.ts";
 import type { Pin } from "../catalog/pin.ts";
 import { advance } from "../playback/advance.ts";
@@ -40,9 +41,7 @@ const SAME_INSTANT = 1e-9;
 export function openRecording(bytes: Uint8Array | ArrayBuffer, options: { limits?: Partial<Limits> } = {}): Recording {
   const file = bytes instanceof ArrayBuffer ? new Uint8Array(bytes) : bytes;
   if (!ArrayBuffer.isView(file)) throw badArgument("The recording", "a file's bytes", bytes);
-  for (const key of Object.keys(checkObject(options, "The options of openRecording"))) {
-    if (key !== "limits") throw unknownKey(key, "openRecording", ["limits"]);
-  }
+  checkOptionNames(options, "openRecording", ["limits"]);
   const limits = resolveLimits(options.limits);
   try {
     return new OpenRecording(file, limits);

@@ -1,5 +1,5 @@
-import { utf8Length } from "../base/checks.ts";
 import { overLimit } from "../base/limits.ts";
+import { utf8Length } from "../base/names.ts";
 import { isPlaceholder, placeholderPin } from "../catalog/pin.ts";
 import {
   type Adjustment,

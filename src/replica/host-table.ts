@@ -1,5 +1,5 @@
-import { checkName } from "../base/checks.ts";
 import { overLimit } from "../base/limits.ts";
+import { checkName } from "../base/names.ts";
 import { NetworkedHost } from "./networked-host.ts";
 import type { Shared } from "./shared.ts";
 

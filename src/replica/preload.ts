@@ -1,5 +1,6 @@
-import { checkArray, checkName } from "../base/checks.ts";
+import { checkArray } from "../base/checks.ts";
 import { overLimit } from "../base/limits.ts";
+import { checkName } from "../base/names.ts";
 import type { Pin } from "../catalog/pin.ts";
 import type { Waiter } from "../presenter/content.ts";
 import { Holding } from "../presenter/holding.ts";

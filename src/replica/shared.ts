@@ -1,7 +1,8 @@
-import { badArgument, checkFunction, checkSettings } from "../base/checks.ts";
+import { badArgument, checkFunction } from "../base/checks.ts";
 import { Clock } from "../base/clock.ts";
 import { EventQueue } from "../base/events.ts";
 import { type Limits, resolveLimits } from "../base/limits.ts";
+import { checkSettings } from "../base/options.ts";
 import { Catalog } from "../catalog/catalog.ts";
 import type { Pin } from "../catalog/pin.ts";
 import type { Context } from "../playback/handle.ts";

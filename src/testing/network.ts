@@ -1,4 +1,5 @@
-import { badArgument, checkBoolean, checkNonNegative, checkObject, unknownKey } from "../base/checks.ts";
+import { badArgument, checkBoolean, checkNonNegative } from "../base/checks.ts";
+import { checkOptionNames } from "../base/options.ts";
 import type { VirtualTime } from "./virtual-time.ts";
 
 /** What happens to packets in one direction. Times are in seconds, chances from 0 to 1. */
@@ -52,10 +53,9 @@ export class NetworkPath {
 
   /** Changes the conditions that are named, and leaves the others. */
   set(changes: Partial<NetworkConditions>): void {
-    const given = Object.entries(checkObject(changes, "The network")).filter(([, value]) => value !== undefined);
+    const given = checkOptionNames(changes, "The network", Object.keys(DEFAULTS));
     for (const [key, value] of given) {
       const what = `network.${key}`;
-      if (!Object.hasOwn(DEFAULTS, key)) throw unknownKey(key, "The network", Object.keys(DEFAULTS));
       if (key === "partitioned" || key === "congested") checkBoolean(value, what);
       else if (checkNonNegative(value, what) > 1 && key !== "delay" && key !== "jitter") {
         throw badArgument(what, "a chance from 0 to 1", value);

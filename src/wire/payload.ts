@@ -1,6 +1,6 @@
-import { utf8Length } from "../base/checks.ts";
 import { frozenJson, type Json } from "../base/json.ts";
 import { type Limits, overLimit } from "../base/limits.ts";
+import { utf8Length } from "../base/names.ts";
 
 export function checkPayload(given: unknown, limits: Readonly<Limits>): Json | undefined {
   if (given === undefined) return undefined;

@@ -1,5 +1,6 @@
-import { checkName, LARGEST_NUMBER } from "../base/checks.ts";
+import { LARGEST_NUMBER } from "../base/checks.ts";
 import type { Limits } from "../base/limits.ts";
+import { checkName } from "../base/names.ts";
 import { checkPlayOptions, LATE_BINDS } from "../catalog/options.ts";
 import { DEFAULT_TRACK } from "../playback/intent.ts";
 import { type Intent, NONE, type Place, type PlaybackRecord, type Ramp, steadyRamp } from "../playback/record.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { isOriginAllowed } from "../../src/adapters/ws-server/origins.ts";
+import { isOriginAllowed } from "../../src/transports/ws-server/origins.ts";
 import { plainSocket, startClient, startServer } from "./support/sockets.js";
 import { seen, until, withCode } from "./support/world.js";
 

@@ -2,7 +2,7 @@ import { Authority } from "playhead";
 import { connect } from "playhead/ws";
 import { expect, test } from "vitest";
 import { WebSocketServer } from "ws";
-import { RetryPolicy } from "../../src/adapters/retries.ts";
+import { RetryPolicy } from "../../src/transports/retries.ts";
 import { startClient, startHttp, startServer } from "./support/sockets.js";
 import { catalog, liveReplica, seen, until, withCode } from "./support/world.js";
 

@@ -1,7 +1,7 @@
 import { Authority, Catalog } from "playhead";
 import { openRecording, record } from "playhead/recording";
 import { expect, test } from "vitest";
-import { Past } from "../../replay/past.ts";
+import { Past } from "../../apps/replay/past.ts";
 
 const markers = [0, 0.41, 1].map((time) => ({ name: `at ${time}`, time, kind: "gameplay" }));
 const catalog = new Catalog([{ name: "swing", version: "1", duration: 1, markers }]);

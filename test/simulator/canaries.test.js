@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
-import { CANARIES } from "../../simulator/canaries.mjs";
-import { runSeed } from "../../simulator/run.mjs";
+import { CANARIES } from "./canaries.mjs";
+import { runSeed } from "./run.mjs";
 
 test.for(CANARIES)("the check $check catches the planted bug $name", async ({ check, plant }) => {
   for (let seed = 1; seed <= 100; seed++) {
@@ -14,7 +14,7 @@ test.for(CANARIES)("the check $check catches the planted bug $name", async ({ ch
 });
 
 test("every check has a canary", () => {
-  const files = readdirSync(new URL("../../simulator/checks", import.meta.url)).map((file) => file.replace(".mjs", ""));
+  const files = readdirSync(new URL("./checks", import.meta.url)).map((file) => file.replace(".mjs", ""));
   const checks = files.filter((name) => name !== "index" && name !== "trace");
   expect(new Set(CANARIES.map(({ check }) => check))).toEqual(new Set(checks));
 });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { runSeed } from "../../simulator/run.mjs";
+import { runSeed } from "./run.mjs";
 
 /** Seeds that once failed, by the rule that was broken. */
 const FAILED_SEEDS = {

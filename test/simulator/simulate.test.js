@@ -1,9 +1,11 @@
 import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
-import { runSeed } from "../../simulator/run.mjs";
+import { runSeed } from "./run.mjs";
 
 function simulate(...args) {
-  const { status, stdout, stderr } = spawnSync(process.execPath, ["simulator/main.mjs", ...args], { encoding: "utf8" });
+  const { status, stdout, stderr } = spawnSync(process.execPath, ["test/simulator/main.mjs", ...args], {
+    encoding: "utf8",
+  });
   const last = stdout.trim().split("\n").at(-1);
   const counts = Object.fromEntries([...last.matchAll(/(\S+)=(\d+)/g)].map(([, kind, count]) => [kind, Number(count)]));
   return { status, text: stdout + stderr, counts };

@@ -38,7 +38,7 @@ export function addPose(program: Command): void {
 async function pose(files: string[], flags: PoseFlags): Promise<void> {
   const data = await readModelInput(files, flags);
   const [{ createModel }, { decompose }] = await Promise.all([
-    import("../../gltf/model.ts"),
+    import("../../files/model.ts"),
     import("../../gltf/nodes.ts"),
   ]);
   const model = createModel(data);

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
-import { serve } from "../../adapters/ws-server/index.ts";
 import { Authority } from "../../authority/authority.ts";
 import { CATALOG_FILE } from "../../baked/catalog-file.ts";
 import { loadCatalog } from "../../baked/index.ts";
 import { PlayheadError } from "../../base/errors.ts";
+import { serve } from "../../transports/ws-server/index.ts";
 import { HUMANOID, readModelInput } from "../model-input.ts";
 import type { Demo, DemoOptions } from "./serve.ts";
 

@@ -1,5 +1,5 @@
-import { resolveReading } from "../../gltf/reading.ts";
-import { isInside, labelOf, readUrl, toUrl } from "../../gltf/source.ts";
+import { resolveReading } from "../../files/reading.ts";
+import { isInside, labelOf, readUrl, toUrl } from "../../files/source.ts";
 
 const READING = resolveReading({});
 

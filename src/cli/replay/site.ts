@@ -3,8 +3,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { createServer, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { extname } from "node:path";
-import { listen } from "../../adapters/ws-server/listen.ts";
 import { describeCause, quote } from "../../base/errors.ts";
+import { listen } from "../../transports/ws-server/listen.ts";
 import { modelFiles } from "./model-files.ts";
 import type { OpenSession } from "./session.ts";
 

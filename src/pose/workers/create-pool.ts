@@ -1,8 +1,8 @@
 import { badArgument, checkFunction } from "../../base/checks.ts";
 import { describeCause } from "../../base/errors.ts";
+import { checkOptionNames } from "../../base/options.ts";
 import { kernelInfo, loadKernel } from "../kernel/kernel.ts";
 import { binary } from "../kernel/shared-binary.generated.ts";
-import { checkOptionNames } from "../options.ts";
 import type { PosePool } from "./pool.ts";
 import { Queue } from "./queue.ts";
 import { startThread, type Thread } from "./thread.ts";

@@ -1,6 +1,6 @@
-import { connectRoom } from "../../../src/adapters/colyseus/index.ts";
-import { connect } from "../../../src/adapters/ws/index.ts";
 import { Replica } from "../../../src/index.ts";
+import { connectRoom } from "../../../src/transports/colyseus/index.ts";
+import { connect } from "../../../src/transports/ws/index.ts";
 
 const replica = new Replica({ load: async (clip) => clip.name });
 const connection = connect(replica, "/");

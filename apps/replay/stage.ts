@@ -1,0 +1,102 @@
+import { DirectionalLight, GridHelper, HemisphereLight, PerspectiveCamera, Scene, WebGLRenderer } from "three";
+import { OrbitControls } from "three/addons/controls/OrbitControls.js";
+import { quote } from "../../src/base/errors.ts";
+import type { ClipInfo } from "../../src/catalog/types.ts";
+import { threeEvaluator } from "../../src/engines/three/index.ts";
+import { element, setText } from "../../src/inspector/dom.ts";
+import type { Layer } from "../../src/playback/types.ts";
+import type { SkeletonData } from "../../src/pose/data.ts";
+import { Clips } from "./clips.ts";
+import { loadFigures } from "./figure.ts";
+import { notify } from "./notices.ts";
+
+const SPACING = 0.85;
+/** In percent of the stage's width. */
+const NARROWEST_LABEL = 8;
+
+/** The hosts side by side, since a recording knows what they played but not where they stood. */
+export interface Stage {
+  element: HTMLElement;
+  /** A host with no `layers` does not exist at this instant, and its place stays empty. */
+  draw(hosts: readonly { id: string; layers: Layer<ClipInfo>[] | undefined }[]): void;
+}
+
+/** `onChange` is called when the same hosts would now be drawn otherwise. */
+export async function openStage(skeleton: SkeletonData, onChange: () => void): Promise<Stage> {
+  const makeFigure = await loadFigures(skeleton);
+  const clips = new Clips(onChange);
+  const renderer = new WebGLRenderer({ antialias: true, alpha: true });
+  const frame = element("div", "stage", renderer.domElement);
+  const sun = new DirectionalLight("white", 1.8);
+  sun.position.set(1, 2, 3);
+  const scene = new Scene().add(
+    sun,
+    new HemisphereLight("white", "#556", 1.8),
+    new GridHelper(6, 12, "#46536f", "#46536f"),
+  );
+  const camera = new PerspectiveCamera(30, 1, 0.05, 200);
+  const orbit = new OrbitControls(camera, renderer.domElement);
+  orbit.target.set(0, 0.5, 0);
+  orbit.addEventListener("change", onChange);
+  const places: ReturnType<typeof addPlace>[] = [];
+  let framed = "";
+
+  function addPlace() {
+    const { root, stand, lines } = makeFigure();
+    const parts = lines ? [stand, lines] : [stand];
+    scene.add(...parts);
+    return { stand, parts, evaluator: threeEvaluator(root), label: frame.appendChild(element("bdi", "name")) };
+  }
+
+  function frameHosts(count: number): void {
+    const { clientWidth: width, clientHeight: height } = frame;
+    if (framed === `${count} ${width} ${height}`) return;
+    framed = `${count} ${width} ${height}`;
+    renderer.setDrawingBufferSize(width, height, devicePixelRatio);
+    camera.aspect = width / Math.max(1, height);
+    camera.updateProjectionMatrix();
+    camera.position
+      .set(0, 0.2, 1)
+      .setLength(2 * Math.max(1.8, (count * SPACING + 0.3) / camera.aspect))
+      .add(orbit.target);
+    orbit.update();
+    camera.updateMatrixWorld();
+  }
+
+  function present({ evaluator }: (typeof places)[number], layers: Layer<ClipInfo>[]): void {
+    const shown = layers.flatMap((layer) => {
+      const content = clips.get(layer.content);
+      const misfit = content && evaluator.check?.(content);
+      if (misfit) notify(`Clip ${quote(layer.content.name)} does not fit the model: ${misfit}`);
+      return content && !misfit ? [{ ...layer, content }] : [];
+    });
+    evaluator.present(shown);
+  }
+
+  return {
+    element: frame,
+    draw(hosts) {
+      while (places.length < hosts.length) places.push(addPlace());
+      frameHosts(hosts.length);
+      for (const [i, place] of places.entries()) {
+        const layers = hosts[i]?.layers;
+        for (const part of place.parts) part.visible = layers !== undefined;
+        place.stand.position.x = (i - (hosts.length - 1) / 2) * SPACING;
+        const { x, y, z } = place.stand.position.clone().setZ(0.3).project(camera);
+        place.label.hidden = !layers || z > 1;
+        if (!layers) continue;
+        present(place, layers);
+        setText(place.label, hosts[i].id);
+        // No wider than the way to its neighbour, as the ids that a server gives are long.
+        const next = place.stand.position
+          .clone()
+          .setX(place.stand.position.x + SPACING)
+          .setZ(0.3)
+          .project(camera);
+        const maxWidth = `${Math.max(NARROWEST_LABEL, 48 * Math.abs(next.x - x))}%`;
+        Object.assign(place.label.style, { left: `${50 + 50 * x}%`, top: `${50 - 50 * y}%`, maxWidth });
+      }
+      renderer.render(scene, camera);
+    },
+  };
+}
