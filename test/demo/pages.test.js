@@ -14,7 +14,7 @@ describe.skipIf(!hasChromium)("the demo's pages", { timeout: 120_000 }, () => {
   });
 
   test("Sync: a late joiner has the early client's joint positions, and a broadcast does not", async () => {
-    const page = await open(demo, "/");
+    const page = await open(demo, "/", { draws: false });
     const pane = (name, read) => page.evaluate(`(${read})(demo.panes.${name})`);
     const idOfLate = () => pane("late", ({ screen }) => screen.client?.connection.id ?? "");
     await eventually(idOfLate).not.toBe("");
@@ -26,8 +26,13 @@ describe.skipIf(!hasChromium)("the demo's pages", { timeout: 120_000 }, () => {
     for (let i = 0; i < 5; i++) await eventually(() => jointGap(page, "observer", "late")).toBeLessThan(0.005);
     await eventually(() => pane("late", ({ error }) => error ?? 1)).toBeLessThan(0.01);
 
-    await press(page, /^run$/);
-    await eventually(() => demo.rooms.sync.authority.host("hero").track("base").clip.name).toBe("run");
+    // A broadcast that is a whole cycle late looks right. Here it is 0.3 s late, and the clip takes 2.4 s.
+    await page.getByLabel("Loss").fill("0");
+    const hero = demo.rooms.sync.authority.host("hero");
+    const first = hero.track("base").id;
+    await press(page, /^dance$/);
+    await eventually(() => hero.track("base").id).not.toBe(first);
+    await eventually(() => pane("broadcast", ({ screen }) => screen.shown?.id)).toBe(hero.track("base").id);
     await eventually(() => pane("broadcast", ({ error }) => error ?? 0)).toBeGreaterThan(0.05);
     await eventually(() => jointGap(page, "observer", "broadcast")).toBeGreaterThan(0.1);
     await eventually(() => jointGap(page, "player", "late")).toBeLessThan(0.01);
