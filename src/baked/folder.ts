@@ -3,7 +3,7 @@ import type { ClipInfo } from "../catalog/types.ts";
 import { badClip, checkClipHeader } from "../files/clip-file.ts";
 import { contentHash } from "../files/hash.ts";
 import type { ReadOptions } from "../files/reading.ts";
-import { asFolder, isInside, labelOf, readUrl, toUrl } from "../files/source.ts";
+import { asFolder, isInside, labelOf, parseUrl, readUrl, toUrl } from "../files/source.ts";
 import { CATALOG_FILE } from "./catalog-file.ts";
 
 /** The catalog file's URL, from its own place or its folder's. */
@@ -17,7 +17,7 @@ export function catalogUrl(base: string | URL): URL {
 
 /** A `uri` comes from the authority or from a download, so it may name a web address but no local file elsewhere. */
 export async function resolveUri(uri: string, catalog: URL, owner: string, code: string): Promise<URL> {
-  const url = URL.canParse(uri, catalog) ? new URL(uri, catalog) : undefined;
+  const url = parseUrl(uri, catalog);
   const folder = new URL(".", catalog);
   if (url && (/^https?:$/.test(url.protocol) || (await isInside(url, folder)))) return url;
   throw new PlayheadError(

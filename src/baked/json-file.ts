@@ -2,6 +2,7 @@
 import type * as v from "valibot";
 import { describeCause, PlayheadError } from "../base/errors.ts";
 import { describeForeign } from "../files/foreign.ts";
+import { checkJsonSize } from "../files/json.ts";
 import { conform } from "../files/refusal.ts";
 
 const FORMAT_VERSION = 1;
@@ -23,6 +24,7 @@ export function encodeJsonFile(format: string, fields: Record<string, unknown>):
 export function parseJsonFile<S extends v.GenericSchema>(bytes: Uint8Array, label: string, format: string, schema: S) {
   const refuse = (problem: string) => new PlayheadError("bad-catalog", `${label} ${problem}`);
   const notOurs = `is not a ${format} file. Name the folder that "playhead bake" wrote.`;
+  checkJsonSize(bytes, label);
   const text = new TextDecoder().decode(bytes);
   if (!/^\s*\{/.test(text)) throw refuse(describeForeign(bytes) ?? notOurs);
   let json: { format?: unknown; formatVersion?: unknown };

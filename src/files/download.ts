@@ -3,13 +3,20 @@ import { type ReadOptions, tooLarge, unreadable, why } from "./reading.ts";
 /** Timers overflow beyond this, and then fire at once. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
+export interface Download {
+  bytes: Uint8Array;
+  /** Where a redirect led, if there was one. */
+  movedTo?: URL;
+}
+
 /** A slow download may take as long as it likes, but one that brings nothing for `stallTimeout` fails. */
-export async function download(url: URL, label: string, options: ReadOptions): Promise<Uint8Array> {
+export async function download(url: URL, label: string, options: ReadOptions): Promise<Download> {
   const { signal, cache, maxBytes, stallTimeout } = options;
   const request = new AbortController();
   const abort = () => request.abort();
   const chunks: Uint8Array[] = [];
   let length = 0;
+  let movedTo: URL | undefined;
   const next = async <T>(step: Promise<T>, failure: string): Promise<T> => {
     const timer = setTimeout(abort, Math.min(stallTimeout * 1000, LONGEST_TIMER_MS));
     try {
@@ -25,6 +32,7 @@ export async function download(url: URL, label: string, options: ReadOptions): P
   try {
     const response = await next(fetch(url, { signal: request.signal, cache }), "cannot be downloaded");
     if (!response.ok) throw unreadable(`${label} cannot be downloaded: HTTP ${response.status}`);
+    if (response.redirected) movedTo = new URL(response.url);
     if (Number(response.headers.get("content-length")) > maxBytes) throw tooLarge(label, options);
     for (const reader = response.body?.getReader(); reader; ) {
       const { value } = await next(reader.read(), `was cut off after ${length} bytes`);
@@ -45,5 +53,5 @@ export async function download(url: URL, label: string, options: ReadOptions): P
     bytes.set(chunk, at);
     at += chunk.length;
   }
-  return bytes;
+  return { bytes, movedTo };
 }

@@ -10,3 +10,6 @@ export const float = v.pipe(v.number(), v.minValue(-LARGEST_FLOAT), v.maxValue(L
 export function floats(length: number) {
   return v.pipe(v.array(float), v.length(length));
 }
+
+/** A list whose items are checked later, or never. Unlike `v.array`, it does not visit or copy them. */
+export const anyList = v.custom<unknown[]>(Array.isArray, "a list");

@@ -6,10 +6,13 @@ export interface ReadOptions {
   maxBytes: number;
   stallTimeout: number;
   signal?: AbortSignal;
-  cache?: RequestCache;
+  /** As for `fetch`. Spelt out, as a server may be compiled without the DOM's types. */
+  cache?: "default" | "no-cache" | "reload";
 }
 
-export function resolveReading(given: Partial<ReadOptions>, defaultMaxBytes = 512 * 2 ** 20): ReadOptions {
+export const DEFAULT_MAX_BYTES = 512 * 2 ** 20;
+
+export function resolveReading(given: Partial<ReadOptions>, defaultMaxBytes = DEFAULT_MAX_BYTES): ReadOptions {
   const { maxBytes = defaultMaxBytes, stallTimeout = 20, signal } = given;
   for (const [name, value] of Object.entries({ maxBytes, stallTimeout })) {
     if (typeof value !== "number" || !(value > 0)) throw badArgument(name, "a number above 0", value);

@@ -44,7 +44,8 @@ const TYPE_WORDS: Record<string, string | undefined> = {
 export function describeIssue(issue: v.BaseIssue<unknown>): string {
   if (issue.input === undefined) return "is missing";
   const found = typeof issue.input === "string" ? quote(issue.input) : printable(issue.received.slice(0, 80));
-  const expected = TYPE_WORDS[issue.type] ?? issue.expected?.replace(/^\((.*)\)$/, "$1").replaceAll(" | ", " or ");
+  const word = issue.type === "custom" ? issue.message : TYPE_WORDS[issue.type];
+  const expected = word ?? issue.expected?.replace(/^\((.*)\)$/, "$1").replaceAll(" | ", " or ");
   if (issue.type === "length") return `must have ${expected} items, but has ${found}`;
   return expected ? `must be ${expected}, but is ${found}` : `cannot be ${found}`;
 }

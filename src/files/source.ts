@@ -1,6 +1,6 @@
 import { badArgument } from "../base/checks.ts";
 import { PlayheadError, quote } from "../base/errors.ts";
-import { download } from "./download.ts";
+import { type Download, download } from "./download.ts";
 import { type ReadOptions, tooLarge, unreadable, why } from "./reading.ts";
 
 /** A URL, a file path (in Node) or a file's bytes. */
@@ -21,6 +21,15 @@ export function toUrl(place: unknown, what: string): URL {
     return new URL(place, globalThis.document?.baseURI ?? globalThis.location?.href);
   } catch {
     throw badArgument(what, "a URL or a file path", place);
+  }
+}
+
+/** Undefined for text that is no URL. `URL.parse` and `URL.canParse` are missing before Safari 17. */
+export function parseUrl(text: string, base: URL): URL | undefined {
+  try {
+    return new URL(text, base);
+  } catch {
+    return undefined;
   }
 }
 
@@ -64,9 +73,8 @@ export function labelOf(place: string | URL): string {
   return quote(text.length > 80 ? `…${text.slice(-79)}` : text);
 }
 
-export interface OpenFile {
-  bytes: Uint8Array;
-  /** Undefined when the bytes were given. */
+export interface OpenFile extends Download {
+  /** The address that was asked for. Undefined when the bytes were given. */
   url: URL | undefined;
   label: string;
 }
@@ -86,11 +94,32 @@ export async function openFile(source: FileSource, what: string, options: ReadOp
   }
   const url = toUrl(source, `The ${what}`);
   const label = labelOf(source);
-  return { bytes: await readUrl(url, label, options), url, label };
+  return { ...(await openUrl(url, label, options)), url, label };
+}
+
+/**
+ * Reads a file that another file names. After a redirect, `read` is given the new address, as in a browser. If the file
+ * is not there it is given the old one, for hosts that redirect each file to a signed address of its own.
+ */
+export async function readBeside<Base, T>(
+  { url, movedTo }: { url: Base; movedTo?: URL },
+  read: (base: Base | URL) => Promise<T>,
+): Promise<T> {
+  if (!movedTo) return read(url);
+  try {
+    return await read(movedTo);
+  } catch (error) {
+    if (!(error instanceof PlayheadError) || error.code === "limit") throw error;
+    return read(url).catch((second) => Promise.reject(second instanceof PlayheadError ? error : second));
+  }
+}
+
+export async function readUrl(url: URL, label: string, options: ReadOptions): Promise<Uint8Array> {
+  return (await openUrl(url, label, options)).bytes;
 }
 
 /** Rejects with the signal's reason once it aborts, and otherwise only with a PlayheadError. */
-export async function readUrl(url: URL, label: string, options: ReadOptions): Promise<Uint8Array> {
+export async function openUrl(url: URL, label: string, options: ReadOptions): Promise<Download> {
   options.signal?.throwIfAborted();
   try {
     const node = url.protocol === "file:" && nodeFiles();
@@ -99,7 +128,7 @@ export async function readUrl(url: URL, label: string, options: ReadOptions): Pr
     if (entry.isDirectory()) throw unreadable(`${label} is a folder, not a file. Name the file that is in it.`);
     if (!entry.isFile()) throw unreadable(`${label} is a pipe or a device. Save it to a file first.`);
     if (entry.size > options.maxBytes) throw tooLarge(label, options);
-    return await node.readFile(url, { signal: options.signal });
+    return { bytes: await node.readFile(url, { signal: options.signal }) };
   } catch (cause) {
     options.signal?.throwIfAborted();
     if (cause instanceof PlayheadError) throw cause;

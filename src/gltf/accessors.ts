@@ -1,69 +1,77 @@
-import { Accessor, type GLTF, type JSONDocument, MathUtils, type TypedArray, WebIO } from "@gltf-transform/core";
 import { badModel } from "../files/refusal.ts";
-import type { Buffers, Spend } from "./buffers.ts";
+import type { Buffers } from "./buffers.ts";
 import type { Entry } from "./schema.ts";
 
 export type AccessorEntry = Entry<"accessors">;
 
+interface Component {
+  bytes: number;
+  /** The stored number that stands for 1 in a normalised accessor. glTF normalises only 8 and 16 bits. */
+  one?: number;
+  read(data: DataView, at: number): number;
+}
+
+/** By `componentType`. */
+const COMPONENTS: Record<AccessorEntry["componentType"], Component> = {
+  5120: { bytes: 1, one: 127, read: (data, at) => data.getInt8(at) },
+  5121: { bytes: 1, one: 255, read: (data, at) => data.getUint8(at) },
+  5122: { bytes: 2, one: 32_767, read: (data, at) => data.getInt16(at, true) },
+  5123: { bytes: 2, one: 65_535, read: (data, at) => data.getUint16(at, true) },
+  5125: { bytes: 4, read: (data, at) => data.getUint32(at, true) },
+  5126: { bytes: 4, read: (data, at) => data.getFloat32(at, true) },
+};
+
+/** Components in one element, by `type`. */
+const WIDTHS = { SCALAR: 1, VEC2: 2, VEC3: 3, VEC4: 4 };
+
 export function numbersIn(accessor: AccessorEntry): number {
-  return accessor.count * Accessor.getElementSize(accessor.type);
+  return accessor.count * WIDTHS[accessor.type];
 }
 
-/**
- * Decodes accessors to floats, by index. glTF-Transform trusts every offset and count, so it is given a document that
- * holds these accessors alone, with each range checked.
- */
-export async function decodeAccessors(
-  accessors: ReadonlyMap<number, AccessorEntry>,
-  buffers: Buffers,
-  spend: Spend,
-): Promise<Map<number, Float32Array>> {
-  const json = { asset: { version: "2.0" }, accessors: [], bufferViews: [], buffers: [] } as Checked;
-  const resources: JSONDocument["resources"] = {};
-  for (const [index, accessor] of accessors) {
-    const { componentType, type, count, sparse } = accessor;
-    const size = Accessor.getElementSize(type) * Accessor.getComponentSize(componentType);
-    const range = async (bufferView: number, byteOffset: number, elements: number, elementSize: number) => {
-      const { bytes, stride } = await buffers.view(bufferView);
-      const step = stride || elementSize;
-      if (step < elementSize || byteOffset + (elements - 1) * step + elementSize > bytes.length) {
-        throw badModel(`accessors[${index}] has ${elements} elements, which do not fit in bufferViews[${bufferView}]`);
-      }
-      const uri = `view${bufferView}`;
-      resources[uri] = bytes as Uint8Array<ArrayBuffer>;
-      const buffer = json.buffers.push({ uri, byteLength: bytes.length }) - 1;
-      return {
-        bufferView: json.bufferViews.push({ buffer, byteLength: bytes.length, byteStride: step }) - 1,
-        byteOffset,
-      };
-    };
-    const checked: GLTF.IAccessor = { componentType, type, count };
-    if (accessor.bufferView != null)
-      Object.assign(checked, await range(accessor.bufferView, accessor.byteOffset, count, size));
-    if (sparse && sparse.count > 0) {
-      const { indices, values } = sparse;
-      if (sparse.count > count) throw badModel(`accessors[${index}] has more sparse values than elements`);
-      const indexSize = Accessor.getComponentSize(indices.componentType);
-      checked.sparse = {
-        count: sparse.count,
-        indices: { ...indices, ...(await range(indices.bufferView, indices.byteOffset, sparse.count, indexSize)) },
-        values: await range(values.bufferView, values.byteOffset, sparse.count, size),
-      };
+/** The buffer views that `decodeAccessor` reads, by index. */
+export function viewsOf({ bufferView, sparse }: AccessorEntry): number[] {
+  const views = bufferView == null ? [] : [bufferView];
+  return sparse?.count ? [...views, sparse.indices.bufferView, sparse.values.bufferView] : views;
+}
+
+/** An accessor's numbers as floats. Its views must be loaded. `index` is for messages. */
+export function decodeAccessor(accessor: AccessorEntry, index: number, buffers: Buffers): Float32Array {
+  const { bufferView, byteOffset, count, sparse } = accessor;
+  const width = WIDTHS[accessor.type];
+  const component = COMPONENTS[accessor.componentType];
+
+  /** Fills `out` with elements of `size` components each. */
+  const readInto = (out: Float32Array | Uint32Array, place: Place, { bytes, read }: Component, size: number) => {
+    const { data, stride } = buffers.view(place.bufferView);
+    const elements = out.length / size;
+    const elementBytes = size * bytes;
+    const step = stride || elementBytes;
+    if (step < elementBytes || place.byteOffset + (elements - 1) * step + elementBytes > data.byteLength) {
+      const view = `bufferViews[${place.bufferView}]`;
+      throw badModel(`accessors[${index}] has ${elements} elements, which do not fit in ${view}`);
     }
-    spend(numbersIn(accessor) * 4);
-    json.accessors.push(checked);
+    for (let i = 0, at = place.byteOffset; i < out.length; at += step) {
+      for (let part = 0; part < size; part++) out[i++] = read(data, at + part * bytes);
+    }
+  };
+
+  const floats = new Float32Array(count * width);
+  if (bufferView != null) readInto(floats, { bufferView, byteOffset }, component, width);
+  if (sparse?.count) {
+    if (sparse.count > count) throw badModel(`accessors[${index}] has more sparse values than elements`);
+    const indices = new Uint32Array(sparse.count);
+    const values = new Float32Array(sparse.count * width);
+    readInto(indices, sparse.indices, COMPONENTS[sparse.indices.componentType], 1);
+    readInto(values, sparse.values, component, width);
+    // A sparse index past the end has no element to replace, and a typed array ignores the write.
+    for (let i = 0; i < values.length; i++) floats[indices[Math.floor(i / width)] * width + (i % width)] = values[i];
   }
-  const decoded = (await new WebIO().readJSON({ json, resources })).getRoot().listAccessors();
-  return new Map(
-    [...accessors].map(([index, given], i) => [index, toFloats(decoded[i].getArray() as TypedArray, given)]),
-  );
+  const one = accessor.normalized && component.one;
+  if (one) for (let i = 0; i < floats.length; i++) floats[i] = Math.max(floats[i] / one, -1);
+  return floats;
 }
 
-type Checked = GLTF.IGLTF & Required<Pick<GLTF.IGLTF, "accessors" | "bufferViews" | "buffers">>;
-
-function toFloats(array: TypedArray, { normalized, componentType }: AccessorEntry): Float32Array {
-  if (array instanceof Float32Array) return array;
-  const floats = new Float32Array(array);
-  if (!normalized || array instanceof Uint32Array) return floats;
-  return floats.map((value) => MathUtils.decodeNormalizedInt(value, componentType));
+interface Place {
+  bufferView: number;
+  byteOffset: number;
 }

@@ -3,7 +3,7 @@ import { quote } from "../base/errors.ts";
 import { findBrokenKey, PATHS, valuesPerKey, WIDTHS, withoutRepeats } from "../files/keys.ts";
 import { badModel, conform } from "../files/refusal.ts";
 import type { ChannelData, SkeletonData } from "../pose/data.ts";
-import { type AccessorEntry, decodeAccessors, numbersIn } from "./accessors.ts";
+import { type AccessorEntry, decodeAccessor, numbersIn, viewsOf } from "./accessors.ts";
 import type { Buffers, Spend } from "./buffers.ts";
 import { Channel, type Entry, entry, type Root, Sampler } from "./schema.ts";
 
@@ -28,15 +28,22 @@ interface Target {
   width: number;
 }
 
-/** The checked keys of one animation. */
-export async function readKeys(animation: Entry<"animations">, context: AnimationContext): Promise<Keys> {
-  const { root, skeleton, spend } = context;
+/**
+ * Checks one animation's entries and counts what its keys will take, but allocates none of them. The function that it
+ * returns reads the keys.
+ */
+export function planKeys(animation: Entry<"animations">, context: AnimationContext): () => Promise<Keys> {
+  const { root, buffers, skeleton, spend } = context;
   const accessors = new Map<number, AccessorEntry>();
   const use = (index: number) => {
     if (!accessors.has(index)) accessors.set(index, entry(root, "accessors", index));
     return accessors.get(index) as AccessorEntry;
   };
-  const wanted = new Map<string, Target & v.InferOutput<typeof Sampler> & { what: string }>();
+  const refuse = (node: number, path: string, problem: string) => {
+    const { name } = skeleton.nodes[node];
+    return badModel(`the ${path} channel of ${name ? quote(name) : `node ${node}`} ${problem}`);
+  };
+  const wanted = new Map<string, Target & v.InferOutput<typeof Sampler>>();
   let duration = 0;
   animation.channels.forEach((given, index) => {
     const channel = conform(Channel, given, `channels[${index}]`, "bad-model");
@@ -47,32 +54,43 @@ export async function readKeys(animation: Entry<"animations">, context: Animatio
       return;
     }
     const sampler = conform(Sampler, animation.samplers[channel.sampler], `samplers[${channel.sampler}]`, "bad-model");
-    const { name } = skeleton.nodes[target.node];
-    const what = `the ${target.path} channel of ${name ? quote(name) : `node ${target.node}`}`;
+    const { node, path } = target;
     const input = use(sampler.input);
     const needed = input.count * target.width * valuesPerKey(sampler.interpolation);
     const found = numbersIn(use(sampler.output));
-    if (input.type !== "SCALAR") throw badModel(`${what} has times of type ${input.type}`);
-    if (input.bufferView == null && input.count > (input.sparse?.count ?? 0) + 1)
-      throw badModel(`${what} has no times`);
-    if (found !== needed) throw badModel(`${what} has ${found} numbers, but its ${input.count} keys need ${needed}`);
-    wanted.set(`${target.node} ${target.path}`, { ...target, ...sampler, what });
+    if (input.type !== "SCALAR") throw refuse(node, path, `has times of type ${input.type}`);
+    if (input.bufferView == null && input.count > (input.sparse?.count ?? 0) + 1) {
+      throw refuse(node, path, "has no times");
+    }
+    if (found !== needed) throw refuse(node, path, `has ${found} numbers, but its ${input.count} keys need ${needed}`);
+    wanted.set(`${node} ${path}`, { ...target, ...sampler });
   });
-  const floats = await decodeAccessors(accessors, context.buffers, spend);
+  const views = new Set([...accessors.values()].flatMap(viewsOf));
+  for (const view of views) buffers.reserve(view);
+  for (const accessor of accessors.values()) spend(numbersIn(accessor) * 4);
   const counted = new Set<number>();
-  const channels = [...wanted.values()].map(({ node, path, interpolation, input, output, what }) => {
-    const [times, values] = [input, output].map((index) => floats.get(index) as Float32Array);
-    const { name } = skeleton.nodes[node];
+  for (const { node, output } of wanted.values()) {
     // Channels may share values in the file, but each has its own in a clip.
-    spend(name.length + (counted.has(output) ? values.byteLength : 0));
+    spend(skeleton.nodes[node].name.length + (counted.has(output) ? numbersIn(use(output)) * 4 : 0));
     counted.add(output);
-    const channel = { node: name, occurrence: context.occurrences[node], path, interpolation, times, values };
-    const problem = findBrokenKey(channel);
-    if (problem) throw badModel(`${what} ${problem}`);
-    duration = Math.max(duration, times[times.length - 1]);
-    return withoutRepeats(channel);
-  });
-  return { duration, channels, ignored: animation.channels.length - channels.length };
+  }
+
+  return async () => {
+    await buffers.load(views);
+    const floats = new Map<number, Float32Array>();
+    for (const [index, accessor] of accessors) floats.set(index, decodeAccessor(accessor, index, buffers));
+    const channels = [...wanted.values()].map(({ node, path, interpolation, input, output }) => {
+      const times = floats.get(input) as Float32Array;
+      const values = floats.get(output) as Float32Array;
+      const { name } = skeleton.nodes[node];
+      const channel = { node: name, occurrence: context.occurrences[node], path, interpolation, times, values };
+      const problem = findBrokenKey(channel);
+      if (problem) throw refuse(node, path, problem);
+      duration = Math.max(duration, times[times.length - 1]);
+      return withoutRepeats(channel);
+    });
+    return { duration, channels, ignored: animation.channels.length - channels.length };
+  };
 }
 
 function findTarget(target: v.InferOutput<typeof Channel>["target"], { nodes }: SkeletonData): Target | undefined {

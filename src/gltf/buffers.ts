@@ -1,21 +1,16 @@
-import { BufferUtils } from "@gltf-transform/core";
-import { describeCause } from "../base/errors.ts";
 import { badModel } from "../files/refusal.ts";
 import { labelOf } from "../files/source.ts";
 import type { Container } from "./container.ts";
-import { entry, type Meshopt } from "./schema.ts";
+import { type Entry, entry, type Meshopt } from "./schema.ts";
 
 /** Counts bytes that are about to be allocated, and throws once they are over the limit. */
 export type Spend = (bytes: number) => void;
 
 export interface View {
-  bytes: Uint8Array;
+  data: DataView;
   /** 0 when elements follow each other with no gap. */
   stride: number;
 }
-
-/** At best meshopt takes two bits for 256 bytes. */
-const MESHOPT_BEST_RATIO = 1024;
 
 /** A file's buffer views. Only those asked for are read, so meshes and textures never are. */
 export class Buffers {
@@ -23,7 +18,9 @@ export class Buffers {
   readonly #readExternal: (uri: string) => Promise<Uint8Array>;
   readonly #spend: Spend;
   readonly #byUri = new Map<string, Uint8Array>();
-  readonly #views = new Map<number, View>();
+  readonly #byIndex = new Map<number, Uint8Array>();
+  readonly #reserved = new Map<number, Entry<"bufferViews">>();
+  readonly #loaded = new Map<number, View>();
 
   constructor(container: Container, readExternal: (uri: string) => Promise<Uint8Array>, spend: Spend) {
     this.#container = container;
@@ -31,26 +28,46 @@ export class Buffers {
     this.#spend = spend;
   }
 
-  async view(index: number): Promise<View> {
-    const known = this.#views.get(index);
-    if (known) return known;
-    const given = entry(this.#container.root, "bufferViews", index);
-    const packed = given.extensions?.EXT_meshopt_compression ?? given.extensions?.KHR_meshopt_compression;
-    const { buffer, byteOffset, byteLength } = packed ?? given;
-    const whole = await this.#buffer(buffer);
-    const what = `bufferViews[${index}]`;
-    if (byteOffset + byteLength > whole.length) {
-      const { uri } = entry(this.#container.root, "buffers", buffer);
-      const name = uri && !/^data:/i.test(uri) ? `its buffer ${labelOf(uri)}` : `buffers[${buffer}]`;
-      throw badModel(`${what} ends at byte ${byteOffset + byteLength}, but ${name} is cut off at ${whole.length}`);
-    }
-    const stored = whole.subarray(byteOffset, byteOffset + byteLength);
-    const view = { bytes: packed ? await this.#unpack(stored, packed, what) : stored, stride: given.byteStride };
-    this.#views.set(index, view);
-    return view;
+  /** Checks a view's entry, and counts what it unpacks to. */
+  reserve(index: number): void {
+    if (this.#reserved.has(index)) return;
+    const view = entry(this.#container.root, "bufferViews", index);
+    const packing = packingOf(view);
+    if (packing) this.#spend(packing.count * packing.byteStride);
+    this.#reserved.set(index, view);
   }
 
-  async #buffer(index: number): Promise<Uint8Array> {
+  /** Reads and unpacks views that were reserved. */
+  async load(indices: Iterable<number>): Promise<void> {
+    for (const index of indices) {
+      if (this.#loaded.has(index)) continue;
+      const view = this.#reserved.get(index) as Entry<"bufferViews">;
+      const packing = packingOf(view);
+      const { buffer, byteOffset, byteLength } = packing ?? view;
+      const whole = this.#byIndex.get(buffer) ?? (await this.#readBuffer(buffer));
+      this.#byIndex.set(buffer, whole);
+      const end = byteOffset + byteLength;
+      if (end > whole.length) {
+        const { uri } = entry(this.#container.root, "buffers", buffer);
+        const name = uri && !/^data:/i.test(uri) ? `its buffer ${labelOf(uri)}` : `buffers[${buffer}]`;
+        throw badModel(`bufferViews[${index}] ends at byte ${end}, but ${name} is cut off at ${whole.length}`);
+      }
+      let data = new DataView(whole.buffer, whole.byteOffset + byteOffset, byteLength);
+      if (packing) {
+        const { unpack } = await import("./meshopt.ts");
+        const bytes = await unpack(whole.subarray(byteOffset, end), packing, `bufferViews[${index}]`);
+        data = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+      }
+      this.#loaded.set(index, { data, stride: view.byteStride });
+    }
+  }
+
+  /** A view that was loaded. */
+  view(index: number): View {
+    return this.#loaded.get(index) as View;
+  }
+
+  async #readBuffer(index: number): Promise<Uint8Array> {
     const { uri } = entry(this.#container.root, "buffers", index);
     if (!uri) {
       if (!this.#container.binary) throw badModel(`buffers[${index}] has no uri, and the file has no binary chunk`);
@@ -61,39 +78,20 @@ export class Buffers {
     this.#byUri.set(uri, bytes);
     return bytes;
   }
-
-  async #unpack(stored: Uint8Array, { count, byteStride, mode, filter }: Meshopt, what: string): Promise<Uint8Array> {
-    const length = count * byteStride;
-    if (length > stored.length * MESHOPT_BEST_RATIO || !meshoptStrideFits(byteStride, count, mode, filter)) {
-      throw badModel(`${what} has a meshopt count or byteStride that cannot be right`);
-    }
-    this.#spend(length);
-    const { MeshoptDecoder } = await import("meshoptimizer/decoder");
-    try {
-      await MeshoptDecoder.ready;
-      return await MeshoptDecoder.decodeGltfBufferAsync(count, byteStride, stored, mode, filter);
-    } catch (cause) {
-      throw badModel(`${what} cannot be unpacked with meshopt (${describeCause(cause)})`);
-    }
-  }
 }
 
-/** The decoder trusts these, and would write outside its buffers. */
-function meshoptStrideFits(stride: number, count: number, mode: Meshopt["mode"], filter: Meshopt["filter"]): boolean {
-  if (mode !== "ATTRIBUTES")
-    return filter === "NONE" && [2, 4].includes(stride) && (mode === "INDICES" || count % 3 === 0);
-  if (filter === "QUATERNION") return stride === 8;
-  return filter === "NONE" || filter === "EXPONENTIAL" ? stride % 4 === 0 : stride === 4 || stride === 8;
+function packingOf({ extensions }: Entry<"bufferViews">): Meshopt | null | undefined {
+  return extensions?.EXT_meshopt_compression ?? extensions?.KHR_meshopt_compression;
 }
 
 function decodeDataUri(uri: string, index: number): Uint8Array {
-  const problem = `buffers[${index}] has a data URI that is not base64`;
-  // Node skips stray characters where browsers throw, which would shift every key after them.
-  const data = /^data:[^,]*;base64,/i.test(uri) ? uri.slice(uri.indexOf(",") + 1) : "?";
-  if (/[^A-Za-z0-9+/=\s]/.test(data)) throw badModel(problem);
+  let text: string;
   try {
-    return BufferUtils.createBufferFromDataURI(`data:;base64,${data}`);
+    text = atob(/^data:[^,]*;base64,/i.test(uri) ? uri.slice(uri.indexOf(",") + 1) : "?");
   } catch {
-    throw badModel(problem);
+    throw badModel(`buffers[${index}] has a data URI that is not base64`);
   }
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = text.charCodeAt(i);
+  return bytes;
 }

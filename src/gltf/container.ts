@@ -1,5 +1,6 @@
 import { describeCause, quote } from "../base/errors.ts";
 import { describeForeign } from "../files/foreign.ts";
+import { checkJsonSize } from "../files/json.ts";
 import { badModel, conform } from "../files/refusal.ts";
 import { Root } from "./schema.ts";
 
@@ -14,20 +15,17 @@ export interface Container {
   binary: Uint8Array | undefined;
 }
 
-/**
- * Opens a .glb or a .gltf, whichever the bytes are. glTF-Transform's own way in is not used, as it reads every
- * texture and follows any URI.
- */
-export function parseContainer(bytes: Uint8Array, label: string): Container {
+/** Opens a .glb or a .gltf, whichever the bytes are. */
+export function parseContainer(bytes: Uint8Array, label: string, maxBytes?: number): Container {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   if (bytes.length >= 4 && view.getUint32(0, true) === GLB_MAGIC) {
     const chunks = splitChunks(bytes, view, label);
     const json = chunks.get(JSON_CHUNK);
     if (!json) throw badModel(`${label} is a .glb with no JSON chunk. ${AGAIN}`);
-    return { root: parseRoot(json, label), binary: chunks.get(BINARY_CHUNK) };
+    return { root: parseRoot(json, label, maxBytes), binary: chunks.get(BINARY_CHUNK) };
   }
   if (/^\s*\{/.test(new TextDecoder().decode(bytes.subarray(0, 4096)))) {
-    return { root: parseRoot(bytes, label), binary: undefined };
+    return { root: parseRoot(bytes, label, maxBytes), binary: undefined };
   }
   throw badModel(`${label} ${describeForeign(bytes) ?? "is not a glTF model. Export it as glTF 2.0 (.glb or .gltf)."}`);
 }
@@ -53,7 +51,8 @@ function splitChunks(bytes: Uint8Array, view: DataView, label: string): Map<numb
   return chunks;
 }
 
-function parseRoot(bytes: Uint8Array, label: string): Root {
+function parseRoot(bytes: Uint8Array, label: string, maxBytes: number | undefined): Root {
+  checkJsonSize(bytes, label, maxBytes);
   let end = bytes.length;
   while (bytes[end - 1] === 0) end--; // Some exporters pad with zeros.
   let json: { asset?: { version?: unknown }; format?: unknown } | null;

@@ -1,11 +1,14 @@
-import { MathUtils, type mat4, type vec3, type vec4 } from "@gltf-transform/core";
+import { checkCount } from "../files/bounds.ts";
 import { findRoots } from "../files/hierarchy.ts";
 import type { NodeData, SkeletonData } from "../pose/data.ts";
 import type { Spend } from "./buffers.ts";
+import { decompose, orIdentity } from "./decompose.ts";
 import { type Entry, entry, type Root } from "./schema.ts";
 
 /** Every node of the file at rest. */
 export function readNodes(root: Root, spend: Spend): SkeletonData {
+  checkCount("nodes", root.nodes.length);
+  let weightCount = 0;
   const meshWeights = root.meshes.map((_, index) => {
     const { primitives, weights } = entry(root, "meshes", index);
     const length = primitives.reduce((most, { targets }) => Math.max(most, targets.length), 0);
@@ -14,6 +17,8 @@ export function readNodes(root: Root, spend: Spend): SkeletonData {
   const nodes = root.nodes.map((_, index): NodeData => {
     const node = entry(root, "nodes", index);
     const weights = meshWeights[node.mesh ?? -1] ?? [];
+    weightCount += weights.length;
+    checkCount("morph weights", weightCount);
     spend(weights.length * 8);
     return {
       name: node.name,
@@ -30,20 +35,4 @@ export function readNodes(root: Root, spend: Spend): SkeletonData {
 function restTransform({ matrix, translation, rotation, scale }: Entry<"nodes">) {
   if (matrix) return decompose(matrix);
   return { translation: translation ?? [0, 0, 0], rotation: orIdentity(rotation ?? []), scale: scale ?? [1, 1, 1] };
-}
-
-export function decompose(matrix: readonly number[]): Record<"translation" | "rotation" | "scale", number[]> {
-  const [translation, rotation, scale]: [vec3, vec4, vec3] = [
-    [0, 0, 0],
-    [0, 0, 0, 1],
-    [1, 1, 1],
-  ];
-  MathUtils.decompose(matrix as mat4, translation, rotation, scale);
-  return { translation, rotation: orIdentity(rotation), scale };
-}
-
-/** A matrix that scales to nothing, as for a hidden prop, has no rotation to find. */
-function orIdentity(rotation: number[]): number[] {
-  const length = Math.hypot(...rotation);
-  return length > 1e-12 && length < Infinity ? rotation : [0, 0, 0, 1];
 }

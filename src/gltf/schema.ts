@@ -1,11 +1,11 @@
 // The parts of glTF that animation needs. Each is checked only when it is used, so a fault elsewhere harms nothing.
 import * as v from "valibot";
-import { float, floats, natural } from "../files/numbers.ts";
+import { anyList, float, floats, natural } from "../files/numbers.ts";
 import { badModel, conform } from "../files/refusal.ts";
 
 const offset = v.nullish(natural, 0);
 const name = v.fallback(v.string(), "");
-const list = v.nullish(v.array(v.unknown()), () => []);
+const list = v.nullish(anyList, () => []);
 
 export const Root = v.object({
   scene: v.fallback(natural, 0),
@@ -16,6 +16,7 @@ export const Root = v.object({
   accessors: list,
   bufferViews: list,
   buffers: list,
+  images: v.fallback(list, () => []),
 });
 export type Root = v.InferOutput<typeof Root>;
 

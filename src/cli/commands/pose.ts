@@ -39,7 +39,7 @@ async function pose(files: string[], flags: PoseFlags): Promise<void> {
   const data = await readModelInput(files, flags);
   const [{ createModel }, { decompose }] = await Promise.all([
     import("../../files/model.ts"),
-    import("../../gltf/nodes.ts"),
+    import("../../gltf/decompose.ts"),
   ]);
   const model = createModel(data);
   const clip = model.catalog.resolve(flags.clip).info;
