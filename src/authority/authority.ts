@@ -4,13 +4,13 @@ import type { Catalog } from "../catalog/catalog.ts";
 import type { Line } from "../wire/packet.ts";
 import type { Channel } from "../wire/types.ts";
 import { toTicks } from "../wire/writer.ts";
-import { runHeldCommands, settleWaitingClaims } from "./claims.ts";
-import { publishChanges } from "./publish.ts";
-import { restoreRoom } from "./restore.ts";
+import { runHeldCommands, settleWaitingClaims } from "./requests/claims.ts";
+import { publishChanges } from "./delivery/publish.ts";
+import { restoreRoom } from "./saves/restore.ts";
 import { Room } from "./room.ts";
-import { RoomHost } from "./room-host.ts";
+import { RoomHost } from "./hosts/room-host.ts";
 import { RoomPeer } from "./room-peer.ts";
-import { saveRoom } from "./save.ts";
+import { saveRoom } from "./saves/save.ts";
 import type { AuthorityEvents, AuthorityHost, AuthorityMetrics, AuthorityOptions, Peer } from "./types.ts";
 
 /**

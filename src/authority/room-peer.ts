@@ -8,10 +8,10 @@ import type { Basis } from "../wire/record-writer.ts";
 import type { Channel } from "../wire/types.ts";
 import { readUpPacket, type UpPacket } from "../wire/up-reader.ts";
 import { RUN_BYTES, toTicks } from "../wire/writer.ts";
-import type { Client } from "./clients.ts";
-import { Delivery } from "./delivery.ts";
-import type { RequestStream } from "./request-stream.ts";
-import { runRequest } from "./requests.ts";
+import type { Client } from "./requests/clients.ts";
+import { Delivery } from "./delivery/delivery.ts";
+import type { RequestStream } from "./requests/request-stream.ts";
+import { runRequest } from "./requests/requests.ts";
 import type { Room } from "./room.ts";
 import type { Peer } from "./types.ts";
 

@@ -9,10 +9,10 @@ import { World } from "../playback/world.ts";
 import { noTraffic } from "../wire/packet.ts";
 import type { RefusalReason } from "../wire/types.ts";
 import { Writer } from "../wire/writer.ts";
-import type { WaitingClaim } from "./claims.ts";
-import { type Client, Clients } from "./clients.ts";
-import { Interest } from "./interest.ts";
-import type { RoomHost } from "./room-host.ts";
+import type { WaitingClaim } from "./requests/claims.ts";
+import { type Client, Clients } from "./requests/clients.ts";
+import { Interest } from "./hosts/interest.ts";
+import type { RoomHost } from "./hosts/room-host.ts";
 import type { AuthorityOptions } from "./types.ts";
 
 const DEFAULTS = {

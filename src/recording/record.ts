@@ -1,6 +1,6 @@
 import type { Authority } from "../authority/authority.ts";
 import type { Room, RoomObserver } from "../authority/room.ts";
-import type { RoomHost } from "../authority/room-host.ts";
+import type { RoomHost } from "../authority/hosts/room-host.ts";
 import { badArgument, checkFunction } from "../base/checks.ts";
 import { crc32 } from "../base/crc32.ts";
 import type { Pin } from "../catalog/pin.ts";

@@ -1,5 +1,5 @@
 import { Authority } from "../../../authority/authority.ts";
-import { hasItsChecksum } from "../../../authority/save-format.ts";
+import { hasItsChecksum } from "../../../authority/saves/format.ts";
 import type { AuthorityOptions } from "../../../authority/types.ts";
 import { describeCause, PlayheadError, quote } from "../../../base/errors.ts";
 import type { Reporter } from "../../reporter.ts";

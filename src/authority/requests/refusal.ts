@@ -1,6 +1,6 @@
-import { PlayheadError } from "../base/errors.ts";
-import type { Outcome, RefusalReason } from "../wire/types.ts";
-import type { Room } from "./room.ts";
+import { PlayheadError } from "../../base/errors.ts";
+import type { Outcome, RefusalReason } from "../../wire/types.ts";
+import type { Room } from "../room.ts";
 
 const DETAIL_LENGTH = 256;
 

@@ -1,4 +1,4 @@
-import { clamp } from "../base/numbers.ts";
+import { clamp } from "../../base/numbers.ts";
 
 const LEAST_BYTES = 4 * 1024;
 const FIRST_BYTES = 32 * 1024;

@@ -1,4 +1,4 @@
-import type { Delivery } from "./delivery.ts";
+import type { Delivery } from "../delivery/delivery.ts";
 import type { RoomHost } from "./room-host.ts";
 
 class SetsByKey<Key, Item> extends Map<Key, Set<Item>> {

@@ -1,6 +1,6 @@
-import { type Limits, overLimit } from "../base/limits.ts";
+import { type Limits, overLimit } from "../../base/limits.ts";
 import { RequestStream } from "./request-stream.ts";
-import type { RoomPeer } from "./room-peer.ts";
+import type { RoomPeer } from "../room-peer.ts";
 
 /** Far longer than a request is resent, or a burst takes to refill. */
 const REMEMBERED_FOR = 60;

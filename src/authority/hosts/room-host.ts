@@ -1,7 +1,7 @@
-import { checkFinite } from "../base/checks.ts";
-import { PlayheadError } from "../base/errors.ts";
-import { checkName } from "../base/names.ts";
-import type { ClipInfo, PlayOptions } from "../catalog/types.ts";
+import { checkFinite } from "../../base/checks.ts";
+import { PlayheadError } from "../../base/errors.ts";
+import { checkName } from "../../base/names.ts";
+import type { ClipInfo, PlayOptions } from "../../catalog/types.ts";
 import {
   alreadyPlaying,
   type Command,
@@ -9,17 +9,17 @@ import {
   checkRoomFor,
   type PlayCall,
   playCommand,
-} from "../playback/commands.ts";
-import { type HostClock, hostTime, NEVER_PAUSED } from "../playback/host-clock.ts";
-import { layersOf } from "../playback/layers.ts";
-import { LiveHost } from "../playback/live-host.ts";
-import { NONE, type PlaybackRecord, type Records } from "../playback/record.ts";
-import type { Layer } from "../playback/types.ts";
-import type { Snapshot } from "../wire/entry-writer.ts";
-import { settleWaitingClaims } from "./claims.ts";
-import type { Room } from "./room.ts";
+} from "../../playback/commands.ts";
+import { type HostClock, hostTime, NEVER_PAUSED } from "../../playback/host-clock.ts";
+import { layersOf } from "../../playback/layers.ts";
+import { LiveHost } from "../../playback/live-host.ts";
+import { NONE, type PlaybackRecord, type Records } from "../../playback/record.ts";
+import type { Layer } from "../../playback/types.ts";
+import type { Snapshot } from "../../wire/entry-writer.ts";
+import { settleWaitingClaims } from "../requests/claims.ts";
+import type { Room } from "../room.ts";
 import { RoomHandle } from "./room-handle.ts";
-import type { AuthorityHost } from "./types.ts";
+import type { AuthorityHost } from "../types.ts";
 
 /** Bounds what a burst of plays or pauses leaves behind for `layersAt`. */
 const PAST_ITEMS = 256;

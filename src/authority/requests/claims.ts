@@ -1,18 +1,18 @@
-import type { PlacedMarker } from "../catalog/pin.ts";
-import { type Command, touchedBy } from "../playback/commands.ts";
-import { judgeClaim } from "../playback/judge.ts";
-import { CLAIM_RANGES, enter } from "../playback/ledger.ts";
-import { markerEvent } from "../playback/marker-event.ts";
-import { rateOf } from "../playback/timeline.ts";
-import type { Watch } from "../playback/watch.ts";
-import type { Claim } from "../wire/messages.ts";
-import { checkPayload } from "../wire/payload.ts";
+import type { PlacedMarker } from "../../catalog/pin.ts";
+import { type Command, touchedBy } from "../../playback/commands.ts";
+import { judgeClaim } from "../../playback/judge.ts";
+import { CLAIM_RANGES, enter } from "../../playback/ledger.ts";
+import { markerEvent } from "../../playback/marker-event.ts";
+import { rateOf } from "../../playback/timeline.ts";
+import type { Watch } from "../../playback/watch.ts";
+import type { Claim } from "../../wire/messages.ts";
+import { checkPayload } from "../../wire/payload.ts";
 import { Refusal, refuse } from "./refusal.ts";
 import type { RequestStream } from "./request-stream.ts";
 import type { Asker } from "./requests.ts";
-import type { Room } from "./room.ts";
-import type { RoomHandle } from "./room-handle.ts";
-import type { RoomHost } from "./room-host.ts";
+import type { Room } from "../room.ts";
+import type { RoomHandle } from "../hosts/room-handle.ts";
+import type { RoomHost } from "../hosts/room-host.ts";
 
 export type Claimant = Pick<Asker, "client" | "stream">;
 

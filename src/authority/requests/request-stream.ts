@@ -1,5 +1,5 @@
-import type { Answer, Identity, Request } from "../wire/messages.ts";
-import type { RoomHost } from "./room-host.ts";
+import type { Answer, Identity, Request } from "../../wire/messages.ts";
+import type { RoomHost } from "../hosts/room-host.ts";
 
 interface KeptAnswer extends Answer {
   /** The host that the request changed, whose snapshot goes with the answer from `revision` on. */

@@ -1,6 +1,6 @@
-import { Handle } from "../playback/handle.ts";
-import { forgetPast } from "../playback/past.ts";
-import { type PlaybackRecord, wasCutShort } from "../playback/record.ts";
+import { Handle } from "../../playback/handle.ts";
+import { forgetPast } from "../../playback/past.ts";
+import { type PlaybackRecord, wasCutShort } from "../../playback/record.ts";
 import type { RoomHost } from "./room-host.ts";
 
 /** A playback on the authority, which also remembers the records that it had a moment ago. */

@@ -1,14 +1,14 @@
-import { quote } from "../base/errors.ts";
-import type { ClipInfo, PlayOptions } from "../catalog/types.ts";
-import { applyNextChange, nextChangeAt } from "../playback/advance.ts";
-import { type Command, checkRoomFor, type PlayCommand, touchedBy } from "../playback/commands.ts";
-import { makeIntent } from "../playback/intent.ts";
-import type { Intent, PlaybackRecord, Records } from "../playback/record.ts";
-import { reduce } from "../playback/reduce.ts";
-import { guardedBeside } from "../playback/track.ts";
+import { quote } from "../../base/errors.ts";
+import type { ClipInfo, PlayOptions } from "../../catalog/types.ts";
+import { applyNextChange, nextChangeAt } from "../../playback/advance.ts";
+import { type Command, checkRoomFor, type PlayCommand, touchedBy } from "../../playback/commands.ts";
+import { makeIntent } from "../../playback/intent.ts";
+import type { Intent, PlaybackRecord, Records } from "../../playback/record.ts";
+import { reduce } from "../../playback/reduce.ts";
+import { guardedBeside } from "../../playback/track.ts";
 import { Refusal } from "./refusal.ts";
-import type { Room } from "./room.ts";
-import type { CommandRequest } from "./types.ts";
+import type { Room } from "../room.ts";
+import type { CommandRequest } from "../types.ts";
 
 // What a client may do, whatever `authorize` says. Each check throws its refusal.
 

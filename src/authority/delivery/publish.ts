@@ -1,8 +1,8 @@
-import { writeDelta, writeGone, writeWhole } from "../wire/entry-writer.ts";
-import { HOST_FLAG } from "../wire/format.ts";
-import type { Basis } from "../wire/record-writer.ts";
-import type { Room } from "./room.ts";
-import type { RoomHost } from "./room-host.ts";
+import { writeDelta, writeGone, writeWhole } from "../../wire/entry-writer.ts";
+import { HOST_FLAG } from "../../wire/format.ts";
+import type { Basis } from "../../wire/record-writer.ts";
+import type { Room } from "../room.ts";
+import type { RoomHost } from "../hosts/room-host.ts";
 
 /** Entries that every viewer of a group is sent, encoded once. */
 export interface Chunk {

@@ -1,15 +1,15 @@
-import { NONE } from "../playback/record.ts";
-import { writeAnswer, writePin } from "../wire/down-writer.ts";
-import { writeGone, writeWhole } from "../wire/entry-writer.ts";
-import { DOWN, HOST_FLAG, STATE_FLAG } from "../wire/format.ts";
-import type { Basis } from "../wire/record-writer.ts";
-import type { UpPacket } from "../wire/up-reader.ts";
-import type { Writer } from "../wire/writer.ts";
-import { type Flight, Flights } from "./flights.ts";
+import { NONE } from "../../playback/record.ts";
+import { writeAnswer, writePin } from "../../wire/down-writer.ts";
+import { writeGone, writeWhole } from "../../wire/entry-writer.ts";
+import { DOWN, HOST_FLAG, STATE_FLAG } from "../../wire/format.ts";
+import type { Basis } from "../../wire/record-writer.ts";
+import type { UpPacket } from "../../wire/up-reader.ts";
+import type { Writer } from "../../wire/writer.ts";
+import { type Flight, Flights } from "./sent-packets.ts";
 import type { Chunk } from "./publish.ts";
-import type { RequestStream } from "./request-stream.ts";
-import type { Room } from "./room.ts";
-import type { RoomHost } from "./room-host.ts";
+import type { RequestStream } from "../requests/request-stream.ts";
+import type { Room } from "../room.ts";
+import type { RoomHost } from "../hosts/room-host.ts";
 
 /**
  * What one peer is owed. Joining, loss and a slow reader are all one case: a host is marked, and when there is room

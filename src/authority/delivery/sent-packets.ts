@@ -1,8 +1,8 @@
-import { NONE } from "../playback/record.ts";
-import { ACK_DELAY } from "../wire/format.ts";
-import type { UpPacket } from "../wire/up-reader.ts";
+import { NONE } from "../../playback/record.ts";
+import { ACK_DELAY } from "../../wire/format.ts";
+import type { UpPacket } from "../../wire/up-reader.ts";
 import type { Chunk } from "./publish.ts";
-import type { RoomHost } from "./room-host.ts";
+import type { RoomHost } from "../hosts/room-host.ts";
 import { SendWindow } from "./send-window.ts";
 
 type Ack = NonNullable<UpPacket["ack"]>;

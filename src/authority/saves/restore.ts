@@ -1,25 +1,25 @@
-import { describeCause, PlayheadError } from "../base/errors.ts";
-import { clamp } from "../base/numbers.ts";
-import { Catalog } from "../catalog/catalog.ts";
-import type { Pin } from "../catalog/pin.ts";
-import { hostTime } from "../playback/host-clock.ts";
-import { markerEvent } from "../playback/marker-event.ts";
-import type { PlaybackRecord } from "../playback/record.ts";
-import { placeAt } from "../playback/timeline.ts";
-import { Watch } from "../playback/watch.ts";
-import { readAnswer } from "../wire/down-reader.ts";
-import { readEntry, type WholeEntry } from "../wire/entry-reader.ts";
-import { applyPatches } from "../wire/patch.ts";
-import { checkPayload } from "../wire/payload.ts";
-import { malformed, Reader } from "../wire/reader.ts";
-import { readInstant, readName } from "../wire/record-reader.ts";
-import { readRequest } from "../wire/up-reader.ts";
-import { RUN_BYTES } from "../wire/writer.ts";
-import { type Claimant, receiveClaim } from "./claims.ts";
-import { Refusal, refuse } from "./refusal.ts";
-import { Room } from "./room.ts";
-import type { RoomHandle } from "./room-handle.ts";
-import { RoomHost } from "./room-host.ts";
+import { describeCause, PlayheadError } from "../../base/errors.ts";
+import { clamp } from "../../base/numbers.ts";
+import { Catalog } from "../../catalog/catalog.ts";
+import type { Pin } from "../../catalog/pin.ts";
+import { hostTime } from "../../playback/host-clock.ts";
+import { markerEvent } from "../../playback/marker-event.ts";
+import type { PlaybackRecord } from "../../playback/record.ts";
+import { placeAt } from "../../playback/timeline.ts";
+import { Watch } from "../../playback/watch.ts";
+import { readAnswer } from "../../wire/down-reader.ts";
+import { readEntry, type WholeEntry } from "../../wire/entry-reader.ts";
+import { applyPatches } from "../../wire/patch.ts";
+import { checkPayload } from "../../wire/payload.ts";
+import { malformed, Reader } from "../../wire/reader.ts";
+import { readInstant, readName } from "../../wire/record-reader.ts";
+import { readRequest } from "../../wire/up-reader.ts";
+import { RUN_BYTES } from "../../wire/writer.ts";
+import { type Claimant, receiveClaim } from "../requests/claims.ts";
+import { Refusal, refuse } from "../requests/refusal.ts";
+import { Room } from "../room.ts";
+import type { RoomHandle } from "../hosts/room-handle.ts";
+import { RoomHost } from "../hosts/room-host.ts";
 import {
   FIRST_MARKER_EVENT,
   hasItsChecksum,
@@ -28,8 +28,8 @@ import {
   SAVE_MAGIC,
   SAVE_VERSION,
   SAVED_EVENTS,
-} from "./save-format.ts";
-import type { AuthorityOptions } from "./types.ts";
+} from "./format.ts";
+import type { AuthorityOptions } from "../types.ts";
 
 export function restoreRoom(saved: Uint8Array, options: AuthorityOptions): Room {
   try {

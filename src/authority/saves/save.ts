@@ -1,19 +1,19 @@
-import { crc32 } from "../base/crc32.ts";
-import { PlayheadError } from "../base/errors.ts";
-import type { QueuedEvent } from "../base/events.ts";
-import type { Pin } from "../catalog/pin.ts";
-import { ordinalOf } from "../playback/marker-event.ts";
-import type { Watch } from "../playback/watch.ts";
-import { writeAnswer } from "../wire/down-writer.ts";
-import { writeWhole } from "../wire/entry-writer.ts";
-import { writeRequest } from "../wire/up-writer.ts";
-import { RUN_BYTES, Writer } from "../wire/writer.ts";
-import type { Client } from "./clients.ts";
-import type { Room } from "./room.ts";
-import type { RoomHandle } from "./room-handle.ts";
-import type { RoomHost } from "./room-host.ts";
-import { FIRST_MARKER_EVENT, SAVE_BASIS, SAVE_MAGIC, SAVE_VERSION, SAVED_EVENTS } from "./save-format.ts";
-import type { AuthorityEvents } from "./types.ts";
+import { crc32 } from "../../base/crc32.ts";
+import { PlayheadError } from "../../base/errors.ts";
+import type { QueuedEvent } from "../../base/events.ts";
+import type { Pin } from "../../catalog/pin.ts";
+import { ordinalOf } from "../../playback/marker-event.ts";
+import type { Watch } from "../../playback/watch.ts";
+import { writeAnswer } from "../../wire/down-writer.ts";
+import { writeWhole } from "../../wire/entry-writer.ts";
+import { writeRequest } from "../../wire/up-writer.ts";
+import { RUN_BYTES, Writer } from "../../wire/writer.ts";
+import type { Client } from "../requests/clients.ts";
+import type { Room } from "../room.ts";
+import type { RoomHandle } from "../hosts/room-handle.ts";
+import type { RoomHost } from "../hosts/room-host.ts";
+import { FIRST_MARKER_EVENT, SAVE_BASIS, SAVE_MAGIC, SAVE_VERSION, SAVED_EVENTS } from "./format.ts";
+import type { AuthorityEvents } from "../types.ts";
 
 export function saveRoom(room: Room): Uint8Array {
   const now = room.clock.now();

@@ -1,22 +1,22 @@
-import { checkName } from "../base/names.ts";
-import { clamp } from "../base/numbers.ts";
-import { checkSpeed } from "../catalog/options.ts";
-import { type Adjustment, type Command, checkPlayCall, playCommand } from "../playback/commands.ts";
-import { hostTime } from "../playback/host-clock.ts";
-import { checkBlendPoint, checkCrossings } from "../playback/intent.ts";
-import { isLive } from "../playback/record.ts";
-import { activeOn } from "../playback/track.ts";
-import type { Identity, PlayRequest, Request, Target } from "../wire/messages.ts";
+import { checkName } from "../../base/names.ts";
+import { clamp } from "../../base/numbers.ts";
+import { checkSpeed } from "../../catalog/options.ts";
+import { type Adjustment, type Command, checkPlayCall, playCommand } from "../../playback/commands.ts";
+import { hostTime } from "../../playback/host-clock.ts";
+import { checkBlendPoint, checkCrossings } from "../../playback/intent.ts";
+import { isLive } from "../../playback/record.ts";
+import { activeOn } from "../../playback/track.ts";
+import type { Identity, PlayRequest, Request, Target } from "../../wire/messages.ts";
 import { receiveClaim, settleWaitingClaims, wouldSpoilClaim } from "./claims.ts";
 import type { Client } from "./clients.ts";
-import type { Delivery } from "./delivery.ts";
+import type { Delivery } from "../delivery/delivery.ts";
 import { askAuthorize, checkAdjustment, checkPlay } from "./permissions.ts";
 import { Refusal, refuse } from "./refusal.ts";
 import type { RequestStream } from "./request-stream.ts";
-import type { Room } from "./room.ts";
-import type { RoomHandle } from "./room-handle.ts";
-import type { RoomHost } from "./room-host.ts";
-import type { CommandRequest } from "./types.ts";
+import type { Room } from "../room.ts";
+import type { RoomHandle } from "../hosts/room-handle.ts";
+import type { RoomHost } from "../hosts/room-host.ts";
+import type { CommandRequest } from "../types.ts";
 
 export interface Asker {
   readonly client: Client;
