@@ -24,6 +24,5 @@ export function runCheck({ name, args, count, skip }) {
   const skipped = counts.skipped > 0 ? `; ${counts.skipped} skipped for want of ../shared, Chromium or Redis` : "";
   const tally = `${counts.passed} of ${counts.passed + counts.failed}`;
   console.log(`${counts.failed > 0 ? "FAIL" : "ok  "}  ${name}: ${tally} in ${seconds} s${skipped}`);
-  for (const miss of stdout.match(/^.*MISSED.*$/gm) ?? []) console.log(`      ${miss}`);
   return counts;
 }

@@ -6,6 +6,7 @@ import { labelOf } from "../files/source.ts";
 import { Clip } from "../pose/clip.ts";
 import { catalogUrl, fetchClipFile } from "./folder.ts";
 
+/** The options of `clipLoader`. */
 export interface ClipLoaderOptions {
   /** Bounds each clip file. Default 64 MiB. */
   maxBytes?: number;

@@ -7,6 +7,7 @@ import { labelOf, readUrl } from "../files/source.ts";
 import { parseCatalogFile } from "./catalog-file.ts";
 import { catalogUrl } from "./folder.ts";
 
+/** The options of `loadCatalog`. */
 export interface CatalogOptions extends LoadOptions {
   /** A catalog to publish the clips into and return, such as a running authority's. */
   into?: Catalog;

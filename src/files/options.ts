@@ -4,6 +4,7 @@ import type { FileSource } from "./source.ts";
 /** One model file. With `name`, its only clip (or its "mixamo.com" clip) gets that name. */
 export type ModelSource = FileSource | { source: FileSource; name: string };
 
+/** What every function that reads a model or a baked folder takes. */
 export interface LoadOptions {
   /** Bounds each file that is read, and the animation data that it unpacks to. Default 512 MiB. */
   maxBytes?: number;
@@ -15,6 +16,7 @@ export interface LoadOptions {
   signal?: AbortSignal;
 }
 
+/** The options of `loadModel`. */
 export interface ModelOptions extends LoadOptions {
   /** A markers file: markers, windows, clip defaults and blend spaces. */
   markers?: FileSource;

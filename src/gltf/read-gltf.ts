@@ -1,20 +1,17 @@
 import { quote } from "../base/errors.ts";
-import { describeStandIn } from "../files/foreign.ts";
 import { type ReadOptions, tooLarge } from "../files/reading.ts";
-import { badModel, inContext } from "../files/refusal.ts";
-import { isInside, labelOf, type OpenFile, parseUrl, readBeside, readUrl } from "../files/source.ts";
+import { inContext } from "../files/refusal.ts";
+import type { OpenFile } from "../files/source.ts";
 import type { SkeletonData } from "../pose/data.ts";
 import { occurrences } from "../pose/names.ts";
 import { type Keys, planKeys } from "./animations.ts";
 import { Buffers } from "./buffers.ts";
 import { parseContainer } from "./container.ts";
+import { type LinkOptions, readLinked } from "./linked-files.ts";
 import { readNodes } from "./nodes.ts";
 import { entry } from "./schema.ts";
 
-interface GltfOptions extends ReadOptions {
-  bufferFolder: URL | undefined;
-  /** Told of each external buffer before it is read. */
-  onBuffer?: (url: URL) => void;
+interface GltfOptions extends LinkOptions {
   onAnimation?: (done: number, total: number) => void;
 }
 
@@ -35,16 +32,11 @@ export async function readGltf(file: OpenFile, options: GltfOptions): Promise<Gl
   const { root } = container;
   const spend = budget("its unpacked animation data", options);
   const spendOnFiles = budget("the size of its buffers", options);
-  const readExternal = (uri: string) =>
-    readBeside(file, async (model) => {
-      const url = await locateBuffer(uri, model, options.bufferFolder);
-      options.onBuffer?.(url);
-      const bytes = await readUrl(url, `its buffer ${labelOf(uri)}`, options);
-      const standIn = describeStandIn(bytes);
-      if (standIn) throw badModel(`its buffer ${labelOf(uri)} ${standIn}`);
-      spendOnFiles(bytes.length);
-      return bytes;
-    });
+  const readExternal = async (uri: string) => {
+    const bytes = await readLinked(file, uri, "buffer", options);
+    spendOnFiles(bytes.length);
+    return bytes;
+  };
   let place = file.label;
   try {
     const skeleton = readNodes(root, spend);
@@ -77,19 +69,4 @@ function budget(what: string, options: ReadOptions): (bytes: number) => void {
     spent += bytes;
     if (spent > options.maxBytes) throw tooLarge(what, options);
   };
-}
-
-/** A model may come from anyone, so it can name only files in the allowed folder. */
-async function locateBuffer(uri: string, model: URL | undefined, allowed: URL | undefined): Promise<URL> {
-  const what = `its buffer ${labelOf(uri)}`;
-  const base = (model && parseUrl(".", model)) ?? allowed;
-  if (!base) throw badModel(`${what} is a separate file. Load the model by its path or URL, or give bufferFolder.`);
-  // Exporters often write a file's name as it is, unescaped.
-  const escaped = uri.replace(
-    base.protocol === "file:" ? /[#?]|%(?![\da-f]{2})/gi : /#|%(?![\da-f]{2})/gi,
-    encodeURIComponent,
-  );
-  const url = parseUrl(escaped, base);
-  if (url && ((await isInside(url, base)) || (allowed && (await isInside(url, allowed))))) return url;
-  throw badModel(`${what} is outside the model's folder. Move it there, or allow its folder with bufferFolder.`);
 }

@@ -1,5 +1,4 @@
 import { spawn } from "node:child_process";
-import { once } from "node:events";
 import {
   existsSync,
   mkdirSync,
@@ -10,7 +9,6 @@ import {
   utimesSync,
   writeFileSync,
 } from "node:fs";
-import { hostname } from "node:os";
 import { createInterface } from "node:readline";
 import { loadBakedModel, loadCatalog } from "playhead/baked";
 import { loadModel } from "playhead/gltf";
@@ -97,17 +95,15 @@ test.each([
   expect(readFileSync(at(`out/${name}`), "utf8")).toBe(text);
 });
 
-test("bakes at the same time lose no version, and the locks of dead ones are cleared", async () => {
+test("bakes at the same time lose no version, and the lock of a dead one is cleared", async () => {
   const at = scratch({
     "1.glb": heroWith(1),
     "2.glb": heroWith(2),
     "3.glb": heroWith(3),
-    "out/.bake.1.elsewhere.lock": "",
   });
-  utimesSync(at("out/.bake.1.elsewhere.lock"), 0, 0);
-  const dead = spawn(process.execPath, ["-e", ""]);
-  await once(dead, "exit");
-  writeFileSync(at(`out/.bake.${dead.pid}.${encodeURIComponent(hostname())}.lock`), "");
+  mkdirSync(at("out/.bake.lock"), { recursive: true });
+  utimesSync(at("out/.bake.lock"), 0, 0);
+  await bake(at, "1.glb");
   const results = await Promise.all(["1.glb", "2.glb", "3.glb"].map((file) => bake(at, file)));
   const catalog = await loadCatalog(at("out"));
   for (const { clips } of results) expect(catalog.get("run", clips[1].version)).toEqual(clips[1]);

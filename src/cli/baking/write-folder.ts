@@ -1,5 +1,7 @@
-import { readdir, rm } from "node:fs/promises";
+import { mkdir, readdir, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { lock } from "proper-lockfile";
 import { bake, clipPath, SKELETONS } from "../../baked/bake.ts";
 import { type BakedCatalog, CATALOG_FILE, parseCatalogFile } from "../../baked/catalog-file.ts";
 import { describeCause, PlayheadError } from "../../base/errors.ts";
@@ -9,7 +11,6 @@ import { labelOf } from "../../files/source.ts";
 import { someNames } from "../output.ts";
 import type { Progress } from "../progress.ts";
 import { readIfThere, removeUnfinished, writeAtomically } from "./disk.ts";
-import { withLock } from "./lock.ts";
 import { NAMES_HEADER, namesModule } from "./names-module.ts";
 
 interface Target {
@@ -37,8 +38,8 @@ interface Written {
 export async function writeBakedFolder(model: ModelData, target: Target): Promise<Written> {
   try {
     await checkNamesFile(target.names);
-    const onWait = () => target.onProgress(`Waiting for another bake into ${labelOf(target.out)}`, 0, 0);
-    return await withLock(target.out, onWait, () => write(model, target));
+    const unlock = await lockFolder(target);
+    return await write(model, target).finally(unlock);
   } catch (cause) {
     const { syscall, code, path = target.out } = cause as NodeJS.ErrnoException;
     if (!syscall) throw cause;
@@ -49,6 +50,21 @@ export async function writeBakedFolder(model: ModelData, target: Target): Promis
         ? "it is a folder"
         : describeCause(cause);
     throw new PlayheadError("unwritable-file", `${labelOf(path)} cannot be written: ${why}`, { cause });
+  }
+}
+
+/** Two bakes at once would each drop the other's versions. The lock of a killed one goes stale after 10 s. */
+async function lockFolder({ out, onProgress }: Target): Promise<() => Promise<void>> {
+  await mkdir(out, { recursive: true });
+  for (;;) {
+    try {
+      return await lock(out, { lockfilePath: join(out, ".bake.lock") });
+    } catch (error) {
+      // The library's own retries would also wait on a folder that cannot be written.
+      if ((error as NodeJS.ErrnoException).code !== "ELOCKED") throw error;
+    }
+    onProgress(`Waiting for another bake into ${labelOf(out)}`, 0, 0);
+    await sleep(100);
   }
 }
 

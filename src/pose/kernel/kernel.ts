@@ -21,7 +21,9 @@ export interface Block {
 
 /** The WebAssembly instance and its memory. The views are replaced when it grows: never keep one past `allocate`. */
 export class Kernel {
+  /** @internal Left out of the declarations, as is `memory`: a server may have no types for WebAssembly. */
   module: WebAssembly.Module;
+  /** @internal */
   memory = new WebAssembly.Memory({ initial: 1, maximum: MOST_PAGES });
   exports: KernelExports;
   isShared = false;
