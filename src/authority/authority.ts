@@ -4,12 +4,12 @@ import type { Catalog } from "../catalog/catalog.ts";
 import type { Line } from "../wire/packet.ts";
 import type { Channel } from "../wire/types.ts";
 import { toTicks } from "../wire/writer.ts";
-import { runHeldCommands, settleWaitingClaims } from "./requests/claims.ts";
 import { publishChanges } from "./delivery/publish.ts";
-import { restoreRoom } from "./saves/restore.ts";
-import { Room } from "./room.ts";
 import { RoomHost } from "./hosts/room-host.ts";
+import { runHeldCommands, settleWaitingClaims } from "./requests/claims.ts";
+import { Room } from "./room.ts";
 import { RoomPeer } from "./room-peer.ts";
+import { restoreRoom } from "./saves/restore.ts";
 import { saveRoom } from "./saves/save.ts";
 import type { AuthorityEvents, AuthorityHost, AuthorityMetrics, AuthorityOptions, Peer } from "./types.ts";
 
@@ -27,6 +27,7 @@ export class Authority {
   readonly #tick = emptySummary();
   #isUpdating = false;
 
+  /** Starts an empty room, whose clock shows 0. */
   constructor(options: AuthorityOptions) {
     this.room = new Room(options);
   }
@@ -38,20 +39,26 @@ export class Authority {
     return authority;
   }
 
+  /** The clips that its hosts may play. What is published there reaches every replica. */
   get catalog(): Catalog {
     return this.room.catalog;
   }
 
-  /** Only its `owner` may command it from a client. With a `group`, only the owner and that group's watchers see it. */
+  /**
+   * Adds a host. Only its `owner` may command it from a client. With a `group`, only the owner and that group's
+   * watchers see it. An id that is in use throws `duplicate-host`.
+   */
   spawn(id: string, options: { owner?: string; group?: string } = {}): AuthorityHost {
     checkSettings(options, "spawn", {}, ["owner", "group"]);
     return RoomHost.spawn(this.room, id, options.owner, options.group);
   }
 
+  /** The host with this id, until it is destroyed. */
   host(id: string): AuthorityHost | undefined {
     return this.room.hosts.get(id);
   }
 
+  /** Every host, oldest first. */
   hosts(): AuthorityHost[] {
     return [...this.room.hosts.values()];
   }
@@ -66,11 +73,12 @@ export class Authority {
     return this.room.clock.now();
   }
 
-  /** Freezes every host. */
+  /** Freezes every host, until each `reason` that was given has been resumed. */
   pause(reason?: string): void {
     this.room.setPaused(reason, true);
   }
 
+  /** Lifts the pause with this `reason`. Hosts and playbacks that have pauses of their own keep them. */
   resume(reason?: string): void {
     this.room.setPaused(reason, false);
   }
@@ -95,18 +103,19 @@ export class Authority {
     }
   }
 
-  /** Hosts, playbacks, pins, pauses, the ledger, undelivered events and what clients have asked. */
+  /** The bytes for `Authority.restore`: hosts, playbacks, pauses, fired markers, undelivered events and answers. */
   save(): Uint8Array {
     return saveRoom(this.room);
   }
 
+  /** A copy of the room's sizes and totals. */
   metrics(): AuthorityMetrics {
     const { traffic, clients, hosts, playbacks, refusals, protocolErrors } = this.room;
     const sizes = { peers: clients.peers.size, hosts: hosts.size, playbacks };
     return { ...traffic, ...sizes, refusals: { ...refusals }, protocolErrors, tick: { ...this.#tick } };
   }
 
-  /** Returns the function that unsubscribes. */
+  /** Listens for events, which only `update()` delivers. Returns the function that unsubscribes. */
   on<K extends keyof AuthorityEvents>(type: K, listener: (event: AuthorityEvents[K]) => void): () => void {
     return this.room.events.on(type, listener);
   }

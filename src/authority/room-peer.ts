@@ -5,14 +5,16 @@ import { checkName } from "../base/names.ts";
 import { DOWN } from "../wire/format.ts";
 import { Line, writeHeader } from "../wire/packet.ts";
 import type { Basis } from "../wire/record-writer.ts";
-import type { Channel } from "../wire/types.ts";
+import type { Channel, Traffic } from "../wire/types.ts";
 import { readUpPacket, type UpPacket } from "../wire/up-reader.ts";
+import type { Writer } from "../wire/writer.ts";
 import { RUN_BYTES, toTicks } from "../wire/writer.ts";
-import type { Client } from "./requests/clients.ts";
+import type { DeliveryContext } from "./delivery/delivery.ts";
 import { Delivery } from "./delivery/delivery.ts";
+import type { Client, ClientConnection, Clients } from "./requests/clients.ts";
+import type { RequestContext } from "./requests/context.ts";
 import type { RequestStream } from "./requests/request-stream.ts";
 import { runRequest } from "./requests/requests.ts";
-import type { Room } from "./room.ts";
 import type { Peer } from "./types.ts";
 
 /** A large join takes several ticks, and so holds up no other peer. */
@@ -22,32 +24,49 @@ const PACKET_BYTES = 8192;
 const PROBE_BYTES = 1024;
 const PROBE_INTERVAL = 0.5;
 
+/** What a connection needs of the room. */
+export interface PeerContext extends RequestContext {
+  readonly interest: DeliveryContext["interest"];
+  readonly clients: Clients;
+  readonly traffic: Traffic;
+  /** Shared by all peers, and empty between packets. */
+  readonly out: Writer;
+  /** Links closed for a bad packet. */
+  protocolErrors: number;
+}
+
+/** A connection from its hello on. */
 interface Session {
+  /** Chosen by the replica, and repeated in each packet, so that one of an earlier connection is ignored. */
   readonly tag: number;
   readonly stream: RequestStream;
   readonly delivery: Delivery;
+  /** The catalog's size at the hello. The replica is ready once it has that many pins. */
   readonly pinCount: number;
   /** The replica has had a packet, and so the welcome. */
   isWelcomed: boolean;
 }
 
 /** The authority's end of one connection. It says nothing until the replica has said hello. */
-export class RoomPeer implements Peer {
+export class RoomPeer implements Peer, ClientConnection {
   readonly client: string;
   readonly line: Line;
   session: Session | undefined;
-  readonly #room: Room;
+  readonly #room: PeerContext;
   readonly #client: Client;
+  /** Kept here too, since `watch` may come before the hello. */
   #groups: ReadonlySet<string> = new Set();
+  /** The latest ping, until the next tick answers it. */
   #ping: { id: number; receivedAt: number } | undefined;
+  /** When a stalled peer may next be sent a packet. */
   #probeAt = 0;
 
-  constructor(room: Room, id: string, channel: Channel) {
+  constructor(room: PeerContext, id: string, channel: Channel) {
     this.client = checkName(id, "a client's id", room.limits);
     this.line = new Line(channel, `client ${quote(id)}`, room.events, room.traffic, () => this.#closed());
     this.#room = room;
     this.#client = room.clients.obtain(id, room.clock.now());
-    this.#client.peer?.line.close("replaced");
+    this.#client.peer?.replace();
     room.clients.connected(this.#client, this);
   }
 
@@ -66,6 +85,10 @@ export class RoomPeer implements Peer {
     if (this.session) interest.watch(this.session.delivery, this.#groups);
   }
 
+  replace(): void {
+    this.line.close("replaced");
+  }
+
   runRequests(): void {
     if (!this.session) return;
     const { stream, delivery } = this.session;
@@ -80,15 +103,15 @@ export class RoomPeer implements Peer {
     const { delivery, stream } = session;
     delivery.beginTick(now);
     if ((this.#ping || delivery.hasNews || stream.hasNews) && !this.line.isCongested()) {
-      const isStalled = delivery.flights.isStalled(now);
+      const isStalled = delivery.sent.isStalled(now);
       let left = !isStalled ? PACKETS_PER_TICK : Number(now >= this.#probeAt);
       for (;;) {
-        const room = Math.min(delivery.flights.room, isStalled ? PROBE_BYTES : PACKET_BYTES);
-        const hasState = left-- > 0 && room > 0 && (delivery.hasNews || stream.hasNews);
+        const bytes = Math.min(delivery.sent.spareBytes, isStalled ? PROBE_BYTES : PACKET_BYTES);
+        const hasState = left-- > 0 && bytes > 0 && (delivery.hasNews || stream.hasNews);
         if (!hasState && !this.#ping) break;
         this.#writeStart(session, now, basis.stamp);
         const { out } = this.#room;
-        if (hasState) delivery.write(out, stream, now, Math.max(room, PROBE_BYTES), basis);
+        if (hasState) delivery.write(out, stream, now, Math.max(bytes, PROBE_BYTES), basis);
         if (hasState && isStalled) this.#probeAt = now + PROBE_INTERVAL;
         packets.push([this.line, this.line.packetOf(out)]);
       }
@@ -125,7 +148,7 @@ export class RoomPeer implements Peer {
     if (packet.ping !== undefined) this.#ping = { id: packet.ping, receivedAt: now };
     if (packet.echo !== undefined) {
       session.isWelcomed = true;
-      delivery.flights.measure(now - packet.echo);
+      delivery.sent.measure(now - packet.echo);
     }
     if (packet.ack) delivery.acknowledge(packet.ack, now);
     if (packet.lowestLive === undefined) return;

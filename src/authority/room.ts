@@ -2,46 +2,34 @@ import { badArgument, checkFunction } from "../base/checks.ts";
 import { Clock } from "../base/clock.ts";
 import { EventQueue } from "../base/events.ts";
 import { resolveLimits } from "../base/limits.ts";
-import { checkSettings } from "../base/options.ts";
 import { Catalog } from "../catalog/catalog.ts";
-import { CLAIM_DEFAULTS } from "../playback/judge.ts";
 import { World } from "../playback/world.ts";
 import { noTraffic } from "../wire/packet.ts";
 import type { RefusalReason } from "../wire/types.ts";
 import { Writer } from "../wire/writer.ts";
-import type { WaitingClaim } from "./requests/claims.ts";
-import { type Client, Clients } from "./requests/clients.ts";
+import type { Delivery } from "./delivery/delivery.ts";
 import { Interest } from "./hosts/interest.ts";
-import type { RoomHost } from "./hosts/room-host.ts";
+import type { HostContext, RoomHost, RoomObserver } from "./hosts/room-host.ts";
+import { settleWaitingClaims } from "./requests/claims.ts";
+import { type Client, Clients } from "./requests/clients.ts";
+import type { WaitingClaim } from "./requests/context.ts";
+import type { PeerContext, RoomPeer } from "./room-peer.ts";
+import type { Settings } from "./settings.ts";
+import { keptHistory, settingsOf } from "./settings.ts";
 import type { AuthorityOptions } from "./types.ts";
 
-const DEFAULTS = {
-  maxBackdate: 0.25,
-  backdateSlack: 0.1,
-  ...CLAIM_DEFAULTS,
-  history: 1,
-  replayWait: 5,
-};
-
-/** Follows a room from inside, as a recorder does. */
-export interface RoomObserver {
-  /** The host changed, or was destroyed, with effect from `at` on the authority's clock. */
-  hostChanged(host: RoomHost, at: number): void;
-  updated(now: number): void;
-}
-
-/** The state behind an `Authority`, which its parts share. */
-export class Room extends World<RoomHost> {
+/**
+ * All the state behind one `Authority`. Each part is given this object, but knows only the interface that it declares,
+ * so imports point one way: requests use delivery, and delivery uses hosts.
+ */
+export class Room extends World<RoomHost> implements HostContext, PeerContext {
   readonly catalog: Catalog;
-  readonly settings: Readonly<typeof DEFAULTS>;
+  readonly settings: Settings;
   readonly authorize: AuthorityOptions["authorize"];
-  /** How long replaced records are kept, for `layersAt` and for claims. */
   readonly pastFor: number;
-  readonly interest = new Interest();
-  readonly clients = new Clients(this.limits);
-  /** Changed since their last revision. */
+  readonly interest = new Interest<RoomHost, Delivery>();
+  readonly clients = new Clients<RoomPeer>(this.limits);
   readonly changedHosts = new Set<RoomHost>();
-  /** Their waiting claims were settled since the last tick. */
   readonly answeredClaimants = new Set<Client>();
   readonly observers = new Set<RoomObserver>();
   readonly traffic = noTraffic();
@@ -50,11 +38,12 @@ export class Room extends World<RoomHost> {
   waitingClaims: WaitingClaim[] = [];
   protocolErrors = 0;
 
+  /** `startAt` is what its clock shows now: 0, or the time of the save that it goes on from. */
   constructor(options: AuthorityOptions, startAt = 0) {
-    const settings = checkSettings(options, "Authority", DEFAULTS, ["catalog", "nowSeconds", "authorize", "limits"]);
+    const settings = settingsOf(options);
     const limits = resolveLimits(options.limits);
     const events = new EventQueue(limits);
-    const pastFor = Math.max(settings.history, settings.claimWindow * 2);
+    const pastFor = keptHistory(settings);
     const clock = new Clock(options.nowSeconds, events.report, startAt);
     super({ clock, events, limits }, Math.max(settings.replayWait, pastFor) + 1);
     if (!(options.catalog instanceof Catalog)) throw badArgument("catalog", "a Catalog", options.catalog);
@@ -63,5 +52,9 @@ export class Room extends World<RoomHost> {
     this.settings = settings;
     this.authorize = options.authorize;
     this.pastFor = pastFor;
+  }
+
+  settleClaims(now: number): void {
+    settleWaitingClaims(this, now);
   }
 }

@@ -6,25 +6,36 @@ import type { ClipInfo, PlayOptions } from "../catalog/types.ts";
 import type { Host, Layer, LogicalEvents, MarkerEvent, Playback } from "../playback/types.ts";
 import type { Link, RefusalReason, Traffic } from "../wire/types.ts";
 
+/** A host on the authority, as `Authority.spawn` returns it. */
 export interface AuthorityHost extends Host {
+  /** The id of the one client that may command it. */
   readonly owner: string | undefined;
+  /** With a group, only its owner and the peers that watch that group see it. */
   readonly group: string | undefined;
   /** A new host, with the same owner and group, whose playbacks go on from the same positions under ids of their own. */
   clone(id: string): AuthorityHost;
   /** What it was playing at that `now()`, oldest first. Throws beyond the history that is kept. */
   layersAt(time?: number): Layer<ClipInfo>[];
+  /** Hands it to another client, or to none. Its playbacks go on. */
   setOwner(client: string | undefined): void;
+  /** Moves it to another group, or to none. Replicas that no longer see it end its playbacks as "hidden". */
   setGroup(group: string | undefined): void;
+  /** Ends its playbacks as "destroyed", on every machine. Its id may then be spawned again. */
   destroy(): void;
 }
 
 /** The authority's end of one client's connection. */
 export interface Peer extends Link {
+  /** The id that `Authority.accept` was given. */
   readonly client: string;
   /** The groups that this client sees, besides hosts with no group and hosts that it owns. */
   watch(groups: readonly string[]): void;
 }
 
+/**
+ * A client's command, as `authorize` is asked about it. A play has its `options`, with the clip's defaults filled in,
+ * and the playback that it `replaces`. Any other command has its `playback` and its arguments.
+ */
 export type CommandRequest = { client: string; host: AuthorityHost; clip: ClipInfo } & (
   | { command: "play" | "queue"; options: PlayOptions; replaces?: Playback }
   | { command: "seek"; playback: Playback; time: number }
@@ -35,12 +46,15 @@ export type CommandRequest = { client: string; host: AuthorityHost; clip: ClipIn
   | { command: "stop"; playback: Playback; fade: number }
 );
 
+/** The options of `new Authority` and `Authority.restore`. Times are in seconds. */
 export interface AuthorityOptions {
+  /** The clips that hosts may play. */
   catalog: Catalog;
   /** Any monotonic clock. Default: `performance.now()`. */
   nowSeconds?: () => number;
   /** Only true allows. `deny` becomes the outcome's detail. Without it, all is allowed that touches no guarded clip. */
   authorize?: (request: CommandRequest) => boolean | { deny: string };
+  /** Replaces some of the default limits. Give the catalog and the replicas the same values. */
   limits?: Partial<Limits>;
   /** How far back a client's command may start. Default 0.25. */
   maxBackdate?: number;
@@ -56,14 +70,19 @@ export interface AuthorityOptions {
   replayWait?: number;
 }
 
+/** What `Authority.on` can listen for, by type. */
 export interface AuthorityEvents extends LogicalEvents<Playback> {
+  /** A gameplay marker was crossed. It comes once for each event id. */
   marker: MarkerEvent;
+  /** An owner's claim was accepted. It comes once for each event id. The `payload` is the client's word. */
   claim: MarkerEvent & { client: string; payload?: Json };
 }
 
+/** What `Authority.metrics` returns. */
 export interface AuthorityMetrics extends Traffic {
   /** Connected now. */
   peers: number;
+  /** Not destroyed. */
   hosts: number;
   /** Not done, as of the last `update()`. */
   playbacks: number;

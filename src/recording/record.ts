@@ -1,6 +1,5 @@
 import type { Authority } from "../authority/authority.ts";
-import type { Room, RoomObserver } from "../authority/room.ts";
-import type { RoomHost } from "../authority/hosts/room-host.ts";
+import type { HostContext, RoomHost, RoomObserver } from "../authority/hosts/room-host.ts";
 import { badArgument, checkFunction } from "../base/checks.ts";
 import { crc32 } from "../base/crc32.ts";
 import type { Pin } from "../catalog/pin.ts";
@@ -29,14 +28,14 @@ export function record(authority: Authority, write: (chunk: Uint8Array) => void)
 }
 
 class Tape implements RoomObserver {
-  readonly #room: Room;
+  readonly #room: HostContext;
   readonly #write: (chunk: Uint8Array) => void;
   readonly #out = new Writer();
   readonly #pins = new Set<Pin>();
   #writtenAt = 0;
   #hasFailed = false;
 
-  constructor(room: Room, write: (chunk: Uint8Array) => void) {
+  constructor(room: HostContext, write: (chunk: Uint8Array) => void) {
     this.#room = room;
     this.#write = write;
     const now = room.clock.now();

@@ -30,7 +30,7 @@ function ofAuthority({ room }: Authority): Record<string, number> {
     clients: clients.all.size,
     peers: clients.peers.size,
     owed: total(deliveries, ({ owedHosts, owedPins, joining }) => owedHosts.size + owedPins.size + joining.size),
-    packetsInFlight: total(deliveries, ({ flights }) => flights.list.length),
+    packetsInFlight: total(deliveries, ({ sent }) => sent.list.length),
     earlyRequests: total(streams, ({ early }) => early.size),
     answers: total(streams, ({ answers }) => answers.length),
     recentPlays: total(streams, ({ plays }) => plays.size),

@@ -1,21 +1,27 @@
 import { writeDelta, writeGone, writeWhole } from "../../wire/entry-writer.ts";
 import { HOST_FLAG } from "../../wire/format.ts";
 import type { Basis } from "../../wire/record-writer.ts";
-import type { Room } from "../room.ts";
+import type { Writer } from "../../wire/writer.ts";
+import type { Interest } from "../hosts/interest.ts";
 import type { RoomHost } from "../hosts/room-host.ts";
+import type { Chunk } from "./chunk.ts";
+import type { Delivery } from "./delivery.ts";
 
-/** Entries that every viewer of a group is sent, encoded once. */
-export interface Chunk {
-  readonly bytes: Uint8Array;
-  readonly hosts: readonly RoomHost[];
+/** What publishing needs of the room. */
+interface PublishContext {
+  readonly changedHosts: Set<RoomHost>;
+  readonly interest: Interest<RoomHost, Delivery>;
+  /** Empty between uses. */
+  readonly out: Writer;
 }
 
+/** A chunk ends with the entry that takes it to this size. */
 const CHUNK_BYTES = 4096;
 /** A blend that moves on every frame is sent this often. Replicas ease between the points that they get. */
 const BLEND_INTERVAL = 0.2;
 
 /** Gives each changed host its next revision, and hands the news to those who see it. */
-export function publishChanges(room: Room, now: number, basis: Basis): void {
+export function publishChanges(room: PublishContext, now: number, basis: Basis): void {
   const byGroup = new Map<string | undefined, RoomHost[]>();
   for (const host of room.changedHosts) {
     if (!host.isUrgent) {
@@ -28,9 +34,10 @@ export function publishChanges(room: Room, now: number, basis: Basis): void {
     else byGroup.set(host.group, [host]);
   }
   for (const [group, hosts] of byGroup) publishGroup(room, group, hosts, basis);
+  room.interest.published();
 }
 
-function publishGroup(room: Room, group: string | undefined, hosts: readonly RoomHost[], basis: Basis): void {
+function publishGroup(room: PublishContext, group: string | undefined, hosts: readonly RoomHost[], basis: Basis): void {
   const { out, interest } = room;
   const viewers = interest.viewersByGroup.get(group);
   const chunks: Chunk[] = [];
@@ -42,6 +49,7 @@ function publishGroup(room: Room, group: string | undefined, hosts: readonly Roo
     host.sentClock = host.clock;
     host.isUrgent = false;
     const owner = interest.ownerOf(host);
+    // A chunk is the same for all, so it cannot tell an owner that the host is its own.
     if (owner && (isNew || !viewers?.has(owner))) owner.owe(host);
     if (!viewers) return;
     const snapshot = host.snapshot();

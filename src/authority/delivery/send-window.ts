@@ -3,22 +3,23 @@ import { clamp } from "../../base/numbers.ts";
 const LEAST_BYTES = 4 * 1024;
 const FIRST_BYTES = 32 * 1024;
 const MOST_BYTES = 256 * 1024;
-/** A little more than a replica may sit on an acknowledgement. */
+/** In seconds: a little longer than a replica may delay an acknowledgement. */
 const LONGEST_QUEUE = 0.5;
 
 /** How many bytes may be on their way to one peer: about what its line carries in a round trip and half a second. */
 export class SendWindow {
   bytes = FIRST_BYTES;
+  /** The round trip of the line with nothing queued on it. */
   #fastestTrip = Infinity;
 
-  /** `acknowledged` bytes have arrived. The last of them took `trip`, and left with `ahead` bytes on the line. */
-  measure(trip: number, ahead: number, acknowledged: number): void {
+  /** `acknowledged` bytes have arrived. The last of them took `trip`, and left with `bytesInFlight` bytes on the line. */
+  measure(trip: number, bytesInFlight: number, acknowledged: number): void {
     this.#fastestTrip = Math.min(this.#fastestTrip, trip);
     const allowed = this.#fastestTrip + LONGEST_QUEUE;
     if (trip <= allowed) {
-      if (ahead * 2 >= this.bytes) this.bytes = Math.min(MOST_BYTES, this.bytes + acknowledged);
-    } else if (ahead > LEAST_BYTES * 2) {
-      this.bytes = clamp((ahead * allowed) / trip, LEAST_BYTES, this.bytes);
+      if (bytesInFlight * 2 >= this.bytes) this.bytes = Math.min(MOST_BYTES, this.bytes + acknowledged);
+    } else if (bytesInFlight > LEAST_BYTES * 2) {
+      this.bytes = clamp((bytesInFlight * allowed) / trip, LEAST_BYTES, this.bytes);
     } else {
       // So little was queued that the line itself has become longer.
       this.#fastestTrip += (trip - allowed) / 4;

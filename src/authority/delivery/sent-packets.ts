@@ -1,60 +1,71 @@
+import { assert } from "../../base/assert.ts";
 import { NONE } from "../../playback/record.ts";
 import { ACK_DELAY } from "../../wire/format.ts";
 import type { UpPacket } from "../../wire/up-reader.ts";
-import type { Chunk } from "./publish.ts";
 import type { RoomHost } from "../hosts/room-host.ts";
+import type { Chunk } from "./chunk.ts";
 import { SendWindow } from "./send-window.ts";
 
 type Ack = NonNullable<UpPacket["ack"]>;
 
-/** A packet that is on its way, and what must be sent afresh if it is lost. */
-export interface Flight {
+/** A numbered packet that is on its way, and what must be sent afresh if it is lost. */
+export interface SentPacket {
   readonly number: number;
   readonly sentAt: number;
-  /** Whether the replica may take its time to acknowledge it. */
-  readonly isPatient: boolean;
+  /** The replica may wait for up to `ACK_DELAY` before it acknowledges this packet. */
+  readonly mayDelayAck: boolean;
   bytes: number;
-  /** What was on its way once this one had left. */
-  ahead: number;
+  /** The unacknowledged bytes just after it left, its own included. */
+  bytesInFlight: number;
+  /** The catalog's indices of the pins in it. */
   pins: readonly number[];
+  /** The hosts that were encoded for this peer alone. */
   hosts: readonly RoomHost[];
   chunks: readonly Chunk[];
+  /** It says that the connection's first view is complete. */
   readonly completesJoin: boolean;
 }
 
-/** Fewer than a replica's window, which its acknowledgements cover. */
+/** Fewer than `PACKET_WINDOW`, so that one acknowledgement can cover them all. */
 const MOST_PACKETS = 192;
-/** How long after a loss acknowledgements are asked for at once. */
+/** For how many seconds after a loss every packet asks to be acknowledged at once. */
 const LOSSY_FOR = 30;
-/** How much is taken for lost in one round trip on silence alone. */
+/** How many bytes are presumed lost in one round trip, when the only sign of loss is silence. */
 const GUESSED_BYTES = 512;
-/** For the replica's frame, which is when it acknowledges. */
+/** A replica acknowledges on its next frame, which may take this long. */
 const FRAME_MARGIN = 0.08;
-const LONGEST_PATIENCE = 1;
+const LONGEST_EXTRA_WAIT = 1;
+/** A longer round trip is taken for a stall, and not measured. */
 const LONGEST_TRIP = 10;
 
 /** The packets that one peer has not acknowledged, and the round trip that says when they are overdue. */
-export class Flights {
-  readonly list: Flight[] = [];
+export class SentPackets {
+  /** In the order of their numbers. */
+  readonly list: SentPacket[] = [];
   lastNumber = 0;
-  /** Smoothed. Undefined until the first echo. */
+  /** Smoothed, in seconds. Undefined until the first echo. */
   roundTrip: number | undefined;
   readonly #window = new SendWindow();
+  /** The mean deviation of the round trip. */
   #spread = 0;
+  /** The sum over `list`. */
   #bytes = 0;
   #newestAcknowledged = 0;
+  /** When the first packet left since the last new acknowledgement. */
   #waitingSince = Infinity;
-  /** The earliest instant from which the wait for any of them counts. */
+  /** No packet's timeout starts before this, which spares most ticks a look at `list`. */
   #expectedFrom = Infinity;
+  /** When a packet last counted as lost. */
   #lostAt = -Infinity;
+  /** When silence last made a packet count as lost. */
   #guessedAt = -Infinity;
-  /** The packet that silence last made it take for lost, until an acknowledgement says whether it was. */
+  /** That packet's number, until an acknowledgement says whether it was lost. Otherwise 0. */
   #guessed = 0;
-  /** How much longer it bears silence, since this peer has been slow before. */
-  #patience = 0;
+  /** Added to the timeout for silence, since earlier guesses about this peer were wrong. */
+  #extraWait = 0;
 
   /** How many more bytes may be sent now. */
-  get room(): number {
+  get spareBytes(): number {
     return this.list.length < MOST_PACKETS ? this.#window.bytes - this.#bytes : 0;
   }
 
@@ -67,6 +78,7 @@ export class Flights {
     return now > this.#waitingSince + 1 + 2 * this.#timeout();
   }
 
+  /** Takes in one sample of the round trip. */
   measure(trip: number): void {
     if (trip < -0.1 || trip > LONGEST_TRIP) return;
     const known = this.roundTrip ?? trip;
@@ -74,16 +86,17 @@ export class Flights {
     this.roundTrip = Math.max(0, known + (trip - known) / 8);
   }
 
-  add(flight: Flight): void {
-    this.list.push(flight);
-    this.#bytes += flight.bytes;
-    flight.ahead = this.#bytes;
-    this.#waitingSince = Math.min(this.#waitingSince, flight.sentAt);
-    this.#expect(flight);
+  add(packet: SentPacket): void {
+    assert(packet.number === this.lastNumber, "packets are added in the order of their numbers");
+    this.list.push(packet);
+    this.#bytes += packet.bytes;
+    packet.bytesInFlight = this.#bytes;
+    this.#waitingSince = Math.min(this.#waitingSince, packet.sentAt);
+    this.#expect(packet);
   }
 
-  /** Takes out the flights that arrived. */
-  acknowledge(ack: Ack, now: number): Flight[] {
+  /** Takes out the packets that arrived. */
+  acknowledge(ack: Ack, now: number): SentPacket[] {
     const { newest } = ack;
     if (newest > this.lastNumber) return [];
     if (newest > this.#newestAcknowledged) {
@@ -92,64 +105,65 @@ export class Flights {
     }
     if (this.#guessed > 0 && newest >= this.#guessed) {
       const wasWrong = covers(ack, this.#guessed);
-      this.#patience = wasWrong ? Math.min(this.#patience * 2 + FRAME_MARGIN, LONGEST_PATIENCE) : 0;
+      this.#extraWait = wasWrong ? Math.min(this.#extraWait * 2 + FRAME_MARGIN, LONGEST_EXTRA_WAIT) : 0;
       if (wasWrong) this.#lostAt = -Infinity;
       this.#guessed = 0;
     }
     const bytesBefore = this.#bytes;
-    const arrived = this.#take((flight) => covers(ack, flight.number));
+    const arrived = this.#take((packet) => covers(ack, packet.number));
     const last = arrived.at(-1);
-    if (last) this.#window.measure(now - last.sentAt, last.ahead, bytesBefore - this.#bytes);
+    if (last) this.#window.measure(now - last.sentAt, last.bytesInFlight, bytesBefore - this.#bytes);
     return arrived;
   }
 
   /**
-   * Takes out the flights that count as lost: those that a later one has passed. Silence may only mean a busy peer,
-   * which sending everything again would make busier. So it takes out a little, whose acknowledgement tells the rest.
+   * Takes out the packets that count as lost: those that are late while a later one has been acknowledged.
+   * Silence may only mean a busy peer, which sending everything again would make busier. So on silence it takes out
+   * only a few, and the acknowledgement of their replacements shows what became of the rest.
    */
-  overdue(now: number): readonly Flight[] {
+  overdue(now: number): readonly SentPacket[] {
     const sentBefore = now - this.#timeout();
     if (this.#expectedFrom >= sentBefore) return NONE;
-    const silentSince = sentBefore - this.#patience;
+    const silentSince = sentBefore - this.#extraWait;
     let guessBytes = this.#guessedAt < silentSince ? GUESSED_BYTES : 0;
-    let lost: Flight[] | undefined;
-    for (const flight of this.list) {
-      if (flight.number < this.#newestAcknowledged) {
-        if (flight.sentAt >= sentBefore) break;
+    let lost: SentPacket[] | undefined;
+    for (const packet of this.list) {
+      if (packet.number < this.#newestAcknowledged) {
+        if (packet.sentAt >= sentBefore) break;
       } else {
-        if (guessBytes <= 0 || flight.sentAt + (flight.isPatient ? ACK_DELAY : 0) >= silentSince) continue;
-        guessBytes -= flight.bytes;
+        if (guessBytes <= 0 || packet.sentAt + (packet.mayDelayAck ? ACK_DELAY : 0) >= silentSince) continue;
+        guessBytes -= packet.bytes;
         this.#guessedAt = now;
-        this.#guessed ||= flight.number;
+        this.#guessed ||= packet.number;
       }
       lost ??= [];
-      lost.push(flight);
+      lost.push(packet);
     }
     if (!lost) return NONE;
     this.#lostAt = now;
-    return this.#take((flight) => lost.includes(flight));
+    return this.#take((packet) => lost.includes(packet));
   }
 
-  #take(isTaken: (flight: Flight) => boolean): Flight[] {
-    const taken: Flight[] = [];
+  #take(isTaken: (packet: SentPacket) => boolean): SentPacket[] {
+    const taken: SentPacket[] = [];
     const { list } = this;
     this.#expectedFrom = Infinity;
     for (let i = 0; i < list.length; i++) {
-      const flight = list[i];
-      if (isTaken(flight)) {
-        taken.push(flight);
-        this.#bytes -= flight.bytes;
+      const packet = list[i];
+      if (isTaken(packet)) {
+        taken.push(packet);
+        this.#bytes -= packet.bytes;
       } else {
-        list[i - taken.length] = flight;
-        this.#expect(flight);
+        list[i - taken.length] = packet;
+        this.#expect(packet);
       }
     }
     list.length -= taken.length;
     return taken;
   }
 
-  #expect({ number, sentAt, isPatient }: Flight): void {
-    const mayWait = isPatient && number >= this.#newestAcknowledged;
+  #expect({ number, sentAt, mayDelayAck }: SentPacket): void {
+    const mayWait = mayDelayAck && number >= this.#newestAcknowledged;
     this.#expectedFrom = Math.min(this.#expectedFrom, sentAt + (mayWait ? ACK_DELAY : 0));
   }
 
@@ -158,6 +172,7 @@ export class Flights {
   }
 }
 
+/** Whether the acknowledgement says that this packet arrived. */
 function covers({ newest, runs }: Ack, number: number): boolean {
   let below = newest;
   for (let i = 0; i < runs.length && number <= newest; i++) {

@@ -1,6 +1,30 @@
-import type { Delivery } from "../delivery/delivery.ts";
-import type { RoomHost } from "./room-host.ts";
+import { assert } from "../../base/assert.ts";
 
+/** What decides who sees a host. */
+interface Placed {
+  owner: string | undefined;
+  group: string | undefined;
+  /** 0 until its first tick, when it is new to all who see it. */
+  readonly revision: number;
+}
+
+/** One client's connection, which is told when a host enters or leaves its view. */
+export interface Viewer<Host> {
+  readonly client: string;
+  /** The groups that it watches. Change them through `Interest.watch` only. */
+  groups: ReadonlySet<string>;
+  /** The host has come into view, and what it has done so far is no news. */
+  join(host: Host): void;
+  /** The host must be sent afresh, or else word that it is gone. */
+  owe(host: Host): void;
+}
+
+/** A client sees the hosts with no group, those of the groups that it watches, and those that it owns. */
+export function sees(viewer: Pick<Viewer<unknown>, "client" | "groups">, { group, owner }: Placed): boolean {
+  return group === undefined || owner === viewer.client || viewer.groups.has(group);
+}
+
+/** A map of sets that keeps no empty set. */
 class SetsByKey<Key, Item> extends Map<Key, Set<Item>> {
   put(key: Key, item: Item): void {
     this.set(key, (this.get(key) ?? new Set<Item>()).add(item));
@@ -16,51 +40,62 @@ class SetsByKey<Key, Item> extends Map<Key, Set<Item>> {
   }
 }
 
-/** Who sees what: a client sees the hosts with no group, those of the groups that it watches, and those that it owns. */
-export class Interest {
-  readonly hostsByGroup = new SetsByKey<string | undefined, RoomHost>();
-  readonly hostsByOwner = new SetsByKey<string, RoomHost>();
-  readonly viewersByGroup = new SetsByKey<string | undefined, Delivery>();
-  readonly viewers = new Map<string, Delivery>();
+/** Indexes who sees what, so that a change costs as much as it has viewers. The group `undefined` is seen by all. */
+export class Interest<Host extends Placed, V extends Viewer<Host> = Viewer<Host>> {
+  readonly hostsByGroup = new SetsByKey<string | undefined, Host>();
+  readonly hostsByOwner = new SetsByKey<string, Host>();
+  readonly viewersByGroup = new SetsByKey<string | undefined, V>();
+  /** By client id. */
+  readonly viewers = new Map<string, V>();
+  /** Hosts destroyed since the last tick, whose end has yet to be sent to their group. */
+  readonly #endedByGroup = new SetsByKey<string | undefined, Host>();
 
-  add(host: RoomHost): void {
+  add(host: Host): void {
     this.hostsByGroup.put(host.group, host);
     if (host.owner !== undefined) this.hostsByOwner.put(host.owner, host);
   }
 
-  remove(host: RoomHost): void {
-    this.hostsByGroup.drop(host.group, host);
-    if (host.owner !== undefined) this.hostsByOwner.drop(host.owner, host);
+  destroyed(host: Host): void {
+    this.#remove(host);
+    this.#endedByGroup.put(host.group, host);
   }
 
-  move(host: RoomHost, owner: string | undefined, group: string | undefined): void {
+  /** The end of every destroyed host has been handed to its viewers. */
+  published(): void {
+    this.#endedByGroup.clear();
+  }
+
+  /** Gives the host another owner or group, and tells the viewers for whom that changes something. */
+  move(host: Host, owner: string | undefined, group: string | undefined): void {
     const owners = owner === host.owner ? [] : [this.ownerOf(host), this.viewers.get(owner ?? "")];
-    const viewers =
+    const watchers =
       group === host.group ? [] : [...this.viewersByGroup.of(host.group), ...this.viewersByGroup.of(group)];
-    const affected = [...new Set([...owners, ...viewers])].filter((viewer) => viewer !== undefined);
-    const saw = affected.map((viewer) => viewer.sees(host));
-    this.remove(host);
+    const affected = [...new Set([...owners, ...watchers])].filter((viewer) => viewer !== undefined);
+    const saw = affected.map((viewer) => sees(viewer, host));
+    this.#remove(host);
     host.owner = owner;
     host.group = group;
     this.add(host);
+    if (host.revision === 0) return;
     affected.forEach((viewer, i) => {
-      // A host that was never sent is not joined: it is new to all who see it at its first tick.
-      if (host.revision === 0) return;
-      if (viewer.sees(host) && !saw[i]) viewer.join(host);
-      else if (viewer.sees(host) !== saw[i] || owners.includes(viewer)) viewer.owe(host);
+      if (sees(viewer, host) && !saw[i]) viewer.join(host);
+      else if (sees(viewer, host) !== saw[i] || owners.includes(viewer)) viewer.owe(host);
     });
   }
 
-  comesIntoView(host: RoomHost): void {
+  /** For a new host that has a past, as a clone has. */
+  comesIntoView(host: Host): void {
     for (const viewer of [...this.viewersByGroup.of(host.group), this.ownerOf(host)]) viewer?.join(host);
   }
 
-  ownerOf(host: RoomHost): Delivery | undefined {
+  /** Undefined when the host has no owner, or its owner is not connected. */
+  ownerOf(host: Host): V | undefined {
     return host.owner === undefined ? undefined : this.viewers.get(host.owner);
   }
 
-  /** Returns the hosts that it sees, its own first. */
-  addViewer(viewer: Delivery): RoomHost[] {
+  /** Returns the hosts that the viewer sees, its own first. */
+  addViewer(viewer: V): Host[] {
+    assert(!this.viewers.has(viewer.client), "a client has one viewer at most");
     const hosts = [...this.hostsByOwner.of(viewer.client)];
     this.viewers.set(viewer.client, viewer);
     for (const group of [undefined, ...viewer.groups]) {
@@ -70,28 +105,36 @@ export class Interest {
     return hosts;
   }
 
-  removeViewer(viewer: Delivery): void {
+  removeViewer(viewer: V): void {
     this.viewers.delete(viewer.client);
     for (const group of [undefined, ...viewer.groups]) this.viewersByGroup.drop(group, viewer);
   }
 
-  watch(viewer: Delivery, groups: ReadonlySet<string>): void {
+  /** Costs as much as the groups that are added or dropped are large. */
+  watch(viewer: V, groups: ReadonlySet<string>): void {
     const before = viewer.groups;
     viewer.groups = groups;
     for (const group of new Set([...before, ...groups])) {
       if (before.has(group) === groups.has(group)) continue;
-      if (groups.has(group)) this.viewersByGroup.put(group, viewer);
-      else this.viewersByGroup.drop(group, viewer);
-      for (const host of this.hostsByGroup.of(group)) {
-        if (host.owner === viewer.client) continue;
-        if (groups.has(group)) viewer.join(host);
-        else viewer.owe(host);
-      }
+      if (groups.has(group)) this.#startWatching(viewer, group);
+      else this.#stopWatching(viewer, group);
     }
-    // A host that was destroyed since the last tick is in no group, and its news would pass this viewer by.
-    for (const host of viewer.room.changedHosts) {
-      if (host.isDestroyed && host.group !== undefined && before.has(host.group) && !groups.has(host.group))
-        viewer.owe(host);
-    }
+  }
+
+  #startWatching(viewer: V, group: string): void {
+    this.viewersByGroup.put(group, viewer);
+    for (const host of this.hostsByGroup.of(group)) if (host.owner !== viewer.client) viewer.join(host);
+  }
+
+  #stopWatching(viewer: V, group: string): void {
+    this.viewersByGroup.drop(group, viewer);
+    for (const host of this.hostsByGroup.of(group)) if (host.owner !== viewer.client) viewer.owe(host);
+    // The next tick tells the group of these, but this viewer will have left it by then.
+    for (const host of this.#endedByGroup.of(group)) viewer.owe(host);
+  }
+
+  #remove(host: Host): void {
+    this.hostsByGroup.drop(host.group, host);
+    if (host.owner !== undefined) this.hostsByOwner.drop(host.owner, host);
   }
 }

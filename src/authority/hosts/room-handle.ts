@@ -3,12 +3,12 @@ import { forgetPast } from "../../playback/past.ts";
 import { type PlaybackRecord, wasCutShort } from "../../playback/record.ts";
 import type { RoomHost } from "./room-host.ts";
 
-/** A playback on the authority, which also remembers the records that it had a moment ago. */
+/** A playback on the authority. It keeps the records that it had a moment ago, for `layersAt` and to judge claims. */
 export class RoomHandle extends Handle {
   declare readonly owner: RoomHost;
-  /** When it was stopped or superseded. */
+  /** When it was stopped or superseded, on its host's clock. */
   cutAt: number | undefined;
-  /** Oldest first. */
+  /** The records before the present one, oldest first. */
   past: PlaybackRecord[] | undefined;
 
   /** Oldest first. Each holds from its `changedAt` until the next one's. */
@@ -27,7 +27,7 @@ export class RoomHandle extends Handle {
     this.forget(at - this.owner.context.pastFor);
   }
 
-  /** True while some past remains. */
+  /** Drops the records that no longer held at `before`. True while some remain. */
   forget(before: number): boolean {
     const { past } = this;
     if (!past) return false;

@@ -1,6 +1,7 @@
 import { checkFinite } from "../../base/checks.ts";
 import { PlayheadError } from "../../base/errors.ts";
 import { checkName } from "../../base/names.ts";
+import type { Catalog } from "../../catalog/catalog.ts";
 import type { ClipInfo, PlayOptions } from "../../catalog/types.ts";
 import {
   alreadyPlaying,
@@ -15,40 +16,71 @@ import { layersOf } from "../../playback/layers.ts";
 import { LiveHost } from "../../playback/live-host.ts";
 import { NONE, type PlaybackRecord, type Records } from "../../playback/record.ts";
 import type { Layer } from "../../playback/types.ts";
+import type { World } from "../../playback/world.ts";
 import type { Snapshot } from "../../wire/entry-writer.ts";
-import { settleWaitingClaims } from "../requests/claims.ts";
-import type { Room } from "../room.ts";
-import { RoomHandle } from "./room-handle.ts";
+import type { Settings } from "../settings.ts";
 import type { AuthorityHost } from "../types.ts";
+import type { Interest } from "./interest.ts";
+import { RoomHandle } from "./room-handle.ts";
 
 /** Bounds what a burst of plays or pauses leaves behind for `layersAt`. */
 const PAST_ITEMS = 256;
 /** Lets `layersAt(now() - history)` through, though the clock has moved on since. */
 const HISTORY_SLACK = 0.01;
 
-/** The host's clock up to `until`. A paused one gives all its changes one instant, so its layers are kept with it. */
+/** Follows the hosts from inside, as a recorder does. */
+export interface RoomObserver {
+  /** The host changed, or was destroyed, with effect from `at` on the authority's clock. */
+  hostChanged(host: RoomHost, at: number): void;
+  /** An `update()` has ended. */
+  updated(now: number): void;
+}
+
+/** What a host needs of its room. */
+export interface HostContext extends World<RoomHost> {
+  readonly catalog: Catalog;
+  readonly settings: Settings;
+  /** For how long replaced records are kept, in seconds. */
+  readonly pastFor: number;
+  readonly interest: Interest<RoomHost>;
+  /** The hosts that have changed since their last revision. */
+  readonly changedHosts: Set<RoomHost>;
+  readonly observers: Set<RoomObserver>;
+  /** Answers the claims that waited for a marker which has been crossed by now. */
+  settleClaims(now: number): void;
+}
+
+/** A clock that the host had before it was paused or resumed. */
 interface PastClock {
+  /** When it was replaced, on the authority's clock. */
   readonly until: number;
   readonly clock: HostClock;
+  /** Only for a paused clock. All changes under it have the same instant, so the records' history cannot order them. */
   readonly layers: readonly Layer<ClipInfo>[] | undefined;
 }
 
+/** A host on the authority. It adds to `LiveHost` an owner and a group, what peers were last sent, and a recent past. */
 export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
-  declare readonly context: Room;
+  declare readonly context: HostContext;
   owner: string | undefined;
   group: string | undefined;
-  /** Of what peers are sent, which is `sentRecords` and `sentClock`. 0 before the first tick, when only a host with a past has such records. */
+  /** Counts the ticks in which it had changed, and so names `sentRecords` and `sentClock`. 0 before its first tick. */
   revision = 0;
+  /** What peers are sent: the records and the clock as of the last tick. A clone or a restored host starts with some. */
   sentRecords: Records = NONE;
   sentClock: HostClock = NEVER_PAUSED;
-  /** It has a change that may not wait, as a moved blend may. */
+  /** It has a change that must go out on the next tick. Only a moved blend may wait. */
   isUrgent = false;
+  /** When it was last sent for a moved blend alone. */
   blendSentAt: number | undefined;
+  /** Playbacks whose tombstones are gone, but which `layersAt` or a claim may still ask about. */
   #retired: readonly RoomHandle[] = NONE;
+  /** Oldest first. */
   #pastClocks: readonly PastClock[] = NONE;
 
+  /** Only a restore gives a `number`. */
   static spawn(
-    room: Room,
+    room: HostContext,
     id: string,
     owner: string | undefined,
     group: string | undefined,
@@ -119,23 +151,23 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
     if (this.isDestroyed) return;
     const now = this.context.clock.now();
     // A hit that has landed counts, though no tick has come since.
-    settleWaitingClaims(this.context, now);
+    this.context.settleClaims(now);
     const at = this.catchUp(now);
-    if (this.clock.frozenAt !== undefined) this.#remember(this.clock, now);
+    if (this.clock.frozenAt !== undefined) this.#keepClock(this.clock, now);
     this.#retired = [...this.#retired, ...this.handles];
     super.destroy();
-    this.context.interest.remove(this);
+    this.context.interest.destroyed(this);
     this.changed(at);
   }
 
   override applyPauses(now: number): void {
     const { clock } = this;
     super.applyPauses(now);
-    if (this.clock !== clock) this.#remember(clock, now);
+    if (this.clock !== clock) this.#keepClock(clock, now);
   }
 
   override apply(command: Command, at: number): RoomHandle | undefined {
-    if (this.clock.frozenAt !== undefined) this.#remember(this.clock, this.context.clock.now());
+    if (this.clock.frozenAt !== undefined) this.#keepClock(this.clock, this.context.clock.now());
     const handle = super.apply(command, at);
     if (this.records.some(({ phase, intent }) => phase === "playing" && intent.pin.hasWindows)) this.#retrace();
     return handle;
@@ -147,7 +179,7 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
     this.clock = clock;
     if (frozenAt === undefined) return;
     this.#pastClocks = NONE;
-    this.#remember({ lag, frozenAt: undefined }, frozenAt + lag);
+    this.#keepClock({ lag, frozenAt: undefined }, frozenAt + lag);
   }
 
   /** What the host's clock showed at a recent instant of the authority's. */
@@ -155,19 +187,19 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
     return hostTime(this.#pastClockAt(worldTime)?.clock ?? this.clock, worldTime);
   }
 
-  /** The other way round. For the instant of a pause that still lasts, it is now. */
+  /** The inverse of `hostTimeOf`. For the instant of a pause that still lasts, it is now. */
   worldTimeOf(at: number): number {
     const past = this.#pastClocks.find(({ until, clock }) => clock.frozenAt === undefined && at < until - clock.lag);
     return past ? at + past.clock.lag : this.emitterTime(at);
   }
 
-  /** No command goes back across a pause. */
+  /** The last pause or resumption, on the host's clock. No command is dated back across it. */
   lastClockChange(): number {
     const last = this.#pastClocks.at(-1);
     return last ? hostTime(this.clock, last.until) : -Infinity;
   }
 
-  /** Also one whose tombstone is gone, while a claim may still name it. */
+  /** Finds a playback by its id, even one whose tombstone is gone, for as long as a claim may name it. */
   recentHandle(run: number, epoch: number): RoomHandle | undefined {
     return [...this.handles, ...this.#retired].find(
       ({ record }) => record.epoch === epoch && record.intent.run === run,
@@ -232,7 +264,7 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
     this.schedule();
   }
 
-  #remember(clock: HostClock, until: number): void {
+  #keepClock(clock: HostClock, until: number): void {
     const { frozenAt } = clock;
     const layers =
       frozenAt === undefined ? undefined : this.handles.flatMap((handle) => layersOf(handle.record, frozenAt, handle));

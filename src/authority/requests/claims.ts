@@ -1,4 +1,3 @@
-import type { PlacedMarker } from "../../catalog/pin.ts";
 import { type Command, touchedBy } from "../../playback/commands.ts";
 import { judgeClaim } from "../../playback/judge.ts";
 import { CLAIM_RANGES, enter } from "../../playback/ledger.ts";
@@ -7,32 +6,18 @@ import { rateOf } from "../../playback/timeline.ts";
 import type { Watch } from "../../playback/watch.ts";
 import type { Claim } from "../../wire/messages.ts";
 import { checkPayload } from "../../wire/payload.ts";
-import { Refusal, refuse } from "./refusal.ts";
-import type { RequestStream } from "./request-stream.ts";
-import type { Asker } from "./requests.ts";
-import type { Room } from "../room.ts";
 import type { RoomHandle } from "../hosts/room-handle.ts";
 import type { RoomHost } from "../hosts/room-host.ts";
-
-export type Claimant = Pick<Asker, "client" | "stream">;
-
-export interface WaitingClaim {
-  readonly asker: Claimant;
-  readonly number: number;
-  readonly claim: Claim;
-  readonly handle: RoomHandle;
-  readonly placed: PlacedMarker;
-  /** On the authority's clock, and on the host's. */
-  readonly receivedAt: number;
-  readonly hostReceivedAt: number;
-}
+import type { Claimant, RequestContext, WaitingClaim } from "./context.ts";
+import { Refusal, refuse } from "./refusal.ts";
+import type { RequestStream } from "./request-stream.ts";
 
 /** Commands that keep no playback from its next marker. */
 const HARMLESS: readonly Command["type"][] = ["queue", "setWeight", "setBlend"];
 
 /** Throws the refusal of a claim that names nothing. Any other is answered now, or when its marker is crossed. */
 export function receiveClaim(
-  room: Room,
+  room: RequestContext,
   asker: Claimant,
   number: number,
   claim: Claim,
@@ -51,7 +36,7 @@ export function receiveClaim(
   if (!settle(room, waiting, receivedAt)) room.waitingClaims.push(waiting);
 }
 
-export function settleWaitingClaims(room: Room, now: number): void {
+export function settleWaitingClaims(room: RequestContext, now: number): void {
   if (room.waitingClaims.length === 0) return;
   room.waitingClaims = room.waitingClaims.filter((claim) => {
     const isSettled = settle(room, claim, now);
@@ -61,7 +46,7 @@ export function settleWaitingClaims(room: Room, now: number): void {
 }
 
 /** Runs the commands that were held for claims, whoever's request settled those. */
-export function runHeldCommands({ answeredClaimants }: Room): void {
+export function runHeldCommands({ answeredClaimants }: RequestContext): void {
   for (const client of answeredClaimants) {
     answeredClaimants.delete(client);
     client.peer?.runRequests();
@@ -72,7 +57,12 @@ export function runHeldCommands({ answeredClaimants }: Room): void {
  * A play that a lost packet made late reaches its marker after the claim, and after what the player did next. That must
  * wait, or it would cut the playback short of a marker which the player saw it pass.
  */
-export function wouldSpoilClaim(room: Room, stream: RequestStream, host: RoomHost, command: Command): boolean {
+export function wouldSpoilClaim(
+  room: RequestContext,
+  stream: RequestStream,
+  host: RoomHost,
+  command: Command,
+): boolean {
   if (HARMLESS.includes(command.type) || host.clock.frozenAt !== undefined) return false;
   return room.waitingClaims.some(({ asker, claim, placed, handle: { record } }) => {
     const wasSeen = record.backwards ? claim.time <= placed.until : claim.time >= placed.time;
@@ -82,7 +72,7 @@ export function wouldSpoilClaim(room: Room, stream: RequestStream, host: RoomHos
 }
 
 /** False while it must go on waiting. */
-function settle(room: Room, waiting: WaitingClaim, now: number): boolean {
+function settle(room: RequestContext, waiting: WaitingClaim, now: number): boolean {
   const { asker, number, claim, handle, placed } = waiting;
   try {
     // No later than its wait ends: after a long stall, the present has forgotten that much of the past.
@@ -102,7 +92,7 @@ function settle(room: Room, waiting: WaitingClaim, now: number): boolean {
 
 /** When the claimed occurrence was, on the host's clock. Undefined when it may be still to come. */
 function judge(
-  room: Room,
+  room: RequestContext,
   { claim, handle, placed, receivedAt, hostReceivedAt }: WaitingClaim,
   now: number,
 ): number | undefined {

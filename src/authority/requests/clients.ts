@@ -1,16 +1,25 @@
+import { assert } from "../../base/assert.ts";
 import { type Limits, overLimit } from "../../base/limits.ts";
 import { RequestStream } from "./request-stream.ts";
-import type { RoomPeer } from "../room-peer.ts";
 
 /** Far longer than a request is resent, or a burst takes to refill. */
 const REMEMBERED_FOR = 60;
 /** A page and its reloads. */
 const STREAMS_PER_CLIENT = 4;
 
+/** A client's present connection. */
+export interface ClientConnection {
+  /** Decides the requests whose turn has come. */
+  runRequests(): void;
+  /** Ends it, because the client has connected again. */
+  replace(): void;
+}
+
 /** What the authority knows of one client id, whatever becomes of its connections. */
 export class Client {
   readonly id: string;
-  peer: RoomPeer | undefined;
+  peer: ClientConnection | undefined;
+  /** One for each replica that has used this id, the latest last. */
   streams: RequestStream[] = [];
   readonly #limits: Readonly<Limits>;
   #tokens: number;
@@ -22,6 +31,7 @@ export class Client {
     this.#tokens = limits.requestBurst;
   }
 
+  /** `instance` names a replica. The stream that has been idle longest makes way for a new one. */
   streamOf(instance: number): RequestStream {
     const stream =
       this.streams.find((each) => each.instance === instance) ??
@@ -41,9 +51,10 @@ export class Client {
   }
 }
 
-export class Clients {
+/** The client ids that are connected, or were a moment ago. */
+export class Clients<P extends ClientConnection = ClientConnection> {
   readonly all = new Map<string, Client>();
-  readonly peers = new Set<RoomPeer>();
+  readonly peers = new Set<P>();
   /** When each client without a connection left, earliest first. */
   readonly #leftAt = new Map<Client, number>();
   readonly #limits: Readonly<Limits>;
@@ -67,13 +78,14 @@ export class Clients {
     return client;
   }
 
-  connected(client: Client, peer: RoomPeer): void {
+  connected(client: Client, peer: P): void {
+    assert(!client.peer, "a client has one connection at most");
     client.peer = peer;
     this.peers.add(peer);
     this.#leftAt.delete(client);
   }
 
-  disconnected(client: Client, peer: RoomPeer, now: number): void {
+  disconnected(client: Client, peer: P, now: number): void {
     this.peers.delete(peer);
     client.peer = undefined;
     this.#leftAt.set(client, now);

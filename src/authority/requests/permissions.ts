@@ -6,9 +6,9 @@ import { makeIntent } from "../../playback/intent.ts";
 import type { Intent, PlaybackRecord, Records } from "../../playback/record.ts";
 import { reduce } from "../../playback/reduce.ts";
 import { guardedBeside } from "../../playback/track.ts";
-import { Refusal } from "./refusal.ts";
-import type { Room } from "../room.ts";
 import type { CommandRequest } from "../types.ts";
+import type { RequestContext } from "./context.ts";
+import { Refusal } from "./refusal.ts";
 
 // What a client may do, whatever `authorize` says. Each check throws its refusal.
 
@@ -23,7 +23,13 @@ const RIGHT_FOR: Partial<Record<Command["type"], Right>> = {
   resume: "pause",
 };
 
-export function checkPlay(room: Room, records: Records, command: PlayCommand, options: PlayOptions, at: number): void {
+export function checkPlay(
+  room: RequestContext,
+  records: Records,
+  command: PlayCommand,
+  options: PlayOptions,
+  at: number,
+): void {
   const { intent } = command;
   const { pin } = intent;
   const { name, defaults = {} } = pin.info;
@@ -43,7 +49,7 @@ export function checkPlay(room: Room, records: Records, command: PlayCommand, op
 }
 
 export function checkAdjustment(
-  room: Room,
+  room: RequestContext,
   records: Records,
   command: Command,
   { intent, pauses, phase }: PlaybackRecord,
@@ -59,7 +65,7 @@ export function checkAdjustment(
   }
 }
 
-export function askAuthorize({ authorize, events }: Room, request: CommandRequest): void {
+export function askAuthorize({ authorize, events }: RequestContext, request: CommandRequest): void {
   let verdict: unknown;
   try {
     verdict = authorize?.(request);
@@ -75,7 +81,7 @@ export function askAuthorize({ authorize, events }: Room, request: CommandReques
   if (verdict !== true) throw new Refusal("denied", typeof detail === "string" ? detail : undefined);
 }
 
-function checkTouched(room: Room, records: Records, command: Command): void {
+function checkTouched(room: RequestContext, records: Records, command: Command): void {
   for (const { intent } of touchedBy(records, command)) {
     if (intent.locked) throw denied(`${quote(intent.pin.info.name)} on track ${quote(intent.track)} is locked`);
     if (intent.pin.guarded) checkHasAuthorize(room, intent.pin.info);
@@ -90,7 +96,7 @@ function checkAlone(records: Records, { pin, track }: Intent): void {
   throw denied(`${quote(pin.info.name)} is guarded, and ${rival}`);
 }
 
-function checkHasAuthorize(room: Room, { name }: ClipInfo): void {
+function checkHasAuthorize(room: RequestContext, { name }: ClipInfo): void {
   if (!room.authorize)
     throw denied(`${quote(name)} has gameplay or claim markers, so the authority needs an authorize function`);
 }

@@ -1,6 +1,6 @@
 import { PlayheadError } from "../../base/errors.ts";
 import type { Outcome, RefusalReason } from "../../wire/types.ts";
-import type { Room } from "../room.ts";
+import type { RequestContext } from "./context.ts";
 
 const DETAIL_LENGTH = 256;
 
@@ -16,7 +16,7 @@ export class Refusal {
 }
 
 /** Counts the refusal, and words it for the client. */
-export function refuse(room: Room, cause: unknown): Outcome {
+export function refuse(room: RequestContext, cause: unknown): Outcome {
   const { reason, detail } = cause instanceof Refusal ? cause : asRefusal(cause);
   room.refusals[reason] = (room.refusals[reason] ?? 0) + 1;
   return detail ? { ok: false, reason, detail: detail.slice(0, DETAIL_LENGTH) } : { ok: false, reason };

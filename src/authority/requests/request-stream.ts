@@ -10,18 +10,23 @@ interface KeptAnswer extends Answer {
 
 /** The numbered requests of one replica, across its connections: each takes effect once, and in order. */
 export class RequestStream {
+  /** The replica's random name. */
   readonly instance: number;
   /** The request that is to run next. */
   next = 1;
-  /** Came before their turn. */
+  /** Requests that came before their turn, by number. */
   readonly early = new Map<number, Request>();
   /** Kept until the replica has them. */
   answers: KeptAnswer[] = [];
   /** What recent plays made, for the commands that were given before their answers came. */
   readonly plays = new Map<number, Identity>();
+  /** How far beyond `next` a request may be, and still be held. */
   readonly #window: number;
+  /** The replica has had, or given up on, every answer below this number. */
   #lowestLive = 0;
+  /** A decided request came again, so its answer may have been lost. */
   #isAskedAgain = false;
+  /** The request that is being decided. */
   #running: number | undefined;
 
   constructor(instance: number, window: number) {

@@ -7,22 +7,15 @@ import { checkBlendPoint, checkCrossings } from "../../playback/intent.ts";
 import { isLive } from "../../playback/record.ts";
 import { activeOn } from "../../playback/track.ts";
 import type { Identity, PlayRequest, Request, Target } from "../../wire/messages.ts";
-import { receiveClaim, settleWaitingClaims, wouldSpoilClaim } from "./claims.ts";
-import type { Client } from "./clients.ts";
-import type { Delivery } from "../delivery/delivery.ts";
-import { askAuthorize, checkAdjustment, checkPlay } from "./permissions.ts";
-import { Refusal, refuse } from "./refusal.ts";
-import type { RequestStream } from "./request-stream.ts";
-import type { Room } from "../room.ts";
+import { sees } from "../hosts/interest.ts";
 import type { RoomHandle } from "../hosts/room-handle.ts";
 import type { RoomHost } from "../hosts/room-host.ts";
 import type { CommandRequest } from "../types.ts";
-
-export interface Asker {
-  readonly client: Client;
-  readonly stream: RequestStream;
-  readonly delivery: Delivery;
-}
+import { receiveClaim, settleWaitingClaims, wouldSpoilClaim } from "./claims.ts";
+import type { Asker, RequestContext } from "./context.ts";
+import { askAuthorize, checkAdjustment, checkPlay } from "./permissions.ts";
+import { Refusal, refuse } from "./refusal.ts";
+import type { RequestStream } from "./request-stream.ts";
 
 /** A request that has passed every check but `authorize`. */
 interface Checked {
@@ -33,7 +26,7 @@ interface Checked {
 }
 
 /** Decides one request, and leaves its answer with the stream. False when it must wait for a claim. */
-export function runRequest(room: Room, asker: Asker, request: Request): boolean {
+export function runRequest(room: RequestContext, asker: Asker, request: Request): boolean {
   const { number, body } = request;
   try {
     if (!asker.client.spendRequest(room.clock.now()) || room.events.isFull) {
@@ -75,11 +68,11 @@ function carryOut({ host, command, at }: Checked): Identity | undefined {
   return "intent" in command ? { run: command.intent.run, hostNumber: host.number, epoch: command.epoch } : undefined;
 }
 
-function ownedHost(room: Room, { client, delivery }: Asker, { hostId, hostNumber }: Request): RoomHost {
+function ownedHost(room: RequestContext, { client, delivery }: Asker, { hostId, hostNumber }: Request): RoomHost {
   const host = room.hosts.get(hostId);
   if (hostNumber !== 0 && host?.number !== hostNumber) throw new Refusal("destroyed");
   // A client that has never seen the host does not learn by asking that it exists.
-  if (!host || (hostNumber === 0 && !delivery.sees(host))) throw new Refusal("host-missing");
+  if (!host || (hostNumber === 0 && !sees(delivery, host))) throw new Refusal("host-missing");
   if (host.owner !== client.id) throw new Refusal("not-owner");
   host.catchUp();
   return host;
@@ -91,7 +84,7 @@ function handleOf(host: RoomHost, stream: RequestStream, target: Target): RoomHa
   return played?.hostNumber === host.number ? host.recentHandle(played.run, played.epoch) : undefined;
 }
 
-function checkedPlay(room: Room, asker: Asker, request: Request, body: PlayRequest): Checked {
+function checkedPlay(room: RequestContext, asker: Asker, request: Request, body: PlayRequest): Checked {
   const host = ownedHost(room, asker, request);
   const call = checkPlayCall(body.type, body.clip, body.options, room.limits);
   const pin = room.catalog.resolve(call.clip, call.options.version);
@@ -112,7 +105,7 @@ function checkedPlay(room: Room, asker: Asker, request: Request, body: PlayReque
 
 /** Undefined when the command comes too late to do anything, which is no fault of the client's. */
 function checkedAdjustment(
-  room: Room,
+  room: RequestContext,
   asker: Asker,
   request: Request,
   body: Adjustment & { target: Target },
@@ -140,7 +133,7 @@ function checkedAdjustment(
 
 /** When the command takes effect, on the host's clock: when it was given, as far as that is believable and undoes nothing. */
 function backdate(
-  room: Room,
+  room: RequestContext,
   { delivery }: Asker,
   host: RoomHost,
   request: Request,
@@ -150,7 +143,7 @@ function backdate(
   const now = room.clock.now();
   const current = host.catchUp(now);
   const { maxBackdate, backdateSlack } = room.settings;
-  const reach = Math.min(maxBackdate, (delivery.flights.roundTrip ?? 0) / 2 + backdateSlack);
+  const reach = Math.min(maxBackdate, (delivery.sent.roundTrip ?? 0) / 2 + backdateSlack);
   let at = Math.max(hostTime(host.clock, clamp(request.at, now - reach, now)), host.lastClockChange());
   for (const { record, watch } of host.handles) {
     // Guarded clips count on every track, or taking turns between two tracks would let their hits overlap.

@@ -13,13 +13,16 @@ import { applyPatches } from "../../wire/patch.ts";
 import { checkPayload } from "../../wire/payload.ts";
 import { malformed, Reader } from "../../wire/reader.ts";
 import { readInstant, readName } from "../../wire/record-reader.ts";
+import { withInstants } from "../../wire/stored-record.ts";
 import { readRequest } from "../../wire/up-reader.ts";
 import { RUN_BYTES } from "../../wire/writer.ts";
-import { type Claimant, receiveClaim } from "../requests/claims.ts";
-import { Refusal, refuse } from "../requests/refusal.ts";
-import { Room } from "../room.ts";
 import type { RoomHandle } from "../hosts/room-handle.ts";
 import { RoomHost } from "../hosts/room-host.ts";
+import { receiveClaim } from "../requests/claims.ts";
+import type { Claimant } from "../requests/context.ts";
+import { Refusal, refuse } from "../requests/refusal.ts";
+import { Room } from "../room.ts";
+import type { AuthorityOptions } from "../types.ts";
 import {
   FIRST_MARKER_EVENT,
   hasItsChecksum,
@@ -29,8 +32,8 @@ import {
   SAVE_VERSION,
   SAVED_EVENTS,
 } from "./format.ts";
-import type { AuthorityOptions } from "../types.ts";
 
+/** Throws `bad-save` for anything but a whole save, and then leaves the catalog as it was. */
 export function restoreRoom(saved: Uint8Array, options: AuthorityOptions): Room {
   try {
     checkEnvelope(saved);
@@ -58,6 +61,7 @@ function checkEnvelope(saved: Uint8Array): void {
 class Restorer {
   readonly #input: Reader;
   readonly #room: Room;
+  /** By the index that each had in the catalog of the saved room. */
   readonly #pins = new Map<number, Pin>();
   readonly #savedAt: number;
 
@@ -122,7 +126,7 @@ class Restorer {
     const changedAt = readInstant(this.#input, SAVE_BASIS);
     const doneAt = this.#optional();
     if ((record.phase === "done") !== (doneAt !== undefined)) throw malformed("a tombstone has no time");
-    const handle = host.createHandle({ ...record, changedAt, doneAt });
+    const handle = host.createHandle(withInstants(record, changedAt, doneAt));
     handle.cutAt = this.#optional();
     handle.takeAsAnnounced();
     if (record.phase === "done") handle.finish(record.cause ?? "stopped", at);
@@ -136,7 +140,7 @@ class Restorer {
   #pastRecord({ intent }: PlaybackRecord): PlaybackRecord {
     const [record] = this.#snapshot().records;
     if (record?.intent.pin !== intent.pin) throw malformed("a playback's past is not its own");
-    return { ...record, changedAt: readInstant(this.#input, SAVE_BASIS) };
+    return withInstants(record, readInstant(this.#input, SAVE_BASIS), record.doneAt);
   }
 
   #watch(handle: RoomHandle, at: number): Watch {
@@ -190,7 +194,7 @@ class Restorer {
     events.push(type, { ...event, ...claim });
   }
 
-  /** The restored handle, or else a done one that stands alone. */
+  /** An event's playback: the restored one, or else a done one on a destroyed host that is in no room. */
   #eventHandle(): RoomHandle {
     const { id, number, clock, records } = this.#snapshot();
     const [record] = records;

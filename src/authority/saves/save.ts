@@ -6,15 +6,17 @@ import { ordinalOf } from "../../playback/marker-event.ts";
 import type { Watch } from "../../playback/watch.ts";
 import { writeAnswer } from "../../wire/down-writer.ts";
 import { writeWhole } from "../../wire/entry-writer.ts";
+import { withCause } from "../../wire/stored-record.ts";
 import { writeRequest } from "../../wire/up-writer.ts";
 import { RUN_BYTES, Writer } from "../../wire/writer.ts";
-import type { Client } from "../requests/clients.ts";
-import type { Room } from "../room.ts";
 import type { RoomHandle } from "../hosts/room-handle.ts";
 import type { RoomHost } from "../hosts/room-host.ts";
-import { FIRST_MARKER_EVENT, SAVE_BASIS, SAVE_MAGIC, SAVE_VERSION, SAVED_EVENTS } from "./format.ts";
+import type { Client } from "../requests/clients.ts";
+import type { Room } from "../room.ts";
 import type { AuthorityEvents } from "../types.ts";
+import { FIRST_MARKER_EVENT, SAVE_BASIS, SAVE_MAGIC, SAVE_VERSION, SAVED_EVENTS } from "./format.ts";
 
+/** The layout is in docs/protocol.md, and `restoreRoom` reads it in the same order. */
 export function saveRoom(room: Room): Uint8Array {
   const now = room.clock.now();
   room.runDue(now);
@@ -107,8 +109,7 @@ function writeEvent(out: Writer, { type, event }: QueuedEvent): void {
   }
   const marker = event as AuthorityEvents["claim"];
   const { owner, record, reason } = marker.playback as RoomHandle;
-  // A destroyed playback has no cause, which the record's format asks for.
-  const records = [reason ? { ...record, cause: record.cause ?? "stopped" } : record];
+  const records = [reason ? withCause(record) : record];
   writeWhole(out, { id: owner.id, number: owner.number, revision: 0, clock: owner.clock, records }, 0, SAVE_BASIS);
   out.byte(Number(reason === "destroyed"));
   if (code < FIRST_MARKER_EVENT) return;

@@ -1,0 +1,47 @@
+import type { PlacedMarker } from "../../catalog/pin.ts";
+import type { Claim } from "../../wire/messages.ts";
+import type { RefusalReason } from "../../wire/types.ts";
+import type { Delivery } from "../delivery/delivery.ts";
+import type { RoomHandle } from "../hosts/room-handle.ts";
+import type { HostContext } from "../hosts/room-host.ts";
+import type { AuthorityOptions } from "../types.ts";
+import type { Client } from "./clients.ts";
+import type { RequestStream } from "./request-stream.ts";
+
+/** What deciding a request needs of the room. */
+export interface RequestContext extends HostContext {
+  readonly authorize: AuthorityOptions["authorize"];
+  /** How many requests have been refused, for the metrics. */
+  readonly refusals: Partial<Record<RefusalReason, number>>;
+  /** In the order in which they came. */
+  waitingClaims: WaitingClaim[];
+  /** Clients whose waiting claims were settled since the last tick, so that their held commands may run. */
+  readonly answeredClaimants: Set<Client>;
+}
+
+/** Who sent a request. */
+export interface Asker {
+  readonly client: Client;
+  /** The stream that the request came on, and that takes its answer. */
+  readonly stream: RequestStream;
+  /** Knows what the client sees, and how slow its line is. */
+  readonly delivery: Delivery;
+}
+
+/** A claim outlives its connection, and so has no delivery. */
+export type Claimant = Pick<Asker, "client" | "stream">;
+
+/** A claim that came before the authority's own playback had reached the marker. */
+export interface WaitingClaim {
+  readonly asker: Claimant;
+  /** The request's number in the asker's stream. */
+  readonly number: number;
+  readonly claim: Claim;
+  readonly handle: RoomHandle;
+  /** The claimed marker. */
+  readonly placed: PlacedMarker;
+  /** On the authority's clock. */
+  readonly receivedAt: number;
+  /** The same instant, on the host's clock. */
+  readonly hostReceivedAt: number;
+}
