@@ -16,13 +16,17 @@ export class LocalPose {
   revision = 0;
   /** Node `n` has those from `skeleton.morphStarts[n]` up to `skeleton.morphStarts[n + 1]`. */
   readonly morphs: Float32Array;
-  /** By layer: the id of the binding that was last added to `moves`. */
+  /** Like `morphs`: 1 for each weight that a clip has animated so far. */
+  private readonly movedMorphs: Uint8Array;
+  /** By layer: the id of the binding that was last added to `moves`, and its mask. */
   private readonly noted: number[] = [];
+  private readonly notedMasks: (Uint8Array | undefined)[] = [];
 
   constructor(skeleton: Skeleton) {
     this.skeleton = skeleton;
     this.moves = new Uint8Array(skeleton.names.length);
     this.morphs = skeleton.restMorphs.slice();
+    this.movedMorphs = new Uint8Array(this.morphs.length);
   }
 
   check(clip: Clip): string | undefined {
@@ -42,7 +46,8 @@ export class LocalPose {
   take(layers: readonly Layer<Clip>[]): void {
     stack.fill(layers, this.skeleton);
     for (let layer = 0; layer < stack.count; layer++) {
-      if (this.noted[layer] !== stack.bindings[layer].id) this.note(layer);
+      const isNoted = this.noted[layer] === stack.bindings[layer].id && this.notedMasks[layer] === stack.masks[layer];
+      if (!isNoted) this.note(layer);
     }
   }
 
@@ -59,12 +64,39 @@ export class LocalPose {
     return out;
   }
 
+  /** The indices of the node's morph targets that clips have animated so far. */
+  movedTargets(node: number): number[] {
+    const moved = this.movedMorphs.subarray(this.skeleton.morphStarts[node], this.skeleton.morphStarts[node + 1]);
+    return [...moved.keys()].filter((target) => moved[target]);
+  }
+
+  /** Gives every channel back to the user. */
+  forgetMoves(): void {
+    this.moves.fill(0);
+    this.movedMorphs.fill(0);
+    this.noted.length = 0;
+    this.revision++;
+  }
+
   private note(layer: number): void {
-    const { moves, id } = stack.bindings[layer];
+    const { moves, morphs, id } = stack.bindings[layer];
+    const mask = stack.masks[layer];
+    const { slots } = this.skeleton;
     this.noted[layer] = id;
+    this.notedMasks[layer] = mask;
     for (let node = 0; node < moves.length; node++) {
-      if (moves[node] & ~this.moves[node]) this.revision++;
+      if (!(moves[node] & ~this.moves[node]) || !isInMask(mask, slots[node])) continue;
       this.moves[node] |= moves[node];
+      this.revision++;
+    }
+    for (const { slot, at, width } of morphs) {
+      if (!isInMask(mask, slot) || !this.movedMorphs.subarray(at, at + width).includes(0)) continue;
+      this.movedMorphs.fill(1, at, at + width);
+      this.revision++;
     }
   }
+}
+
+function isInMask(lanes: Uint8Array | undefined, slot: number): boolean {
+  return lanes === undefined || (lanes[slot >> 2] & (1 << (slot & 3))) !== 0;
 }

@@ -181,7 +181,7 @@ describe("the humanoid", () => {
     expectHand(set, []);
   });
 
-  test("a root keeps its evaluator, and what the game attaches or moves is left alone", async () => {
+  test("evaluators of a root share their key, and what the game attaches or moves is left alone", async () => {
     const { root, scene, wave } = await setUp();
     const sword = new TransformNode("sword", scene);
     sword.parent = scene.getTransformNodeByName("hand.r");
@@ -189,7 +189,45 @@ describe("the humanoid", () => {
     sword.position.x = 2;
     evaluator.present([layer(wave, 0.5)]);
     expect([sword.position.x, sword.rotationQuaternion]).toEqual([2, null]);
-    expect(babylonEvaluator(root)).toBe(evaluator);
+    expect(babylonEvaluator(root).key).toBe(babylonEvaluator(root).key);
+  });
+
+  test("two evaluators on one root each write what their own clips move", async () => {
+    const set = await setUp();
+    const layers = [
+      layer(set.walk, 0.3, { mask: { exclude: ["upperarm.r"] } }),
+      layer(set.wave, 0.7, { mask: { include: ["upperarm.r"] } }),
+    ];
+    for (const each of layers) babylonEvaluator(set.root).present([each]);
+    expectHand(set, layers);
+  });
+
+  test("an evaluator made in mid-clip knows the rest pose, and one on a wrapper drives its new model", async () => {
+    const set = await setUp();
+    babylonEvaluator(set.root).present([layer(set.wave, 0.7)]);
+    const player = new TransformNode("player", set.scene);
+    const empty = babylonEvaluator(player);
+    player.scaling.setAll(3);
+    set.root.parent = player;
+    const filled = babylonEvaluator(player);
+    const layers = [layer(set.wave, 0.7, { weight: 0.5 })];
+    filled.present(layers);
+    expectHand(set, layers);
+    expect(filled.key).not.toBe(empty.key);
+  });
+
+  test("repeat takes back what the game added", async () => {
+    const set = await setUp();
+    const evaluator = babylonEvaluator(set.root);
+    evaluator.present([layer(set.wave, 0.7)]);
+    set.scene.getTransformNodeByName("upperarm.r").addRotation(0, 1, 0);
+    evaluator.repeat();
+    expectHand(set, [layer(set.wave, 0.7)]);
+  });
+
+  test("a copy that shares the original's skeleton is reported", async () => {
+    const { root, wave } = await setUp();
+    expect(babylonEvaluator(root.clone("copy")).check(wave)).toMatch(/instantiateModelsToScene/);
   });
 
   test("it says what does not fit", async () => {

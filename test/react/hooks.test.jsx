@@ -87,6 +87,31 @@ test("the ref may go on a group around the model", async () => {
   await expectPosed(object, playback);
 });
 
+test.each([false, true])(
+  "a model that comes late to a group, or replaces another, is posed (direct: %s)",
+  async (direct) => {
+    const { room, replica, render, run } = await openScene();
+    const playback = room.authority.spawn("hero").play("dance", { loop: true });
+    const Grouped = ({ children }) => <group ref={useHost("hero", { direct }).ref}>{children}</group>;
+    await render(<Grouped />);
+    await run(0.3);
+    const objects = [newCharacter(), newCharacter()];
+    for (const object of objects) {
+      await render(
+        <Grouped>
+          <primitive key={object.uuid} object={object} />
+        </Grouped>,
+      );
+      await run(0.4);
+      await expectPosed(object, playback);
+    }
+    const { evaluatorRebuilds } = replica.metrics();
+    objects[1].getObjectByName("handr").add(newCharacter());
+    await run(0.1);
+    expect(replica.metrics().evaluatorRebuilds).toBe(evaluatorRebuilds);
+  },
+);
+
 test("unmounting one component leaves the host to another that took it over", async () => {
   const { room, render, run } = await openScene();
   const playback = room.authority.spawn("hero").play("dance", { loop: true });

@@ -1,3 +1,4 @@
+import type { StraySkin } from "../stray-skin.ts";
 import type { BabylonNode, Morphs, Part } from "./types.ts";
 
 /** One node of the glTF file, as Babylon's loader made it. */
@@ -10,13 +11,19 @@ export interface FileNode {
   morphs: Morphs[];
 }
 
+/** A skinned mesh, and its primitives. */
+interface Skin {
+  name: string;
+  meshes: Part[];
+}
+
 /**
  * Finds the file's nodes again, parents first. The loader adds others: a mesh for each primitive under a node that
  * has several, and for a skinned mesh a second node of the same name, elsewhere in the tree.
  */
-export function findNodes(root: Part): FileNode[] {
+export function findNodes(root: Part): { nodes: FileNode[]; strays: StraySkin[] } {
   const nodes: FileNode[] = [];
-  const skins: { name: string; meshes: Part[] }[] = [];
+  const skins: Skin[] = [];
   // A stack and no recursion, since a chain may be very long.
   const stack: { part: Part; parent?: FileNode }[] = [{ part: root }];
   for (let next = stack.pop(); next; next = stack.pop()) {
@@ -38,14 +45,26 @@ export function findNodes(root: Part): FileNode[] {
 
   // A joint may have the name of a skinned mesh, but it is not that mesh's node.
   const skeletons = new Set(skins.flatMap(({ meshes }) => meshes.map((mesh) => mesh.skeleton)));
-  const taken = new Set([...skeletons].flatMap((skeleton) => skeleton?.bones.map((bone) => bone.getTransformNode())));
+  const taken = new Set<unknown>(
+    [...skeletons].flatMap((skeleton) => skeleton?.bones.map((bone) => bone.getTransformNode())),
+  );
   for (const { name, meshes } of skins) {
     const candidates = nodes.filter((node) => node.name === name && node.part.getClassName() === "TransformNode");
     const owner = candidates.find(({ part }) => !taken.has(part)) ?? candidates[0];
     taken.add(owner?.part);
     owner?.morphs.push(...morphsOf(meshes));
   }
-  return nodes;
+  return { nodes, strays: skins.flatMap((skin) => asStray(skin, nodes) ?? []) };
+}
+
+/** `clone` copies the joints' nodes, but leaves each skinned mesh with the original's skeleton. */
+function asStray({ name, meshes }: Skin, nodes: readonly FileNode[]): StraySkin | undefined {
+  const bones = meshes.find((mesh) => mesh.skeleton)?.skeleton?.bones ?? [];
+  const joints = new Set(bones.flatMap((bone) => bone.getTransformNode() ?? []));
+  if (joints.size === 0 || nodes.some(({ part }) => joints.has(part))) return undefined;
+  const names = new Set(Array.from(joints, nameInFile));
+  const twins = nodes.flatMap((node, index) => (names.has(node.name) ? [index] : []));
+  return { mesh: name, twins, copier: "instantiateModelsToScene()" };
 }
 
 /** Cameras and lights are nodes too, but have no transform of this kind. */
@@ -54,7 +73,7 @@ export function isPart(node: BabylonNode | undefined): node is Part {
 }
 
 /** By `id`, which keeps the file's name when a game, or the name function of a copy, changes `name`. */
-function nameInFile({ id }: Part): string {
+function nameInFile({ id }: BabylonNode): string {
   const name = id.replace(/^(Clone of |instance of )/, "");
   // The id of a mesh's copy is "Clone of NAME.NAME".
   const half = name.slice(0, (name.length - 1) / 2);

@@ -1,7 +1,10 @@
 /** What the evaluator uses of a Babylon.js `Node`. Every `TransformNode` and `Mesh` fits. */
 export interface BabylonNode {
+  /** The node's name in the glTF file, which a change of `name` leaves alone. */
   readonly id: string;
+  /** The nodes directly below it. */
   getChildren(): BabylonNode[];
+  /** "TransformNode", "Mesh" and so on. */
   getClassName(): string;
 }
 
@@ -20,7 +23,7 @@ interface Quaternion extends Omit<Vector, "set"> {
 /** @internal */
 export interface Morphs {
   readonly numTargets: number;
-  getTarget(index: number): { influence: number };
+  getTarget(index: number): { readonly name: string; influence: number };
 }
 
 interface AnimationGroup {
@@ -35,11 +38,12 @@ interface AnimationGroup {
  * @internal
  */
 export interface Part extends BabylonNode {
+  readonly parent: BabylonNode | null;
   position: Vector;
   scaling: Vector;
   rotation: { toQuaternion(): Quaternion };
   rotationQuaternion: Quaternion | null;
-  skeleton?: { bones: readonly { getTransformNode(): unknown }[] } | null;
+  skeleton?: { bones: readonly { getTransformNode(): BabylonNode | null }[] } | null;
   morphTargetManager?: Morphs | null;
   getScene(): { animationGroups: readonly AnimationGroup[] };
 }

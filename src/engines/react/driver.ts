@@ -9,6 +9,7 @@ const IDLE_INTERVAL = 50;
 export class Driver {
   readonly replica: Replica<Clip>;
   readonly #listeners = new Set<() => void>();
+  readonly #preparations = new Set<() => void>();
   #wantsFrame = false;
 
   constructor(replica: Replica<Clip>) {
@@ -39,6 +40,12 @@ export class Driver {
     return () => this.#listeners.delete(listener);
   };
 
+  /** Calls the listener before each update. Returns the function that stops that. */
+  beforeUpdate(listener: () => void): () => void {
+    this.#preparations.add(listener);
+    return () => this.#preparations.delete(listener);
+  }
+
   /** For frameloop="demand": says that a pose has changed. */
   requestFrame(): void {
     if (this.#wantsFrame) return;
@@ -51,6 +58,7 @@ export class Driver {
   }
 
   #update(): void {
+    for (const listener of this.#preparations) listener();
     this.replica.update();
     for (const listener of this.#listeners) listener();
   }

@@ -11,6 +11,7 @@ const DriverContext = /* @__PURE__ */ createContext<Driver | undefined>(undefine
 export interface PlayheadProviderProps {
   /** Yours to make, connect and dispose. Keep it the same from render to render. */
   replica: Replica<Clip>;
+  /** The components that use the hooks. */
   children?: ReactNode;
 }
 

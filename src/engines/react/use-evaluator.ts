@@ -4,10 +4,11 @@ import type { Layer } from "../../playback/types.ts";
 import type { Clip } from "../../pose/index.ts";
 import type { Evaluator } from "../../presenter/types.ts";
 import type { ReplicaHost } from "../../replica/types.ts";
-import { threeEvaluator } from "../three/index.ts";
+import { type ThreeEvaluator, threeEvaluator } from "../three/index.ts";
 import type { Driver } from "./driver.ts";
+import { ModelWatch } from "./model-watch.ts";
 
-/** A ref that keeps the host attached to whichever object React gives it. */
+/** A ref that keeps the host attached to whichever object React gives it, and to the model in that. */
 export function useEvaluator(
   driver: Driver,
   host: ReplicaHost<Clip> | undefined,
@@ -19,15 +20,30 @@ export function useEvaluator(
       release?.();
       release = undefined;
       if (!host || !object) return;
-      const evaluator = threeEvaluator(object, { direct });
-      const attached = onChange(evaluator, () => driver.requestFrame());
-      host.attach(attached);
+      const attachAnew = () => attach(driver, host, threeEvaluator(object, { direct }));
+      const watch = new ModelWatch(object);
+      let detach = attachAnew();
+      const stopWatching = driver.beforeUpdate(() => {
+        if (!watch.hasChanged()) return;
+        detach();
+        detach = attachAnew();
+      });
       release = () => {
-        host.detach(attached);
-        evaluator.dispose();
+        stopWatching();
+        detach();
       };
     };
   }, [driver, host, direct]);
+}
+
+/** Returns the function that detaches the evaluator, and disposes of it. */
+export function attach(driver: Driver, host: ReplicaHost<Clip>, evaluator: ThreeEvaluator): () => void {
+  const attached = onChange(evaluator, () => driver.requestFrame());
+  host.attach(attached);
+  return () => {
+    host.detach(attached);
+    evaluator.dispose();
+  };
 }
 
 /** The same evaluator, which also says when it was given other layers than the last time. */

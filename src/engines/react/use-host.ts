@@ -14,8 +14,9 @@ export interface HostOptions {
 
 /** A host, and the way to give it a mesh. */
 export interface HostBinding<Host> {
+  /** Takes commands, such as `play`. */
   host: Host;
-  /** Goes on the model, or on a group that holds it. */
+  /** Goes on the model, or on a group that holds it. That group may get another model at any time. */
   ref: (object: Object3D | null) => void;
 }
 

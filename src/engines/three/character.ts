@@ -1,55 +1,74 @@
-import type { Object3D } from "three";
-import type { Layer } from "../../playback/types.ts";
-import type { Clip } from "../../pose/clip.ts";
-import { LocalPose } from "../../pose/local-pose.ts";
-import { Matrices } from "../../pose/matrices.ts";
-import type { Queue } from "../../pose/workers/queue.ts";
+import type { Object3D, SkinnedMesh } from "three";
+import type { Skeleton } from "../../pose/skeleton.ts";
 import { sharedSkeleton } from "../shared-skeleton.ts";
-import { goDirect } from "./direct.ts";
-import { ObjectWriter } from "./object-writer.ts";
+import type { StraySkin } from "../stray-skin.ts";
+import { hasFileName } from "./file-names.ts";
 import { readSceneNodes, type SceneNodes } from "./scene-nodes.ts";
 
-const characters = new WeakMap<Object3D, Character>();
+/** A root and what was below it when it was read. Evaluators that find the same share one, as their key. */
+export interface Character extends Omit<SceneNodes, "data"> {
+  readonly root: Object3D;
+  readonly skeleton: Skeleton;
+  /** The objects that direct mode gives a matrix. */
+  readonly bones: readonly Object3D[];
+  readonly strays: readonly StraySkin[];
+}
 
-/** What all evaluators of one root share: its rest pose, and the mode of the one that presented last. */
-export class Character {
-  readonly pose: LocalPose;
-  private writer: ObjectWriter;
-  /** In direct mode only. */
-  private matrices: Matrices | undefined = undefined;
-  private leaveDirect: (() => void) | undefined = undefined;
-  private readonly root: Object3D;
-  private readonly scene: Omit<SceneNodes, "data">;
-  private readonly writes = { count: 0 };
+export interface CharacterOptions {
+  /** Objects that are no part of the model, with all below them. */
+  readonly skipped?: readonly Object3D[];
+}
 
-  static of(root: Object3D): Character {
-    const character = characters.get(root) ?? new Character(root);
-    characters.set(root, character);
-    return character;
+const latest = new WeakMap<Object3D, Character>();
+/** By root: how many of its evaluators are not disposed of. */
+const evaluatorCounts = new WeakMap<Object3D, number>();
+
+export function countEvaluator({ root }: Character, change: 1 | -1): void {
+  evaluatorCounts.set(root, (evaluatorCounts.get(root) ?? 0) + change);
+}
+
+export function readCharacter(root: Object3D, { skipped = [] }: CharacterOptions = {}): Character {
+  const { data, ...scene } = readSceneNodes(root, new Set([...skipped, ...otherCharacters(root)]));
+  const { objects } = scene;
+  const joints = objects.map((object) => "isBone" in object && object !== root);
+  const skeleton = sharedSkeleton(data, joints);
+  const strays = findStraySkins(root, objects);
+  const known = latest.get(root);
+  const isSame = known?.skeleton === skeleton && known.objects.every((object, node) => object === objects[node]);
+  if (isSame && known.strays.length === strays.length) return known;
+  const character = { ...scene, root, skeleton, strays, bones: objects.filter((_, node) => joints[node]) };
+  latest.set(root, character);
+  return character;
+}
+
+/**
+ * Skeletons below the root that have evaluators of their own, such as a rider's. Their joints may have the names of
+ * the root's. A root that holds nothing else is only a wrapper, and drives them.
+ */
+function otherCharacters(root: Object3D): Object3D[] {
+  const others: Object3D[] = [];
+  let hasOwnNodes = false;
+  const objects = [root];
+  for (const object of objects) {
+    if (object !== root && evaluatorCounts.get(object) && object.getObjectByProperty("isBone", true)) {
+      others.push(object);
+      continue;
+    }
+    hasOwnNodes ||= "isBone" in object || hasFileName(object);
+    for (const child of object.children) objects.push(child);
   }
+  return hasOwnNodes ? others : [];
+}
 
-  private constructor(root: Object3D) {
-    const { data, ...scene } = readSceneNodes(root, (object) => characters.has(object));
-    const joints = scene.objects.map((object) => "isBone" in object && object !== root);
-    this.root = root;
-    this.scene = scene;
-    this.pose = new LocalPose(sharedSkeleton(data, joints));
-    this.writer = new ObjectWriter(scene, this.writes, this.pose, false);
-  }
-
-  present(layers: readonly Layer<Clip>[], direct: boolean, queue: Queue | undefined): void {
-    if (direct !== (this.matrices !== undefined) || queue !== this.matrices?.queue) this.changeMode(direct, queue);
-    this.pose.take(layers);
-    this.pose.evaluate(this.matrices, this.writer.needsLocals());
-    this.writer.write();
-  }
-
-  private changeMode(direct: boolean, queue: Queue | undefined): void {
-    const { skeleton } = this.pose;
-    this.leaveDirect?.();
-    this.matrices?.reset();
-    this.matrices = direct ? new Matrices(skeleton, queue) : undefined;
-    this.leaveDirect = this.matrices && goDirect(this.root, this.scene.objects, skeleton, this.matrices);
-    this.writer = new ObjectWriter(this.scene, this.writes, this.pose, direct);
-  }
+/** `Object3D.clone` copies the bones, but leaves each skinned mesh bound to the original's. */
+export function findStraySkins(root: Object3D, objects: readonly Object3D[]): StraySkin[] {
+  const inside = new Set<Object3D>();
+  root.traverse((object) => inside.add(object));
+  return ([...inside] as SkinnedMesh[]).flatMap((mesh) => {
+    const bones = (mesh.isSkinnedMesh && mesh.skeleton?.bones) || [];
+    if (bones.length === 0 || bones.some((bone) => inside.has(bone))) return [];
+    const names = new Set(bones.map((bone) => bone?.name));
+    const twins = objects.flatMap((object, node) => ("isBone" in object && names.has(object.name) ? [node] : []));
+    return { mesh: mesh.name, twins, copier: "SkeletonUtils.clone()" };
+  });
 }

@@ -1,15 +1,13 @@
 import type { Object3D } from "three";
 import { badArgument, checkBoolean } from "../../base/checks.ts";
 import { checkOptionNames } from "../../base/options.ts";
-import type { Layer } from "../../playback/types.ts";
-import type { Clip } from "../../pose/clip.ts";
-import type { Mask } from "../../pose/mask.ts";
 import { queueOf } from "../../pose/options.ts";
 import type { PosePool } from "../../pose/workers/pool.ts";
-import type { Queue } from "../../pose/workers/queue.ts";
-import type { Evaluator } from "../../presenter/types.ts";
-import { Character } from "./character.ts";
+import { readCharacter } from "./character.ts";
+import { CharacterEvaluator } from "./character-evaluator.ts";
+import type { ThreeEvaluator } from "./types.ts";
 
+/** The options of {@link threeEvaluator}. */
 export interface ThreeEvaluatorOptions {
   /**
    * Writes the skin's matrices itself and keeps bare bones out of the scene's update. Attachments still follow, and
@@ -21,16 +19,10 @@ export interface ThreeEvaluatorOptions {
   pool?: PosePool;
 }
 
-export interface ThreeEvaluator extends Evaluator<Clip> {
-  check(clip: Clip): string | undefined;
-  checkMask(mask: NonNullable<Layer<Clip>["mask"]>): string | undefined;
-  /** Puts the character in its rest pose, undoes `direct` and gives its kernel memory back. Detach it first. */
-  dispose(): void;
-}
-
 /**
- * Animates a GLTFLoader scene, or a SkeletonUtils clone of one, in place of an AnimationMixer. The pose that it is in
- * when its first evaluator is made is its rest pose. Evaluators made for one root share their key and that rest pose.
+ * Animates `root` and what is below it now, in place of an AnimationMixer: a GLTFLoader scene, a SkeletonUtils clone of
+ * one, or any other objects. It writes only the channels that its own clips have moved. An object's rest pose is the
+ * one that it had before any evaluator moved it.
  *
  * @example
  * const knight = SkeletonUtils.clone(gltf.scene);
@@ -38,41 +30,15 @@ export interface ThreeEvaluator extends Evaluator<Clip> {
  * replica.host("knight").attach(threeEvaluator(knight));
  */
 export function threeEvaluator(root: Object3D, options: ThreeEvaluatorOptions = {}): ThreeEvaluator {
-  if (!root?.isObject3D) throw badArgument("root", "a three.js object, such as gltf.scene", root);
+  checkRoot(root);
   checkOptionNames(options, "threeEvaluator", ["direct", "pool"]);
   const { direct = false, pool } = options;
   checkBoolean(direct, "direct");
   const queue = queueOf(pool);
   if (pool && !direct) throw badArgument("direct", "true when there is a pool", options.direct);
-  return new CharacterEvaluator(root, Character.of(root), direct, queue);
+  return new CharacterEvaluator(readCharacter(root), direct, queue);
 }
 
-class CharacterEvaluator implements ThreeEvaluator {
-  readonly key: unknown;
-  private readonly character: Character;
-  private readonly direct: boolean;
-  private readonly queue: Queue | undefined;
-
-  constructor(root: Object3D, character: Character, direct: boolean, queue: Queue | undefined) {
-    this.key = root;
-    this.character = character;
-    this.direct = direct;
-    this.queue = queue;
-  }
-
-  check(clip: Clip): string | undefined {
-    return this.character.pose.check(clip);
-  }
-
-  checkMask(mask: Mask): string | undefined {
-    return this.character.pose.checkMask(mask);
-  }
-
-  present(layers: readonly Layer<Clip>[]): void {
-    this.character.present(layers, this.direct, this.queue);
-  }
-
-  dispose(): void {
-    this.character.present([], false, undefined);
-  }
+export function checkRoot(root: Object3D): void {
+  if (!root?.isObject3D) throw badArgument("root", "a three.js object, such as gltf.scene", root);
 }

@@ -1,1 +1,2 @@
-export { type ThreeEvaluator, type ThreeEvaluatorOptions, threeEvaluator } from "./evaluator.ts";
+export { type ThreeEvaluatorOptions, threeEvaluator } from "./evaluator.ts";
+export type { ThreeEvaluator } from "./types.ts";

@@ -1,81 +1,84 @@
-import type { Mesh, Object3D } from "three";
+import type { DirectionalLight, Mesh, Object3D } from "three";
 import type { NodeData, SkeletonData } from "../../pose/data.ts";
+import { restOf } from "../rest-pose.ts";
+import { hasFileName, morphNamesOf, NOT_A_NODE, namesOf, primitivesOf } from "./file-names.ts";
 
-/** The glTF nodes in a three.js scene, as they stand now. Lists are by node index. */
+/** The glTF nodes in a three.js scene, at rest. Lists are by node index, parents first. */
 export interface SceneNodes {
   readonly data: SkeletonData;
   readonly objects: readonly Object3D[];
   /** The meshes that take the node's morph weights: itself, or its primitives. */
   readonly morphed: readonly (readonly Mesh[])[];
+  /** The objects that say where the character stands. In `data` they have no transform. */
+  readonly placements: ReadonlySet<Object3D>;
 }
 
-/** GLTFLoader makes a Group only for a scene or a mesh, so any other must not count among the unnamed nodes. */
-const NOT_A_NODE = "(group)";
+const UNMOVED = { translation: [0, 0, 0], rotation: [0, 0, 0, 1], scale: [1, 1, 1] };
 
-/** @param isOther Whether an object is the root of another character, such as a rider, and so no part of this one. */
-export function readSceneNodes(root: Object3D, isOther: (object: Object3D) => boolean): SceneNodes {
+/** @param skipped Objects that are left out, with all below them. */
+export function readSceneNodes(root: Object3D, skipped: ReadonlySet<Object3D> = new Set()): SceneNodes {
   const nodes: (NodeData & { children: number[] })[] = [];
   const objects: Object3D[] = [];
   const morphed: Mesh[][] = [];
   const roots: number[] = [];
-  const waiting = [{ object: root, siblings: roots }];
+  const placements = findPlacements(root);
+  // A stack and no recursion, since a chain may be very long.
+  const waiting = [{ object: root, siblings: roots, isInFile: false }];
   for (let next = waiting.pop(); next; next = waiting.pop()) {
     const { object, siblings } = next;
-    if (isOther(object)) continue;
-    const parts = object === root && !hasFileName(root) ? [] : primitivesOf(object);
+    const isInFile = next.isInFile || hasFileName(object);
+    const isPlacement = placements.has(object);
+    const parts = isPlacement ? [] : primitivesOf(object);
     const meshes = [object as Mesh, ...parts].filter((mesh) => mesh.morphTargetInfluences?.length);
     const children: number[] = [];
-    // The root's transform says where the character stands, and must not make its skeleton unlike its clones'.
-    const isPlaced = object === root && !hasFileName(root);
+    const isWrapper = isPlacement && !("geometry" in object);
+    const morphNames = meshes[0] && morphNamesOf(meshes[0]);
     siblings.push(nodes.length);
     objects.push(object);
     morphed.push(meshes);
     nodes.push({
-      name: isPlaced && !isLoneNode(root) ? NOT_A_NODE : nameOf(object, parts.length > 0),
-      alias: isPlaced && !isLoneNode(root) ? "" : object.name,
+      ...(isWrapper ? { name: NOT_A_NODE } : namesOf(object, isInFile)),
       children,
-      translation: isPlaced ? [0, 0, 0] : object.position.toArray(),
-      rotation: isPlaced ? [0, 0, 0, 1] : object.quaternion.toArray(),
-      scale: isPlaced ? [1, 1, 1] : object.scale.toArray(),
-      weights: Array.from(meshes[0]?.morphTargetInfluences ?? []),
+      ...restOf(object, "isBone" in object, {
+        translation: object.position.toArray(),
+        rotation: object.quaternion.toArray(),
+        scale: object.scale.toArray(),
+        weights: Array.from(meshes[0]?.morphTargetInfluences ?? []),
+      }),
+      ...(isPlacement && UNMOVED),
+      ...(morphNames && { morphNames }),
     });
-    for (const child of object.children.slice(parts.length).reverse())
-      waiting.push({ object: child, siblings: children });
+    for (const child of object.children.slice(parts.length).reverse()) {
+      // GLTFLoader hangs a light's target from the light.
+      if (skipped.has(child) || child === (object as DirectionalLight).target) continue;
+      waiting.push({ object: child, siblings: children, isInFile });
+    }
   }
-  return { data: { nodes, roots }, objects, morphed };
+  return { data: { nodes, roots }, objects, morphed, placements };
 }
 
-/** GLTFLoader keeps the file's name here, and changes `name` to be unique and free of punctuation. */
-function hasFileName(object: Object3D): boolean {
-  return typeof object.userData.name === "string";
+/**
+ * The root, unless it is a node of the file, and any loaded scene that unnamed groups in it hold. Their transforms are
+ * the game's, and must make the skeleton unlike neither its file's nor its clones'.
+ */
+function findPlacements(root: Object3D): Set<Object3D> {
+  if (hasFileName(root) || "isBone" in root) return new Set();
+  const placements = new Set([root]);
+  const wrappers = isLoadedScene(root) ? [] : [root];
+  for (const wrapper of wrappers) {
+    for (const child of wrapper.children) {
+      if (!isLoadedScene(child)) {
+        if ("isGroup" in child && child.name === "") wrappers.push(child);
+        continue;
+      }
+      for (let above = child; above !== root; above = above.parent as Object3D) placements.add(above);
+    }
+  }
+  return placements;
 }
 
-/** A root that clips may move, unlike a scene or a wrapper round one. */
-function isLoneNode(root: Object3D): boolean {
-  return "isBone" in root || "geometry" in root;
-}
-
-function nameOf(object: Object3D, hasParts: boolean): string {
-  if (hasFileName(object)) return object.userData.name;
-  // An unnamed node takes the name of its mesh, camera or light.
-  if (hasParts || "geometry" in object || "isCamera" in object || "isLight" in object) return "";
-  return object.name || ("isGroup" in object ? NOT_A_NODE : "");
-}
-
-/** The children that are no nodes: GLTFLoader puts a mesh's primitives first, named after it, with no transform. */
-function primitivesOf(object: Object3D): Mesh[] {
-  const isGroup = "isGroup" in object;
-  if (!isGroup && !("isBone" in object && hasFileName(object))) return [];
-  const first = object.children[0]?.name ?? "";
-  const stem = /^mesh_\d+$/.test(first) ? first : first.replace(/_\d+$/, "");
-  const end = object.children.findIndex((child) => !isBareMesh(child) || !`${child.name}_`.startsWith(`${stem}_`));
-  const parts = object.children.slice(0, end < 0 ? undefined : end) as Mesh[];
-  if (!isGroup) return parts.slice(0, 1);
-  return parts.length > 1 || hasFileName(object) ? parts : [];
-}
-
-function isBareMesh(object: Object3D): boolean {
-  const { position, quaternion, scale } = object;
-  const isUnmoved = position.lengthSq() === 0 && quaternion.w === 1 && scale.x === 1 && scale.y === 1 && scale.z === 1;
-  return "geometry" in object && !hasFileName(object) && isUnmoved;
+/** A group that gltfjsx wrote for an armature holds loaded bones too, but no other loaded node. */
+function isLoadedScene(object: Object3D): boolean {
+  if (!("isGroup" in object) || hasFileName(object)) return false;
+  return object.children.some((child) => hasFileName(child) && !("isBone" in child));
 }

@@ -4,52 +4,13 @@ import { kernelInfo, Pose } from "playhead/pose";
 import { threeEvaluator } from "playhead/three";
 import { createPosePool } from "playhead/workers";
 import * as THREE from "three";
-import { MeshoptDecoder } from "three/examples/jsm/libs/meshopt_decoder.module.js";
-import { GLTFLoader } from "three/examples/jsm/loaders/GLTFLoader.js";
 import { clone } from "three/examples/jsm/utils/SkeletonUtils.js";
 import { describe, expect, test } from "vitest";
+import { channel, clipOf, degreesOf, largestDifference, layer } from "../pose/support.js";
 import { hasModels, modelsDir } from "../support/shared.js";
-import { channel, clipOf, degreesOf, largestDifference, layer, turn } from "./support.js";
+import { drawn, figure, gltfLoader, hop, named, raise } from "./support.js";
 
 const sizeOf = (numbers) => numbers.reduce((most, x) => Math.max(most, Math.abs(x)), 1);
-const named = (object, name) => Object.assign(object, { name });
-
-/** Two skinned meshes, one with a morph target, on three bones; and a sword. */
-function figure() {
-  const [hips, arm, hand] = ["hips", "arm", "hand"].map((name) => named(new THREE.Bone(), name));
-  const sword = named(new THREE.Mesh(new THREE.BoxGeometry()), "sword");
-  for (const object of [arm, hand, sword]) object.position.x = 1;
-  const rig = named(new THREE.Object3D(), "rig");
-  const root = new THREE.Group().add(rig.add(hips.add(arm.add(hand.add(sword)))));
-  root.updateMatrixWorld();
-  const skin = new THREE.Skeleton([hips, arm, hand]);
-  const geometry = new THREE.BoxGeometry().translate(2, 0, 0);
-  const perVertex = (value) => new THREE.Float32BufferAttribute(Array(24).fill(value).flat(), 4);
-  geometry.setAttribute("skinIndex", perVertex([2, 0, 0, 0])).setAttribute("skinWeight", perVertex([1, 0, 0, 0]));
-  geometry.morphAttributes.position = [geometry.attributes.position];
-  for (const name of ["body", "face"]) {
-    const mesh = named(new THREE.SkinnedMesh(geometry), name);
-    mesh.userData.name = name;
-    rig.add(mesh);
-    mesh.bind(skin, new THREE.Matrix4());
-  }
-  return root;
-}
-
-const raise = clipOf(channel("arm", "rotation", [turn(0), turn(90)]), channel("face", "weights", [[0], [1]]));
-const hop = clipOf(channel("rig", "translation", [[0, 3, 0]]), channel("sword", "scale", [[2, 2, 2]]));
-
-/** All that a renderer would draw with. */
-function drawn(top) {
-  top.updateMatrixWorld();
-  const numbers = [];
-  top.traverse((object) => {
-    object.skeleton?.update();
-    numbers.push(...object.matrixWorld.elements, ...(object.morphTargetInfluences ?? []));
-    if (object.skeleton) numbers.push(...object.bindMatrixInverse.elements, ...object.skeleton.boneMatrices);
-  });
-  return numbers;
-}
 
 describe.each([false, true])("with direct: %s", (direct) => {
   function raised(root = figure()) {
@@ -93,6 +54,7 @@ describe.each([false, true])("with direct: %s", (direct) => {
     const second = threeEvaluator(root, { direct: !direct });
     expect(second.key).toBe(evaluator.key);
     expect(threeEvaluator(figure()).key).not.toBe(evaluator.key);
+    second.present([layer(raise, 1)]);
     second.present([]);
     expect(largestDifference(drawn(root), drawn(figure()))).toBeLessThan(1e-6);
   });
@@ -213,14 +175,9 @@ describe.skipIf(!hasModels)("GLTFLoader's scenes match the headless pose, in bot
     const bytes = new Uint8Array(readFileSync(modelsDir + file));
     const model = await loadModel(bytes);
     const pose = new Pose(model.skeleton);
-    globalThis.self ??= globalThis;
-    const noTextures = () => ({ name: "no-textures", loadTexture: async () => new THREE.Texture() });
     const results = [];
     for (const direct of [false, true]) {
-      const gltf = await new GLTFLoader()
-        .setMeshoptDecoder(MeshoptDecoder)
-        .register(noTextures)
-        .parseAsync(bytes.buffer, "");
+      const gltf = await gltfLoader().parseAsync(bytes.buffer, "");
       const objects = await gltf.parser.getDependencies("node");
       const wrapper = new THREE.Group().add(gltf.scene);
       const evaluator = threeEvaluator(wrapper, { direct });

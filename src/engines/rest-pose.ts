@@ -1,0 +1,32 @@
+// An engine's object forgets its rest pose as soon as a clip moves it. This remembers it for later evaluators.
+import type { NodeData } from "../pose/data.ts";
+import { MOVES } from "../pose/layout.ts";
+
+type Rest = Pick<NodeData, keyof typeof MOVES>;
+
+const PATHS = ["translation", "rotation", "scale", "weights"] as const;
+const EVERY_PATH = 0b1111;
+
+/** `kept` has the `MOVES` bits of the channels whose present values are not their rest. */
+const remembered = new WeakMap<object, { rest: Rest; kept: number }>();
+
+/**
+ * What a clip has moved rests as it did before. The other channels are the game's, and rest as they are now.
+ * @param isJoint A joint keeps all that it had when first seen: a game that turns one poses it, as a clip does.
+ */
+export function restOf(object: object, isJoint: boolean, now: Rest): Rest {
+  const known = remembered.get(object);
+  const rest = { ...now };
+  for (const path of PATHS) {
+    if (known && known.kept & MOVES[path] && known.rest[path].length === now[path].length)
+      rest[path] = known.rest[path];
+  }
+  remembered.set(object, { rest, kept: known?.kept ?? (isJoint ? EVERY_PATH : 0) });
+  return rest;
+}
+
+/** Call it before writing these channels of an object that `restOf` has seen. */
+export function keepRest(object: object, moves: number): void {
+  const known = remembered.get(object);
+  if (known) known.kept |= moves;
+}
