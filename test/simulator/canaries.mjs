@@ -110,6 +110,19 @@ export const CANARIES = [
     }),
   },
   {
+    name: "answer-restarts-fade",
+    check: "rewinds",
+    plant: distort(() => {
+      const predicted = new WeakSet();
+      return (layers) =>
+        layers.map((layer) => {
+          if (layer.playback.predicted) predicted.add(layer.playback);
+          else if (predicted.delete(layer.playback)) layer.weight /= 2;
+          return layer;
+        });
+    }),
+  },
+  {
     name: "destroyed-never-finishes",
     check: "promises",
     plant: tamper(Replica, "playAccepted", ({ playback }, deliver) => {
