@@ -1,41 +1,59 @@
 import { Catalog } from "../catalog/catalog.ts";
 import type { ClipInfo } from "../catalog/types.ts";
+import { parseClipFile } from "../files/clip-file.ts";
 import { contentHash } from "../files/hash.ts";
 import type { ModelData } from "../files/model.ts";
-import { CATALOG_FILE, encodeCatalogFile } from "./catalog-file.ts";
+import type { SkeletonData } from "../pose/data.ts";
+import { encodeCatalogFile, type Reference } from "./catalog-file.ts";
+import { CATALOG_FILE, CLIPS, rigFileName, SKELETONS } from "./folder.ts";
+import { packClip } from "./packing/pack-clip.ts";
 import { encodeSkeletonFile } from "./skeleton-file.ts";
 
-export const SKELETONS = "skeletons";
-
-export interface Baked {
+/** All of a bake that does not depend on what its folder holds. */
+export interface Packed {
   /** The model's clips, each with its `uri`, and then its blend spaces. */
   clips: ClipInfo[];
-  /** By their paths in the folder. The catalog file is last, so that written in order it never names a missing file. */
+  skeleton: Reference;
+  /** By their paths in the folder. Each comes after those that it names, so it can be written in this order. */
   files: Map<string, Uint8Array>;
 }
 
-/**
- * Turns a model into the files of a baked folder, in memory. It publishes the model's clips into `catalog`, so give
- * the catalog of an earlier bake to keep that one's versions.
- */
-export function bake(model: ModelData, catalog = new Catalog()): Baked {
+/** Turns a model's clips and skeletons into files, in memory. */
+export function packModel(model: ModelData, onClip?: (done: number, total: number) => void): Packed {
   const files = new Map<string, Uint8Array>();
-  const clips = model.catalog.names().map((name) => {
+  const addSkeleton = (skeleton: SkeletonData, pathOf: (hash: string) => string) => {
+    const bytes = encodeSkeletonFile(skeleton);
+    const version = contentHash(bytes);
+    files.set(pathOf(version), bytes);
+    return { version, uri: pathOf(version) };
+  };
+  const rigHashes = new Map<SkeletonData, string>();
+  const addRig = (skeleton: SkeletonData) => {
+    const hash = rigHashes.get(skeleton) ?? addSkeleton(skeleton, (each) => `${CLIPS}/${rigFileName(each)}`).version;
+    rigHashes.set(skeleton, hash);
+    return { skeleton, hash };
+  };
+  const clips = model.catalog.names().map((name, index, names) => {
     const info = model.catalog.get(name) as ClipInfo;
     const content = model.content.get(info.version);
-    const uri = content && clipPath(info.version);
-    if (uri) files.set(uri, content);
-    catalog.publish({ ...info, uri });
-    return catalog.get(name) as ClipInfo;
+    if (!content) return info;
+    const rig = model.rests?.get(info.version);
+    const { bytes, hash } = packClip(parseClipFile(content), info.version, rig && addRig(rig));
+    const uri = `${CLIPS}/${hash}.clip`;
+    files.set(uri, bytes);
+    onClip?.(index + 1, names.length);
+    return { ...info, uri };
   });
-  const skeletonFile = encodeSkeletonFile(model.skeleton);
-  const version = contentHash(skeletonFile);
-  const skeleton = { version, uri: `${SKELETONS}/${version}.json` };
-  files.set(skeleton.uri, skeletonFile);
-  files.set(CATALOG_FILE, encodeCatalogFile({ catalog, skeleton }));
-  return { clips, files };
+  return { clips, skeleton: addSkeleton(model.skeleton, (hash) => `${SKELETONS}/${hash}.json`), files };
 }
 
-export function clipPath(version: string): string {
-  return `clips/${version}.clip`;
+/** Publishes the clips into `catalog` and adds its file, last. Give an earlier bake's to keep that one's versions. */
+export function withCatalog({ clips, skeleton, files }: Packed, catalog = new Catalog()): Packed {
+  for (const clip of clips) catalog.publish(clip);
+  return { clips, skeleton, files: new Map(files).set(CATALOG_FILE, encodeCatalogFile({ catalog, skeleton })) };
+}
+
+/** The files of a new baked folder. */
+export function bake(model: ModelData): Packed {
+  return withCatalog(packModel(model));
 }

@@ -2,35 +2,42 @@ import * as v from "valibot";
 import { PlayheadError } from "../base/errors.ts";
 import type { Limits } from "../base/limits.ts";
 import { Catalog } from "../catalog/catalog.ts";
+import { checkMarkerCount } from "../files/bounds.ts";
+import { anyList } from "../files/numbers.ts";
 import { inContext } from "../files/refusal.ts";
 import { encodeJsonFile, parseJsonFile } from "./json-file.ts";
 
-export const CATALOG_FILE = "catalog.json";
 const FORMAT = "playhead-catalog";
 
 const Reference = v.object({ version: v.string(), uri: v.string() });
+/** A file of the folder, by its hash and its path. */
+export type Reference = v.InferOutput<typeof Reference>;
+
 const Fields = v.object({
   skeleton: Reference,
   current: v.array(v.object({ name: v.string(), version: v.string() })),
   /** The catalog checks each. A blend space comes after the clips that it pins. */
-  clips: v.array(v.unknown()),
+  clips: anyList,
 });
 
 export interface BakedCatalog {
   catalog: Catalog;
-  skeleton: v.InferOutput<typeof Reference>;
+  skeleton: Reference;
 }
 
 export function encodeCatalogFile({ catalog, skeleton }: BakedCatalog): Uint8Array {
+  const clips = catalog.pins.map(({ info: { name, version, ...rest } }) => ({ name, version, ...rest }));
+  checkMarkerCount(clips, "With the versions that --prune would delete");
   return encodeJsonFile(FORMAT, {
     skeleton,
     current: catalog.names().map((name) => ({ name, version: catalog.get(name)?.version })),
-    clips: catalog.pins.map(({ info: { name, version, ...rest } }) => ({ name, version, ...rest })),
+    clips,
   });
 }
 
 export function parseCatalogFile(bytes: Uint8Array, label = "The catalog", limits?: Partial<Limits>): BakedCatalog {
   const { skeleton, current, clips } = parseJsonFile(bytes, label, FORMAT, Fields);
+  checkMarkerCount(clips, label);
   const catalog = new Catalog([], { limits });
   try {
     for (const clip of clips) catalog.adopt(clip);

@@ -1,43 +1,56 @@
-import { PlayheadError } from "../base/errors.ts";
 import { checkOptionNames } from "../base/options.ts";
 import type { ClipInfo } from "../catalog/types.ts";
-import { contentHash } from "../files/hash.ts";
 import { createModel, type Model } from "../files/model.ts";
 import { LOAD_OPTIONS, type LoadOptions } from "../files/options.ts";
 import { tooLarge } from "../files/reading.ts";
-import { labelOf, readUrl } from "../files/source.ts";
-import { fetchClipFile, resolveUri } from "./folder.ts";
+import { labelOf, readBeside } from "../files/source.ts";
+import type { SkeletonData } from "../pose/data.ts";
+import { fetchClipFile, fetchSkeletonFile } from "./fetch-files.ts";
+import { resolveUri } from "./folder.ts";
 import { openCatalog } from "./load-catalog.ts";
-import { parseSkeletonFile } from "./skeleton-file.ts";
 
 const DOWNLOADS_AT_ONCE = 8;
+/** About how much more a skeleton takes in memory than as a file. */
+const SKELETON_GROWTH = 8;
 
 /**
  * Reads a whole baked folder: the catalog, the skeleton and every version of every clip. It is for a server that
- * checks hits with `model.pose`. `maxBytes` bounds the clip files together.
+ * checks hits with `model.pose`. `maxBytes` bounds the clips together, unpacked.
  *
  * @param base The folder that `playhead bake` wrote, or its catalog.json, as a URL or (in Node) a path.
  */
 export async function loadBakedModel(base: string | URL, options: LoadOptions = {}): Promise<Model> {
   checkOptionNames(options, "loadBakedModel", LOAD_OPTIONS);
-  const { catalog, skeleton: wanted, url, reading } = await openCatalog(base, options);
-  const skeletonUrl = await resolveUri(wanted.uri, url, "the skeleton", "bad-catalog");
-  const label = labelOf(skeletonUrl);
-  const skeletonFile = await readUrl(skeletonUrl, label, reading);
-  const skeleton = parseSkeletonFile(skeletonFile, label);
-  if (contentHash(skeletonFile) !== wanted.version) {
-    throw new PlayheadError("bad-catalog", `${label} is altered: its hash is not the catalog's. Bake it again.`);
-  }
+  const opened = await openCatalog(base, options);
+  const { catalog, skeleton: wanted, reading } = opened;
+  const { skeleton } = await readBeside(opened, async (url) => {
+    const place = await resolveUri(wanted.uri, url, "the skeleton", "bad-catalog");
+    return fetchSkeletonFile(place, wanted.version, "The skeleton", reading);
+  });
 
-  const content = new Map<string, Uint8Array>();
-  const versions = catalog.pins.map((pin) => pin.info).filter((clip) => !clip.points);
   let total = 0;
+  const spend = (bytes: number) => {
+    total += bytes;
+    if (total > reading.maxBytes) throw tooLarge(`The size of the clips of ${labelOf(opened.url)}`, reading);
+  };
+  const content = new Map<string, Uint8Array>();
+  const rests = new Map<string, SkeletonData>();
+  const rigsByHash = new Map([[wanted.version, Promise.resolve(skeleton)]]);
+  const versions = catalog.pins.map((pin) => pin.info).filter((clip) => !clip.points);
   for (let first = 0; first < versions.length; first += DOWNLOADS_AT_ONCE) {
     const downloads = versions.slice(first, first + DOWNLOADS_AT_ONCE).map(async (clip) => {
-      const bytes = await fetchClipFile(clip, url, reading);
-      total += bytes.length;
-      if (total > reading.maxBytes) throw tooLarge(`The size of the clips of ${labelOf(url)}`, reading);
+      const { bytes, unpackedBytes, rig } = await readBeside(opened, (url) => fetchClipFile(clip, url, reading));
+      spend(Math.max(bytes.length, unpackedBytes));
       content.set(clip.version, bytes);
+      if (!rig) return;
+      const loading =
+        rigsByHash.get(rig.hash) ??
+        rig.fetch(reading).then((file) => {
+          spend(file.bytes * SKELETON_GROWTH);
+          return file.skeleton;
+        });
+      rigsByHash.set(rig.hash, loading);
+      rests.set(clip.version, await loading);
     });
     await Promise.all(downloads);
   }
@@ -45,5 +58,5 @@ export async function loadBakedModel(base: string | URL, options: LoadOptions = 
     .names()
     .map((name) => catalog.get(name) as ClipInfo)
     .filter((clip) => !clip.points);
-  return createModel({ clips, catalog, content, skeleton, warnings: [] });
+  return createModel({ clips, catalog, content, rests, skeleton, warnings: [] });
 }

@@ -3,7 +3,7 @@ import { checkOptionNames } from "../base/options.ts";
 import { Catalog } from "../catalog/catalog.ts";
 import { LOAD_OPTIONS, type LoadOptions } from "../files/options.ts";
 import { resolveReading } from "../files/reading.ts";
-import { labelOf, readUrl } from "../files/source.ts";
+import { labelOf, openUrl } from "../files/source.ts";
 import { parseCatalogFile } from "./catalog-file.ts";
 import { catalogUrl } from "./folder.ts";
 
@@ -39,6 +39,6 @@ export async function openCatalog(base: string | URL, options: LoadOptions) {
   const url = catalogUrl(base);
   const label = labelOf(url);
   // Unlike the files that it names, the catalog changes under its name.
-  const bytes = await readUrl(url, label, { ...reading, cache: "no-cache" });
-  return { ...parseCatalogFile(bytes, label, options.limits), url, reading };
+  const { bytes, movedTo } = await openUrl(url, label, { ...reading, cache: "no-cache" });
+  return { ...parseCatalogFile(bytes, label, options.limits), url, movedTo, reading };
 }

@@ -1,8 +1,9 @@
 import * as v from "valibot";
 import { PlayheadError } from "../base/errors.ts";
+import { checkCount } from "../files/bounds.ts";
 import { findRoots } from "../files/hierarchy.ts";
-import { float, floats, natural } from "../files/numbers.ts";
-import { inContext } from "../files/refusal.ts";
+import { anyList, float, floats, natural } from "../files/numbers.ts";
+import { conform, inContext } from "../files/refusal.ts";
 import type { SkeletonData } from "../pose/data.ts";
 import { encodeJsonFile, parseJsonFile } from "./json-file.ts";
 
@@ -28,7 +29,18 @@ export function encodeSkeletonFile({ roots, nodes }: SkeletonData): Uint8Array {
 }
 
 export function parseSkeletonFile(bytes: Uint8Array, label = "The skeleton file"): SkeletonData {
-  const skeleton = parseJsonFile(bytes, label, FORMAT, Fields);
+  const file = parseJsonFile(bytes, label, FORMAT, v.looseObject({ nodes: anyList }));
+  checkCount("nodes", file.nodes.length, label);
+  const weightsOf = (node: unknown) => (node as { weights?: unknown[] } | null)?.weights;
+  checkCount(
+    "morph weights",
+    file.nodes
+      .map(weightsOf)
+      .filter(Array.isArray)
+      .reduce((sum, { length }) => sum + length, 0),
+    label,
+  );
+  const skeleton = conform(Fields, file, `${label}: file`, "bad-catalog");
   try {
     if (findRoots(skeleton.nodes, "bad-catalog").join() !== skeleton.roots.toSorted((a, b) => a - b).join()) {
       throw new PlayheadError("bad-catalog", '"roots" must list exactly the nodes without a parent');

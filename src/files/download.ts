@@ -55,3 +55,10 @@ export async function download(url: URL, label: string, options: ReadOptions): P
   }
   return { bytes, movedTo };
 }
+
+/** Where a web address redirects to. Undefined if it does not, or does not say so soon. */
+export async function findRedirect(url: URL): Promise<URL | undefined> {
+  const asking = { method: "HEAD", cache: "no-cache", signal: AbortSignal.timeout(2000) } as const;
+  const response = /^https?:$/.test(url.protocol) ? await fetch(url, asking).catch(() => undefined) : undefined;
+  return response?.redirected ? new URL(response.url) : undefined;
+}

@@ -13,13 +13,16 @@ const [QUOTE, BACKSLASH, COMMA, COLON, LIST, LIST_END, OBJECT, OBJECT_END] = Arr
 /** Refuses JSON that would take over a quarter of `maxBytes`, or of its default if that is more, once parsed. */
 export function checkJsonSize(bytes: Uint8Array, label: string, maxBytes = DEFAULT_MAX_BYTES): void {
   const budget = Math.max(maxBytes, DEFAULT_MAX_BYTES) / 4;
-  if (bytes.length * MOST_GROWTH <= budget || fits(bytes, budget)) return;
+  if (bytes.length * MOST_GROWTH <= budget || weighJson(bytes, budget) <= budget) return;
   const limit = `${Math.round(budget / 2 ** 20)} MiB (a quarter of maxBytes)`;
   throw new PlayheadError("limit", `${label} has so many entries that its JSON would unpack to over ${limit}`);
 }
 
-/** The text inside strings is not counted: it takes about as much room parsed as in the file. */
-function fits(bytes: Uint8Array, budget: number): boolean {
+/**
+ * About how many bytes JSON takes once parsed. It stops counting past `budget`. The text inside strings is not counted:
+ * it takes about as much room parsed as in the file.
+ */
+export function weighJson(bytes: Uint8Array, budget: number): number {
   // A shape is a hash of an object's keys so far. Its factor is random, so that no file can be made to collide.
   const factor = (Math.random() * 2 ** 32) | 1;
   const shapes = new Set<number>();
@@ -48,5 +51,5 @@ function fits(bytes: Uint8Array, budget: number): boolean {
       shape = outerShapes.pop() ?? 0;
     }
   }
-  return weight <= budget;
+  return weight;
 }

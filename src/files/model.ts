@@ -32,6 +32,8 @@ export interface ModelData {
   catalog: Catalog;
   /** Clip files, by version. */
   content: ReadonlyMap<string, Uint8Array>;
+  /** The skeleton that each clip was made for, by version. */
+  rests?: ReadonlyMap<string, SkeletonData>;
   skeleton: SkeletonData;
   warnings: readonly string[];
 }

@@ -13,3 +13,6 @@ export function floats(length: number) {
 
 /** A list whose items are checked later, or never. Unlike `v.array`, it does not visit or copy them. */
 export const anyList = v.custom<unknown[]>(Array.isArray, "a list");
+
+/** A clip's length in seconds. */
+export const duration = v.pipe(v.number(), v.minValue(0), v.maxValue(1e9));

@@ -11,6 +11,8 @@ const AGAIN = "Export or download it again.";
 
 export interface Container {
   root: Root;
+  /** The whole of the JSON, unchecked. */
+  json: unknown;
   /** A .glb's own buffer. */
   binary: Uint8Array | undefined;
 }
@@ -22,10 +24,10 @@ export function parseContainer(bytes: Uint8Array, label: string, maxBytes?: numb
     const chunks = splitChunks(bytes, view, label);
     const json = chunks.get(JSON_CHUNK);
     if (!json) throw badModel(`${label} is a .glb with no JSON chunk. ${AGAIN}`);
-    return { root: parseRoot(json, label, maxBytes), binary: chunks.get(BINARY_CHUNK) };
+    return { ...parseRoot(json, label, maxBytes), binary: chunks.get(BINARY_CHUNK) };
   }
   if (/^\s*\{/.test(new TextDecoder().decode(bytes.subarray(0, 4096)))) {
-    return { root: parseRoot(bytes, label, maxBytes), binary: undefined };
+    return { ...parseRoot(bytes, label, maxBytes), binary: undefined };
   }
   throw badModel(`${label} ${describeForeign(bytes) ?? "is not a glTF model. Export it as glTF 2.0 (.glb or .gltf)."}`);
 }
@@ -51,7 +53,7 @@ function splitChunks(bytes: Uint8Array, view: DataView, label: string): Map<numb
   return chunks;
 }
 
-function parseRoot(bytes: Uint8Array, label: string, maxBytes: number | undefined): Root {
+function parseRoot(bytes: Uint8Array, label: string, maxBytes: number | undefined): Omit<Container, "binary"> {
   checkJsonSize(bytes, label, maxBytes);
   let end = bytes.length;
   while (bytes[end - 1] === 0) end--; // Some exporters pad with zeros.
@@ -71,7 +73,7 @@ function parseRoot(bytes: Uint8Array, label: string, maxBytes: number | undefine
     throw badModel(`${label} is JSON but not a glTF model, as it has no asset.version. Name a .glb or .gltf file.`);
   }
   if (!/^2(\.|$)/.test(String(version))) throw wrongVersion(label, String(version));
-  return conform(Root, json, `${label}: glTF`, "bad-model");
+  return { root: conform(Root, json, `${label}: glTF`, "bad-model"), json };
 }
 
 function wrongVersion(label: string, version: string) {

@@ -2,6 +2,7 @@ import * as v from "valibot";
 import { PlayheadError, quote } from "../base/errors.ts";
 import { suggestNames } from "../base/nearest.ts";
 import type { BlendSpace, ClipInfo, Marker } from "../catalog/types.ts";
+import { checkMarkerCount } from "../files/bounds.ts";
 import { describeIssue, type Path, pathOf } from "../files/refusal.ts";
 import { parseJsonc } from "./jsonc.ts";
 import { BlendEntry, ClipEntry, FileEntry, FORMAT_VERSION, MarkerEntry, PointEntry } from "./markers-schema.ts";
@@ -82,8 +83,13 @@ export function parseMarkersFile(
     throw refuse(["formatVersion"], `is ${version}, but this Playhead reads ${FORMAT_VERSION}. Update Playhead.`);
   }
   const file = read(FileEntry, value, []);
+  const entries = entriesOf(file.clips ?? {}, ["clips"]);
+  checkMarkerCount(
+    entries.map(([, given]) => given),
+    label,
+  );
   const clips = new Map<string, ClipNotes>();
-  for (const [key, given] of entriesOf(file.clips ?? {}, ["clips"])) {
+  for (const [key, given] of entries) {
     const path = ["clips", key];
     const name = findClip(key, path);
     const end = durations.get(name) as number;

@@ -4,6 +4,7 @@ import { checkOptionNames } from "../base/options.ts";
 import { Catalog } from "../catalog/catalog.ts";
 import { checkClipInfo } from "../catalog/clip-info.ts";
 import type { ClipInfo } from "../catalog/types.ts";
+import { checkMarkerCount } from "../files/bounds.ts";
 import { encodeClipFile } from "../files/clip-file.ts";
 import { contentHash } from "../files/hash.ts";
 import type { ModelData } from "../files/model.ts";
@@ -12,9 +13,10 @@ import { resolveReading } from "../files/reading.ts";
 import { inContext } from "../files/refusal.ts";
 import { openFile } from "../files/source.ts";
 import { Clip } from "../pose/clip.ts";
+import type { SkeletonData } from "../pose/data.ts";
 import { Skeleton } from "../pose/skeleton.ts";
 import { nameClips } from "./clip-names.ts";
-import { markersInExtras } from "./extras.ts";
+import { type ExtrasMarkers, markersInExtras } from "./extras.ts";
 import type { MarkersFile } from "./markers-file.ts";
 import { type ReadHooks, readModelFiles } from "./model-files.ts";
 import type { Animation } from "./read-gltf.ts";
@@ -32,7 +34,9 @@ export async function readModel(
   const files = await readModelFiles(sources, options, limits, hooks);
 
   const warnings: string[] = [];
-  const found = files.flatMap(({ animations, label }) => animations.map((animation) => ({ animation, label })));
+  const found = files.flatMap(({ animations, label, skeleton }) =>
+    animations.map((animation) => ({ animation, label, skeleton })),
+  );
   if (found.length === 0) warnings.push("The model has no animation. Check that it was exported with its clips.");
   if (found.length > limits.clipVersions)
     throw overLimit(`The count of clips in ${files[0].label}`, limits, "clipVersions");
@@ -41,13 +45,23 @@ export async function readModel(
   );
   const markers = await readMarkers(options, new Map(names.map((name, i) => [name, found[i].animation.duration])));
 
+  const notes = names.map((name) => markers?.clips.get(name)?.markers);
+  const inExtras = markersInExtras(
+    found.map(({ animation }, i) => (notes[i] ? undefined : animation.extras)),
+    files[0].label,
+  );
+  const marked = names.map((name, i) => ({ name, markers: notes[i] ?? inExtras[i] }));
+  checkMarkerCount([...marked, ...(markers?.blendSpaces ?? [])], files[0].label);
+
+  const rests = new Map<string, SkeletonData>();
   const content = new Map<string, Uint8Array>();
   const catalog = new Catalog([], { limits });
-  const clips = found.map(({ animation, label }, i) => {
-    const info = describeClip(names[i], animation, label, markers, limits, warnings);
+  const clips = found.map(({ animation, label, skeleton }, i) => {
+    const info = describeClip(names[i], animation, inExtras[i], label, markers, limits, warnings);
     const file = encodeClipFile(info, animation.channels);
     const version = contentHash(file);
     content.set(version, file);
+    rests.set(version, skeleton);
     catalog.publish({ ...info, version });
     hooks.onProgress?.("Hashing clips", i + 1, found.length);
     return catalog.get(info.name) as ClipInfo;
@@ -66,7 +80,7 @@ export async function readModel(
       if (misfit) warnings.push(`Clip ${quote(names[i])} does not fit ${files[0].label}, the first file. ${misfit}`);
     }
   }
-  return { clips, catalog, content, skeleton: files[0].skeleton, warnings };
+  return { clips, catalog, content, rests, skeleton: files[0].skeleton, warnings };
 }
 
 async function readMarkers({ markers, ...options }: ModelOptions, durations: Map<string, number>) {
@@ -82,17 +96,17 @@ async function readMarkers({ markers, ...options }: ModelOptions, durations: Map
 /** A clip's checked entry, with a stand-in for its version. */
 function describeClip(
   name: string,
-  { duration, extras, ignored }: Animation,
+  { duration, ignored }: Animation,
+  inExtras: ExtrasMarkers,
   label: string,
   file: MarkersFile | undefined,
   limits: Limits,
   warnings: string[],
 ): ClipInfo {
   const notes = file?.clips.get(name);
-  let markers = notes?.markers ? undefined : markersInExtras(extras);
-  if (markers === "foreign") {
+  const markers = inExtras === "foreign" ? undefined : inExtras;
+  if (inExtras === "foreign") {
     warnings.push(`Clip ${quote(name)}: extras.markers is ignored, as it is not a list of { name, time }.`);
-    markers = undefined;
   }
   if (ignored > 0) {
     warnings.push(

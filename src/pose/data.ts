@@ -12,12 +12,16 @@ export interface NodeData {
   readonly scale: readonly number[];
   /** One for each morph target of its mesh. */
   readonly weights: readonly number[];
+  /** The names of those targets, where the file gives them. */
+  readonly morphNames?: readonly string[];
 }
 
 export interface SkeletonData {
   readonly nodes: readonly NodeData[];
   /** The nodes without a parent: the default scene's in its order, then any others. */
   readonly roots: readonly number[];
+  /** A node's index by its role, from a file's table or a user. False for no humanoid. Left out, roles are found. */
+  readonly humanoid?: Readonly<Record<string, number>> | false;
 }
 
 /** One animated property of one node, with its keys as glTF defines them. */
@@ -27,6 +31,8 @@ export interface ChannelData {
   /** Tells nodes of one name apart: what `occurrences()` gives for it in the clip's own skeleton. */
   readonly occurrence: number;
   readonly path: "translation" | "rotation" | "scale" | "weights";
+  /** For weights with one number to a key: the only morph target that it moves. */
+  readonly morph?: number;
   readonly interpolation: "LINEAR" | "STEP" | "CUBICSPLINE";
   /** Seconds, finite, never falling. At least one. */
   readonly times: Float32Array;
@@ -38,4 +44,6 @@ export interface ClipData {
   readonly name: string;
   readonly duration: number;
   readonly channels: readonly ChannelData[];
+  /** The skeleton that it was made for. Without it, a clip binds by name and plays as keyed. */
+  readonly rest?: SkeletonData;
 }

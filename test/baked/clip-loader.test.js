@@ -11,8 +11,9 @@ const baked = bake(await readModel(makeGlb({ clips: [{ name: "wave" }, { name: "
 const files = Object.fromEntries(baked.files);
 const [wave, run] = baked.clips;
 const bytes = Buffer.from(files[wave.uri]);
+const rigPath = Object.keys(files).find((name) => /^clips.*json$/.test(name));
 const altered = (at) =>
-  Buffer.from(bytes).fill(bytes.at(at) ^ 2, ...[at, at + 1].map((i) => (at < 0 ? bytes.length + i : i)));
+  Buffer.from(bytes).fill(bytes.at(at) ^ 1, ...[at, at + 1].map((i) => (at < 0 ? bytes.length + i : i)));
 
 test("loads from a folder, its catalog.json or a URL", async () => {
   const at = scratch(files);
@@ -55,12 +56,15 @@ test.each([
   ["an HTML page", (response) => response.end("<!doctype html><title>App</title>"), "bad-clip", /an HTML page/],
   ["an empty file", (response) => response.end(), "bad-clip", /is empty/],
   ["a cut file", (response) => response.end(bytes.subarray(0, -4)), "bad-clip", /cut off/],
-  ["an altered key", (response) => response.end(altered(-6)), "bad-clip", /altered/],
+  ["an altered key", (response) => response.end(altered(-12)), "bad-clip", /altered/],
   ["another clip's file", (response) => response.end(files[run.uri]), "bad-clip", /hash/],
   ["a later format", (response) => response.end(altered(4)), "bad-clip", /format version 3.*Update/],
 ])("%s is refused by the clip's name, and the next try can succeed", async (_, fail, code, cause) => {
   let requests = 0;
-  const load = clipLoader(await httpServer((_, response) => (requests++ === 0 ? fail(response) : response.end(bytes))));
+  const url = await httpServer(({ url }, response) =>
+    requests++ === 0 ? fail(response) : response.end(files[url.slice(1)]),
+  );
+  const load = clipLoader(url);
   await expectRefusal(load(wave), code, '"wave"', cause);
   expect((await load(wave)).name).toBe("wave");
 });
@@ -83,11 +87,29 @@ test("an abort rejects with its reason and closes the connection", async () => {
 });
 
 test("a uri may be a web address, but not a local file outside the folder", async () => {
-  const at = scratch({ "baked/catalog.json": "", "elsewhere.clip": bytes });
+  const at = scratch({ [`baked/${rigPath}`]: files[rigPath], "elsewhere.clip": bytes });
   const load = clipLoader(at("baked"));
   expect((await load({ ...wave, uri: await httpServer((_, response) => response.end(bytes)) })).name).toBe("wave");
   await expectRefusal(load({ ...wave, uri: "../elsewhere.clip" }), "bad-clip", '"wave"', "elsewhere.clip");
   await expectRefusal(load({ ...wave, uri: undefined }), "bad-clip", '"wave" has no uri');
+});
+
+test("a folder's clips share one download of their rig, which is tried again if it fails", async () => {
+  let tries = 0;
+  const url = await httpServer(({ url }, response) =>
+    response.end(url === `/${rigPath}` && ++tries === 1 ? "<html>" : files[url.slice(1)]),
+  );
+  const load = clipLoader(url);
+  await expectRefusal(load(wave), "bad-catalog", 'The rig of clip "wave"', "HTML page");
+  const before = tries;
+  await Promise.all([load(wave), load(run)]);
+  await load(run);
+  expect(tries - before).toBe(1);
+});
+
+test("a file under a name without its hash must still be of the pin's version", async () => {
+  const load = clipLoader(scratch({ ...files, "wave.clip": files[run.uri] })());
+  await expectRefusal(load({ ...wave, uri: "wave.clip" }), "bad-clip", '"wave"', "another version");
 });
 
 const catalogText = Buffer.from(files["catalog.json"]).toString();

@@ -3,11 +3,12 @@
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { loadBakedModel } from "playhead/baked";
+import { loadModel } from "playhead/gltf";
 import { expect, test } from "vitest";
-import { bake } from "../../src/baked/bake.ts";
 import { namesModule } from "../../src/cli/baking/names-module.ts";
 import { readModel } from "../../src/gltf/read-model.ts";
 import { matrixAt, xAt } from "../gltf/make-gltf.js";
+import { worstDistance } from "./distance.js";
 
 const golden = (name) => fileURLToPath(new URL(`golden/${name}`, import.meta.url));
 
@@ -29,10 +30,20 @@ test("format 1 is read", async () => {
   expect(matrixAt(model, "épée", 2, "hand.r")[1]).toBeCloseTo(1, 5);
 });
 
-test("format 1 is written byte for byte", async () => {
-  const { files } = bake(await readModel(golden("model.gltf"), { markers: golden("markers.json") }));
-  expect(files.size).toBe(4);
-  for (const [path, bytes] of files) expect(Buffer.from(bytes), path).toEqual(readFileSync(golden(`v1/${path}`)));
+test("a clip's version is still the hash of its file in format 1", async () => {
+  const { content } = await readModel(golden("model.gltf"), { markers: golden("markers.json") });
+  expect(content.size).toBe(2);
+  for (const [version, bytes] of content) {
+    expect(Buffer.from(bytes)).toEqual(readFileSync(golden(`v1/clips/${version}.clip`)));
+  }
+});
+
+test("format 2 is read", async () => {
+  const [model, baked] = [await loadModel(golden("limbs.gltf")), await loadBakedModel(golden("v2"))];
+  expect(baked.clips).toMatchObject(model.clips);
+  expect(worstDistance(model, baked, "sway", 4)).toBeLessThan(0.0001);
+  const pose = baked.pose([{ content: baked.clips[0], track: "base", time: 0.4, weight: 1 }]);
+  expect([...pose.morphWeights(3)]).toEqual([expect.closeTo(0.4, 4), expect.closeTo(0.84, 4)]);
 });
 
 test("the names module keeps the first words by which a later bake knows it", async () => {

@@ -5,10 +5,12 @@ import {
   readdirSync,
   readFileSync,
   renameSync,
+  rmSync,
   statSync,
   utimesSync,
   writeFileSync,
 } from "node:fs";
+import { basename } from "node:path";
 import { createInterface } from "node:readline";
 import { loadBakedModel, loadCatalog } from "playhead/baked";
 import { loadModel } from "playhead/gltf";
@@ -44,13 +46,26 @@ test("a changed model adds versions and keeps the old ones, until --prune", asyn
   writeFileSync(at("out/clips/mine.txt"), "");
   expect(await bake(at, "2.glb", "--prune")).toMatchObject({ kept: 0, pruned: 3 });
   expect((await loadBakedModel(at("out"))).catalog.names()).toEqual(["idle", "run"]);
-  expect(readdirSync(at("out/clips")).sort()).toEqual([
+  expect(
+    readdirSync(at("out/clips"))
+      .filter((name) => !name.endsWith(".json"))
+      .sort(),
+  ).toEqual([
     ...second.clips
       .slice(0, 2)
-      .map((c) => `${c.version}.clip`)
+      .map(({ uri }) => basename(uri))
       .sort(),
     "mine.txt",
   ]);
+});
+
+test("--prune deletes what a killed bake left, whether or not that wrote a catalog", async () => {
+  const at = scratch({ "1.glb": heroWith(4), "2.glb": heroWith(8) });
+  const { clips } = await bake(at, "1.glb");
+  rmSync(at("out/catalog.json"));
+  await bake(at, "2.glb", "--prune");
+  expect(clips.map(({ uri }) => existsSync(at(`out/${uri}`)))).toEqual([true, false]);
+  expect(xAt(await loadBakedModel(at("out")), "run", 1)).toBe(8);
 });
 
 test("--prune deletes the skeletons of all earlier bakes", async () => {
@@ -79,7 +94,8 @@ test("a second bake rewrites only what is wrong, and leaves nothing else behind"
 test("a bake that fails halfway leaves the earlier catalog whole", async () => {
   const at = scratch({ "1.glb": heroWith(4), "2.glb": heroWith(8) });
   await bake(at, "1.glb");
-  mkdirSync(at(`out/clips/${(await loadModel(at("2.glb"))).clips[1].version}.clip`));
+  const { stdout } = await playhead(at(), "bake", "2.glb", "--out", "elsewhere", "--json");
+  mkdirSync(at(`out/${JSON.parse(stdout).clips[1].uri}`));
   expect(await bake(at, "2.glb")).toMatchObject({ code: 1, error: { code: "unwritable-file" } });
   expect(xAt(await loadBakedModel(at("out")), "run", 1)).toBe(4);
 });

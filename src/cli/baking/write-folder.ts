@@ -1,9 +1,10 @@
-import { mkdir, readdir, rm } from "node:fs/promises";
+import { mkdir } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { lock } from "proper-lockfile";
-import { bake, clipPath, SKELETONS } from "../../baked/bake.ts";
-import { type BakedCatalog, CATALOG_FILE, parseCatalogFile } from "../../baked/catalog-file.ts";
+import { type Packed, packModel, withCatalog } from "../../baked/bake.ts";
+import { type BakedCatalog, parseCatalogFile } from "../../baked/catalog-file.ts";
+import { CATALOG_FILE } from "../../baked/folder.ts";
 import { describeCause, PlayheadError } from "../../base/errors.ts";
 import type { ClipInfo } from "../../catalog/types.ts";
 import type { ModelData } from "../../files/model.ts";
@@ -11,12 +12,15 @@ import { labelOf } from "../../files/source.ts";
 import { someNames } from "../output.ts";
 import type { Progress } from "../progress.ts";
 import { readIfThere, removeUnfinished, writeAtomically } from "./disk.ts";
-import { NAMES_HEADER, namesModule } from "./names-module.ts";
+import { namesModule } from "./names-module.ts";
+import { checkMeshFile, checkNamesFile, MESH_FILE, pruneFolder } from "./own-files.ts";
 
 interface Target {
   out: string;
   /** The path of the TypeScript module. */
   names: string;
+  /** The model without its clips, if that is wanted. */
+  mesh: Uint8Array | undefined;
   prune: boolean;
   onProgress: Progress;
 }
@@ -38,8 +42,11 @@ interface Written {
 export async function writeBakedFolder(model: ModelData, target: Target): Promise<Written> {
   try {
     await checkNamesFile(target.names);
+    if (target.mesh) await checkMeshFile(target.out);
+    // Before locking: a lock is renewed by a timer, which long work would hold up.
+    const packed = packModel(model, (done, total) => target.onProgress("Packing clips", done, total));
     const unlock = await lockFolder(target);
-    return await write(model, target).finally(unlock);
+    return await write(model, packed, target).finally(unlock);
   } catch (cause) {
     const { syscall, code, path = target.out } = cause as NodeJS.ErrnoException;
     if (!syscall) throw cause;
@@ -68,31 +75,29 @@ async function lockFolder({ out, onProgress }: Target): Promise<() => Promise<vo
   }
 }
 
-async function write(model: ModelData, { out, names, prune, onProgress }: Target): Promise<Written> {
+async function write(
+  model: ModelData,
+  packed: Packed,
+  { out, names, mesh, prune, onProgress }: Target,
+): Promise<Written> {
   const earlier = await readEarlier(join(out, CATALOG_FILE));
   const isIn = (catalog: BakedCatalog["catalog"] | undefined, clip: ClipInfo) => catalog?.get(clip.name, clip.version);
   const added = model.catalog.pins.filter(({ info }) => !isIn(earlier?.catalog, info)).map(({ info }) => info.name);
   const old = earlier?.catalog.pins.map((pin) => pin.info).filter((info) => !isIn(model.catalog, info)) ?? [];
   const gone = earlier?.catalog.names().filter((name) => !model.catalog.get(name)) ?? [];
 
-  const { clips, files } = bake(model, prune ? undefined : earlier?.catalog);
+  const { clips, files } = withCatalog(packed, prune ? undefined : earlier?.catalog);
   let [bytes, done] = [0, 0];
   for (const [path, content] of files) {
     await writeAtomically(join(out, path), content);
     bytes += content.length;
     onProgress("Writing", ++done, files.size);
   }
+  if (mesh) await writeAtomically(join(out, MESH_FILE), mesh);
   await writeAtomically(names, new TextEncoder().encode(namesModule(model.catalog)));
   for (const folder of new Set([...files.keys()].map(dirname))) await removeUnfinished(join(out, folder));
 
-  if (prune && earlier) {
-    // A catalog names only its newest skeleton, so the earlier ones are found by looking.
-    const skeletons = (await readdir(join(out, SKELETONS))).map((name) => `${SKELETONS}/${name}`);
-    const paths = [...old.map(({ version }) => clipPath(version)), ...skeletons];
-    // The catalog may have been edited, so only names that a bake could have given are deleted.
-    const unused = paths.filter((path) => /^\w+\/[\da-f]{16}\.\w+$/.test(path) && !files.has(path));
-    for (const path of unused) await rm(join(out, path), { force: true });
-  }
+  if (prune) await pruneFolder(out, files);
   const warnings = prune || gone.length === 0 ? [] : [stillPlayable(gone)];
   return { clips, added, kept: prune ? 0 : old.length, pruned: prune ? old.length : 0, bytes, warnings };
 }
@@ -104,22 +109,6 @@ async function readEarlier(path: string): Promise<BakedCatalog | undefined> {
   } catch (cause) {
     const advice = "Nothing was written, since its versions would be lost; to start afresh, delete it.";
     throw new PlayheadError("bad-catalog", `${describeCause(cause).replace(/\.?$/, ".")} ${advice}`, { cause });
-  }
-}
-
-async function checkNamesFile(path: string): Promise<void> {
-  if (!/\.[cm]?tsx?$/.test(path) || /\.d\.[cm]?ts$/.test(path)) {
-    throw new PlayheadError(
-      "bad-argument",
-      `--names must be a TypeScript file, as in src/names.ts, but is ${labelOf(path)}`,
-    );
-  }
-  const text = (await readIfThere(path))?.toString();
-  if (text?.trim() && !text.includes(NAMES_HEADER)) {
-    throw new PlayheadError(
-      "unwritable-file",
-      `${labelOf(path)} is not from a bake, so it is not replaced. Give --names another file.`,
-    );
   }
 }
 

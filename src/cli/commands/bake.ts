@@ -2,6 +2,9 @@ import { join } from "node:path";
 import type { Command } from "commander";
 import { badArgument } from "../../base/checks.ts";
 import { PlayheadError } from "../../base/errors.ts";
+import { resolveReading } from "../../files/reading.ts";
+import { asFolder, toUrl } from "../../files/source.ts";
+import { MESH_FILE } from "../baking/own-files.ts";
 import { addModelInput, type ModelFlags, readModelInput } from "../model-input.ts";
 import { count, examples, printFailure, printJson, printLine, printNote } from "../output.ts";
 import { withProgress } from "../progress.ts";
@@ -10,6 +13,7 @@ import { watch } from "../watch.ts";
 interface BakeFlags extends ModelFlags {
   out: string;
   names?: string;
+  mesh?: boolean;
   prune?: boolean;
   watch?: boolean;
 }
@@ -20,13 +24,14 @@ export function addBake(program: Command): void {
     .description("write a catalog, one small file for each clip, and a TypeScript module of their names")
     .requiredOption("-o, --out <dir>", "the folder to write; the versions that it already has are kept")
     .option("--names <file>", "where to write the TypeScript module (default: names.ts in the folder)")
+    .option("--mesh", "also write the first model without its clips, as mesh.glb in the folder, for your engine")
     .option("--prune", "delete the versions of earlier bakes; rooms that pinned them can no longer load them")
     .option("-w, --watch", "bake again whenever a model or the markers file changes");
   addModelInput(command)
     .addHelpText(
       "after",
       examples(
-        "bake knight.glb --out public/knight",
+        "bake knight.glb --out public/knight --mesh",
         "bake knight.glb --out public/knight --markers knight.markers.json --names src/knight.ts --watch",
         "bake hero.glb clips/*.glb --out public/hero",
       ),
@@ -59,10 +64,14 @@ async function bakeOnce(files: string[], flags: BakeFlags, onBuffer?: (url: URL)
   }
   const { writeBakedFolder } = await import("../baking/write-folder.ts");
   const { out, names = join(out, "names.ts"), prune = false } = flags;
-  const result = await withProgress((onProgress) => writeBakedFolder(model, { out, names, prune, onProgress }));
+  const meshBytes = flags.mesh ? await copyMesh(files[0], flags, onBuffer) : undefined;
+  const mesh = meshBytes && join(out, MESH_FILE);
+  const result = await withProgress((onProgress) =>
+    writeBakedFolder(model, { out, names, mesh: meshBytes, prune, onProgress }),
+  );
   const warnings = [...model.warnings, ...result.warnings];
   if (flags.json) {
-    printJson({ out, names, ...result, warnings });
+    printJson({ out, names, mesh, ...result, warnings });
     return;
   }
   for (const warning of warnings) printNote(`Warning: ${warning}`);
@@ -73,5 +82,13 @@ async function bakeOnce(files: string[], flags: BakeFlags, onBuffer?: (url: URL)
   printLine(
     `Baked ${what} (${Math.ceil(bytes / 1000)} kB) into ${out}: ${count(added.length, "new version")}, ${earlier}.`,
   );
+  if (meshBytes) printLine(`The model without its clips (${Math.ceil(meshBytes.length / 1000)} kB): ${mesh}`);
   printLine(`Typed names: ${names}`);
+}
+
+async function copyMesh(model: string, flags: BakeFlags, onBuffer?: (url: URL) => void): Promise<Uint8Array> {
+  const { withoutClips } = await import("../baking/mesh.ts");
+  const bufferFolder =
+    flags.bufferFolder === undefined ? undefined : asFolder(toUrl(flags.bufferFolder, "--buffer-folder"));
+  return withoutClips(model, { ...resolveReading({ maxBytes: flags.maxBytes }), bufferFolder, onBuffer });
 }

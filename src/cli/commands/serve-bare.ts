@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { Authority } from "../../authority/authority.ts";
-import { CATALOG_FILE } from "../../baked/catalog-file.ts";
+import { CATALOG_FILE } from "../../baked/folder.ts";
 import { loadCatalog } from "../../baked/index.ts";
 import { PlayheadError } from "../../base/errors.ts";
 import { serve } from "../../transports/ws-server/index.ts";

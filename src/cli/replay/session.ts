@@ -1,5 +1,6 @@
 import { basename } from "node:path";
-import { catalogUrl, fetchClipFile } from "../../baked/folder.ts";
+import { fetchClipFile } from "../../baked/fetch-files.ts";
+import { catalogUrl } from "../../baked/folder.ts";
 import { loadCatalog } from "../../baked/load-catalog.ts";
 import { PlayheadError } from "../../base/errors.ts";
 import type { ClipInfo } from "../../catalog/types.ts";
@@ -73,7 +74,7 @@ export async function openSession(file: string, sources: Sources): Promise<OpenS
     async clipFile(name, version) {
       // The uri is the baked folder's own. A recording may come from anyone, so none of its uris is followed.
       const inFolder = !model.content.has(version) && baked?.get(name, version);
-      if (inFolder) return fetchClipFile(inFolder, catalogUrl(sources.baked as string), READING);
+      if (inFolder) return (await fetchClipFile(inFolder, catalogUrl(sources.baked as string), READING)).bytes;
       return model.content.get(version) ?? model.content.get(model.catalog.get(name)?.version ?? "");
     },
   };

@@ -1,5 +1,5 @@
 // Models, markers files and baked folders. What is accepted is also used, since a lie that gets past a parser shows later.
-import { Authority } from "playhead";
+import { Authority, PlayheadError } from "playhead";
 import { loadModel } from "playhead/gltf";
 import { Pose } from "playhead/pose";
 // The loaders of baked files fetch and check a hash, which no mutation would pass, so their parsers are called directly.
@@ -7,6 +7,8 @@ import { bake } from "../../../dist/baked/bake.js";
 import { parseCatalogFile } from "../../../dist/baked/catalog-file.js";
 import { parseSkeletonFile } from "../../../dist/baked/skeleton-file.js";
 import { parseClipFile } from "../../../dist/files/clip-file.js";
+import { checkClipHeader, PACKED_FORMAT } from "../../../dist/files/clip-header.js";
+import { describePackedClip } from "../../../dist/files/packed/packed-clip.js";
 import { parseMarkersFile } from "../../../dist/gltf/markers-file.js";
 import { readModel } from "../../../dist/gltf/read-model.js";
 import { Clip } from "../../../dist/pose/clip.js";
@@ -30,7 +32,11 @@ await Promise.all([...glbs, ...gltfs.map((text) => Buffer.from(text))].map((byte
 const sample = await readModel(glbs[0], { markers: markersByHand });
 const files = [...bake(sample).files].map(([path, bytes]) => ({ path, bytes: Buffer.from(bytes) }));
 const filesIn = (start) => files.filter(({ path }) => path.startsWith(start)).map(({ bytes }) => bytes);
-const [clipFiles, [skeletonFile], [catalogFile]] = ["clips/", "skeletons/", "catalog"].map(filesIn);
+const [[skeletonFile], [catalogFile]] = ["skeletons/", "catalog"].map(filesIn);
+const clipFiles = [
+  ...sample.content.values(),
+  ...files.filter(({ path }) => path.endsWith(".clip")).map(({ bytes }) => bytes),
+].map((bytes) => Buffer.from(bytes));
 const [sampleSkeleton, sampleClip] = [new Skeleton(sample.skeleton), new Clip(parseClipFile(clipFiles[0]))];
 
 function show(skeleton, clip) {
@@ -101,7 +107,13 @@ export const catalogs = parser({
 
 export const clips = parser({
   mutate: mutateClip,
-  parse: (bytes) => new Clip(parseClipFile(bytes)),
+  parse(bytes) {
+    // A loader refuses a file that says it unpacks to more than it allows.
+    const isPacked = checkClipHeader(bytes, "") === PACKED_FORMAT;
+    if (isPacked && describePackedClip(bytes, "").unpackedBytes > maxBytes)
+      throw new PlayheadError("limit", "maxBytes");
+    return new Clip(parseClipFile(bytes));
+  },
   use: (clip) => show(sampleSkeleton, clip),
 });
 
