@@ -7,7 +7,7 @@ await build({
   base: "./",
   logLevel: "error",
   build: {
-    outDir: "../dist/replay",
+    outDir: "../../dist/replay",
     emptyOutDir: true,
     assetsDir: "",
     modulePreload: false,
