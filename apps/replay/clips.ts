@@ -6,15 +6,15 @@ import { download, notify } from "./notices.ts";
 
 /** The content of the recording's clips, each fetched when it is first asked for. */
 export class Clips {
-  readonly #byPath = new Map<string, Clip | undefined>();
+  readonly #byPath = new Map<string, Clip | "absent" | undefined>();
   readonly #onLoad: () => void;
 
   constructor(onLoad: () => void) {
     this.#onLoad = onLoad;
   }
 
-  /** Undefined until it is here, and for good if the command does not have it. */
-  get({ name, version }: ClipInfo): Clip | undefined {
+  /** Undefined until the command has answered, and "absent" if it does not have the clip. */
+  get({ name, version }: ClipInfo): Clip | "absent" | undefined {
     const path = `clip?${new URLSearchParams({ name, version })}`;
     if (!this.#byPath.has(path)) {
       this.#byPath.set(path, undefined);
@@ -24,9 +24,8 @@ export class Clips {
   }
 
   async #load(path: string): Promise<void> {
-    const bytes = new Uint8Array(await (await download(path)).arrayBuffer());
-    if (bytes.length === 0) return;
-    this.#byPath.set(path, new Clip(parseClipFile(bytes)));
+    const bytes = new Uint8Array(await download(path));
+    this.#byPath.set(path, bytes.length === 0 ? "absent" : new Clip(parseClipFile(bytes)));
     this.#onLoad();
   }
 }

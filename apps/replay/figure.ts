@@ -4,7 +4,7 @@ import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 import { clone } from "three/addons/utils/SkeletonUtils.js";
 import { describeCause } from "../../src/base/errors.ts";
 import type { SkeletonData } from "../../src/pose/data.ts";
-import { notify } from "./notices.ts";
+import { download, notify } from "./notices.ts";
 
 /** One copy of the model: `root` is to be animated, and `stand` holds it at the origin, one unit in size. */
 export interface Figure {
@@ -36,8 +36,9 @@ export async function loadFigures(skeleton: SkeletonData): Promise<() => Figure>
 }
 
 async function loadMesh(): Promise<Object3D | undefined> {
+  const file = await download("model/");
   try {
-    const { scene } = await new GLTFLoader().setMeshoptDecoder(MeshoptDecoder).loadAsync("model/");
+    const { scene } = await new GLTFLoader().setMeshoptDecoder(MeshoptDecoder).parseAsync(file, "model/");
     return new Box3().setFromObject(scene).isEmpty() ? undefined : scene;
   } catch (error) {
     notify(`The model is drawn as bones, since its mesh cannot be read here: ${describeCause(error)}`);

@@ -2,6 +2,7 @@ import { describeCause } from "../../src/base/errors.ts";
 import type { Session } from "../../src/cli/replay/types.ts";
 import { element, setText, styleSheet } from "../../src/inspector/dom.ts";
 import { HostPager } from "../../src/inspector/host-pager.ts";
+import { keepButtonsUnfocused } from "../../src/inspector/input.ts";
 import { TIMELINE_STYLES } from "../../src/inspector/styles.ts";
 import { legend, Timeline } from "../../src/inspector/timeline.ts";
 import { openRecording } from "../../src/recording/index.ts";
@@ -14,8 +15,8 @@ const HOSTS_PER_PAGE = 6;
 
 async function main(): Promise<void> {
   document.adoptedStyleSheets = [styleSheet(TIMELINE_STYLES)];
-  const session: Session = await (await download("session.json")).json();
-  const recording = openRecording(await (await download("recording")).arrayBuffer());
+  const session: Session = JSON.parse(new TextDecoder().decode(await download("session.json")));
+  const recording = openRecording(await download("recording"));
   setText(document.getElementById("file") as Node, session.file);
   for (const notice of session.notices) notify(notice);
 
@@ -27,6 +28,7 @@ async function main(): Promise<void> {
   const tracks = element("div", "tracks", pager.element, timeline.element, legend(["cosmetic", "gameplay", "claim"]));
   document.querySelector("main")?.append(tracks);
   document.body.append(transport.element);
+  keepButtonsUnfocused(document.body);
 
   let stage: Stage | undefined;
   let drawn = "";
@@ -50,4 +52,4 @@ async function main(): Promise<void> {
   redraw();
 }
 
-main().catch((error) => notify(`This cannot be shown: ${describeCause(error)}`));
+main().catch((error) => notify(describeCause(error)));

@@ -1,4 +1,4 @@
-import type { HostHistory, TrackHistory } from "../../src/inspector/history.ts";
+import { type HostHistory, motionOf, type TrackHistory } from "../../src/inspector/history.ts";
 import type { RecordedLayer } from "../../src/recording/types.ts";
 
 /** Seconds between two readings of a recording. */
@@ -21,14 +21,17 @@ export function addReadings(history: HostHistory, steps: ReadonlyMap<number, rea
   for (const [step, layers] of steps) {
     const readings = new Map<string, Reading>();
     for (const layer of layers) {
-      const key = `${layer.playbackId} ${layer.content.name}`;
+      const key = keyOf(layer);
       const before = earlier.get(key);
       const moved = positionOf(layer) - (before ? positionOf(before.layer) : -BEFORE_START);
       const hasJumped = Math.min(Math.abs(moved), Math.abs(moved - (before?.moved ?? 0))) > LONGEST_MOVE;
       const fires = !hasJumped && firesMarkers(layer, before?.layer, layers);
       readings.set(key, { layer, moved: before ? moved : 0, fires });
       const track = history.track(layer.track);
-      track.addSample(key, layer.content.name, { at: step * STEP, weight: layer.weight, look: "showing" });
+      // A sample colours the way to the next one.
+      const next = steps.get(step + 1)?.find((later) => keyOf(later) === key);
+      const motion = motionOf(next ? positionOf(next) - positionOf(layer) : moved);
+      track.addSample(key, layer.content.name, { at: step * STEP, weight: layer.weight, look: "showing", motion });
       if (fires) addMarks(track, layer, moved, step);
     }
     for (const [key, gone] of earlier) if (!readings.has(key) && gone.fires) addLastMarks(history, gone, step);
@@ -36,7 +39,12 @@ export function addReadings(history: HostHistory, steps: ReadonlyMap<number, rea
   }
 }
 
-function positionOf({ cycle = 0, content, time }: RecordedLayer): number {
+/** The same for one clip of one playback at every instant. */
+export function keyOf({ playbackId, content }: RecordedLayer): string {
+  return `${playbackId} ${content.name}`;
+}
+
+export function positionOf({ cycle = 0, content, time }: RecordedLayer): number {
   return cycle * content.duration + time;
 }
 

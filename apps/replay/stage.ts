@@ -13,6 +13,8 @@ import { notify } from "./notices.ts";
 const SPACING = 0.85;
 /** In percent of the stage's width. */
 const NARROWEST_LABEL = 8;
+const WRONG_MODEL =
+  "This model can show none of the clips that play here. Give --model the character that the room used.";
 
 /** The hosts side by side, since a recording knows what they played but not where they stood. */
 export interface Stage {
@@ -21,12 +23,21 @@ export interface Stage {
   draw(hosts: readonly { id: string; layers: Layer<ClipInfo>[] | undefined }[]): void;
 }
 
+function openRenderer(): WebGLRenderer {
+  try {
+    return new WebGLRenderer({ antialias: true, alpha: true });
+  } catch (cause) {
+    throw new Error("Only the timelines are shown, since this browser has no WebGL 2.", { cause });
+  }
+}
+
 /** `onChange` is called when the same hosts would now be drawn otherwise. */
 export async function openStage(skeleton: SkeletonData, onChange: () => void): Promise<Stage> {
   const makeFigure = await loadFigures(skeleton);
   const clips = new Clips(onChange);
-  const renderer = new WebGLRenderer({ antialias: true, alpha: true });
-  const frame = element("div", "stage", renderer.domElement);
+  const renderer = openRenderer();
+  const caption = element("p", "caption");
+  const frame = element("div", "stage", renderer.domElement, caption);
   const sun = new DirectionalLight("white", 1.8);
   sun.position.set(1, 2, 3);
   const scene = new Scene().add(
@@ -38,6 +49,10 @@ export async function openStage(skeleton: SkeletonData, onChange: () => void): P
   const orbit = new OrbitControls(camera, renderer.domElement);
   orbit.target.set(0, 0.5, 0);
   orbit.addEventListener("change", onChange);
+  let isCameraTheUsers = false;
+  orbit.addEventListener("start", () => {
+    isCameraTheUsers = true;
+  });
   const places: ReturnType<typeof addPlace>[] = [];
   let framed = "";
 
@@ -55,22 +70,28 @@ export async function openStage(skeleton: SkeletonData, onChange: () => void): P
     renderer.setDrawingBufferSize(width, height, devicePixelRatio);
     camera.aspect = width / Math.max(1, height);
     camera.updateProjectionMatrix();
+    if (isCameraTheUsers) return;
     camera.position
       .set(0, 0.2, 1)
       .setLength(2 * Math.max(1.8, (count * SPACING + 0.3) / camera.aspect))
       .add(orbit.target);
     orbit.update();
-    camera.updateMatrixWorld();
   }
 
-  function present({ evaluator }: (typeof places)[number], layers: Layer<ClipInfo>[]): void {
+  /** Returns how many of the layers the model can never show. */
+  function present({ evaluator }: (typeof places)[number], layers: Layer<ClipInfo>[]): number {
+    let unfit = 0;
     const shown = layers.flatMap((layer) => {
       const content = clips.get(layer.content);
-      const misfit = content && evaluator.check?.(content);
+      if (!content) return [];
+      const misfit = content !== "absent" && evaluator.check?.(content);
       if (misfit) notify(`Clip ${quote(layer.content.name)} does not fit the model: ${misfit}`);
-      return content && !misfit ? [{ ...layer, content }] : [];
+      if (content !== "absent" && !misfit) return [{ ...layer, content }];
+      unfit++;
+      return [];
     });
     evaluator.present(shown);
+    return unfit;
   }
 
   return {
@@ -78,24 +99,28 @@ export async function openStage(skeleton: SkeletonData, onChange: () => void): P
     draw(hosts) {
       while (places.length < hosts.length) places.push(addPlace());
       frameHosts(hosts.length);
+      // The labels are placed before the renderer would do this, and would be where the camera last was.
+      camera.updateMatrixWorld();
+      let unfit = 0;
       for (const [i, place] of places.entries()) {
         const layers = hosts[i]?.layers;
         for (const part of place.parts) part.visible = layers !== undefined;
         place.stand.position.x = (i - (hosts.length - 1) / 2) * SPACING;
-        const { x, y, z } = place.stand.position.clone().setZ(0.3).project(camera);
+        const { x, y, z } = place.stand.position.clone().project(camera);
         place.label.hidden = !layers || z > 1;
         if (!layers) continue;
-        present(place, layers);
+        unfit += present(place, layers);
         setText(place.label, hosts[i].id);
         // No wider than the way to its neighbour, as the ids that a server gives are long.
         const next = place.stand.position
           .clone()
           .setX(place.stand.position.x + SPACING)
-          .setZ(0.3)
           .project(camera);
         const maxWidth = `${Math.max(NARROWEST_LABEL, 48 * Math.abs(next.x - x))}%`;
         Object.assign(place.label.style, { left: `${50 + 50 * x}%`, top: `${50 - 50 * y}%`, maxWidth });
       }
+      const playing = hosts.flatMap(({ layers }) => layers ?? []).length;
+      setText(caption, unfit > 0 && unfit === playing ? WRONG_MODEL : "");
       renderer.render(scene, camera);
     },
   };

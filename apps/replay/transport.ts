@@ -1,5 +1,6 @@
 import { clamp } from "../../src/base/numbers.ts";
 import { button, element, setText } from "../../src/inspector/dom.ts";
+import { followLinks } from "./link.ts";
 
 const FRAME = 1 / 60;
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 8];
@@ -26,10 +27,7 @@ export class Transport {
     const on = button("›", "One frame on (→)", () => this.#stopAt(this.#time + FRAME));
     this.element = element("div", "transport", this.#play, back, on, this.#scrubber, this.#clock, this.#speed);
     addEventListener("keydown", (event) => this.#onKey(event));
-    // A link to an instant: #12.5
-    const followLink = () => /^#\d+(\.\d+)?$/.test(location.hash) && this.#stopAt(Number(location.hash.slice(1)));
-    addEventListener("hashchange", followLink);
-    followLink();
+    followLinks(duration, (time) => this.#stopAt(time));
   }
 
   /** The time to show at this instant of the page's clock. */
@@ -57,7 +55,7 @@ export class Transport {
 
   #onKey(event: KeyboardEvent): void {
     const target = event.target as Element;
-    if (event.altKey || event.ctrlKey || event.metaKey || target.matches("select, [type=search]")) return;
+    if (event.altKey || event.ctrlKey || event.metaKey || target.matches("[type=search]")) return;
     const step = event.shiftKey ? 1 : FRAME;
     if (event.key === "ArrowLeft") this.#stopAt(this.#time - step);
     else if (event.key === "ArrowRight") this.#stopAt(this.#time + step);

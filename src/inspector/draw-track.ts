@@ -1,13 +1,6 @@
 import { printable } from "../base/errors.ts";
-import type { Mark, Sample, Span, TrackHistory } from "./history.ts";
-
-/** The stretch of time across a timeline, in seconds. */
-export interface TimeRange {
-  from: number;
-  to: number;
-  /** Where to draw the present. */
-  cursor?: number;
-}
+import type { Mark, Motion, Sample, Span, TrackHistory } from "./history.ts";
+import { type TimeRange, ticksOf } from "./ruler.ts";
 
 export const COLORS = {
   predicted: "#e0a6ff",
@@ -20,11 +13,14 @@ export const COLORS = {
 } as const;
 
 /** In CSS pixels: markers go above TOP, and weights between it and BOTTOM. */
-export const TRACK_HEIGHT = 36;
+export const TRACK_HEIGHT = 38;
 const TOP = 13;
 const BOTTOM = TRACK_HEIGHT - 1;
 const LONGEST_LABEL = 40;
 const SHORTEST_CUT_LABEL = 4;
+/** Drawn over a playback again and again, for as long as it moves that way. */
+export const MOTION_SIGNS = { still: "‖", backwards: "«" } satisfies Partial<Record<Motion, string>>;
+const SIGN_SPACING = 10;
 const CLIP_HUES = [212, 168, 258, 132, 192, 322, 92, 232];
 
 type Pen = CanvasRenderingContext2D;
@@ -41,10 +37,7 @@ export function drawTrack(canvas: HTMLCanvasElement, width: number, track: Track
   const x: Scale = (time) => ((time - range.from) / (range.to - range.from)) * width;
 
   pen.fillStyle = "#ffffff10";
-  const step = 10 ** Math.floor(Math.log10((range.to - range.from) / 2));
-  for (let tick = Math.ceil(range.from / step); tick * step < range.to; tick++) {
-    pen.fillRect(x(tick * step), 0, 1, TRACK_HEIGHT);
-  }
+  for (const { share } of ticksOf(range)) pen.fillRect(share * width, 0, 1, TRACK_HEIGHT);
   const spans = [...track.spans.values()];
   for (const span of spans) drawSpan(pen, span, x);
   pen.fillStyle = "#ffffff";
@@ -52,11 +45,9 @@ export function drawTrack(canvas: HTMLCanvasElement, width: number, track: Track
     const start = Math.max(0, x(samples[0].at));
     const end = Math.min(x(samples[samples.length - 1].at), x(spans[i + 1]?.samples[0].at ?? Infinity));
     const label = samples.at(-1)?.look === "scheduled" ? `next: ${clip}` : clip;
-    drawLabel(pen, label, start + 5, BOTTOM - 7, end - start - 7);
+    drawLabel(pen, label, start + 5, BOTTOM - 3, end - start - 7);
   });
-  track.marks.forEach((mark, i) => {
-    drawMark(pen, mark, x(mark.at), Math.min(width, x(track.marks[i + 1]?.at ?? Infinity)));
-  });
+  drawMarks(pen, track.marks, x, width);
   if (range.cursor !== undefined) {
     pen.fillStyle = "#ffffff";
     pen.fillRect(Math.min(x(range.cursor), width - 1.5), 0, 1.5, TRACK_HEIGHT);
@@ -67,14 +58,14 @@ export function drawTrack(canvas: HTMLCanvasElement, width: number, track: Track
 function drawSpan(pen: Pen, { clip, samples }: Span, x: Scale): void {
   let start = 0;
   for (let end = 1; end <= samples.length; end++) {
-    if (samples[end]?.look === samples[start].look) continue;
+    if (samples[end]?.look === samples[start].look && samples[end].motion === samples[start].motion) continue;
     drawRun(pen, samples.slice(start, end + 1), clipColor(clip), x);
     start = end;
   }
 }
 
 function drawRun(pen: Pen, run: Sample[], colorOfClip: string, x: Scale): void {
-  const { look, at } = run[0];
+  const { look, motion, at } = run[0];
   const isSolid = look === "showing" || look === "predicted";
   const left = x(at);
   const right = Math.max(x(run[run.length - 1].at), left + 1);
@@ -91,6 +82,25 @@ function drawRun(pen: Pen, run: Sample[], colorOfClip: string, x: Scale): void {
   pen.stroke();
   // Most predictions begin with a fade, and would be too faint to see by their weight alone.
   if (look === "predicted") pen.fillRect(left, TOP - 2, Math.max(2, right - left), 2);
+  if (!isSolid || motion === "forwards") return;
+  pen.fillStyle = "#ffffff";
+  for (let sign = left + 1; sign + SIGN_SPACING / 2 < right; sign += SIGN_SPACING) {
+    pen.fillText(MOTION_SIGNS[motion], sign, TOP + 9);
+  }
+}
+
+/** Refusals go on top, and their labels take the room of the markers' labels. */
+function drawMarks(pen: Pen, marks: readonly Mark[], x: Scale, width: number): void {
+  const inOrder = [...marks].sort((a, b) => a.at - b.at);
+  const refusals = inOrder.filter(({ kind }) => kind === "refusal");
+  const nextLeft = (next: Mark | undefined) => Math.min(width, x(next?.at ?? Infinity));
+  let takenUntil = -Infinity;
+  inOrder.forEach((mark, i) => {
+    const left = x(mark.at);
+    if (mark.kind === "refusal") takenUntil = left + 10 + pen.measureText(mark.name).width;
+    else drawMark(pen, mark, left, left < takenUntil ? left : nextLeft(inOrder[i + 1]));
+  });
+  for (const [i, mark] of refusals.entries()) drawMark(pen, mark, x(mark.at), nextLeft(refusals[i + 1]));
 }
 
 function drawMark(pen: Pen, { name, kind }: Mark, left: number, nextLeft: number): void {

@@ -2,6 +2,9 @@ import type { Summary } from "../base/summary.ts";
 import type { ReplicaMetrics } from "../replica/types.ts";
 import { element, setText } from "./dom.ts";
 
+/** In seconds. A connected replica asks for the time three times a second, so answers should never stop for this long. */
+const SILENCE = 2;
+
 /** A replica's metrics as text: the clock and the traffic always in sight, and the rest folded away. */
 export class Figures {
   readonly connection = element("span", "connection");
@@ -10,17 +13,32 @@ export class Figures {
   readonly details = element("details", "", element("summary", "", "Metrics"), this.#rest);
   /** The last few readings, since traffic comes in bursts. */
   readonly #readings: { metrics: ReplicaMetrics; at: number }[] = [];
+  #heard = { packets: -1, at: 0, connection: "" };
+  #isLive = false;
 
-  show(metrics: ReplicaMetrics, at: number): void {
+  /** Takes a reading, and shows the state of the connection. */
+  read(metrics: ReplicaMetrics, at: number): void {
     if (this.#readings.push({ metrics, at }) > 5) this.#readings.shift();
+    const { packetsReceived: packets, connection } = metrics;
+    if (packets !== this.#heard.packets || connection !== this.#heard.connection) {
+      this.#heard = { packets, at, connection };
+    }
+    const silence = at - this.#heard.at;
+    const isSilent = connection === "connected" && silence >= SILENCE;
+    this.#isLive = connection === "connected" && !isSilent;
+    this.connection.dataset.state = isSilent ? "silent" : connection;
+    setText(this.connection, isSilent ? `nothing heard for ${Math.floor(silence)} s` : connection);
+  }
+
+  /** Shows the figures of the last reading. */
+  show(): void {
     const before = this.#readings[0];
+    const { metrics, at } = this.#readings[this.#readings.length - 1];
     const rate = (total: "bytesReceived" | "bytesSent") =>
       at > before.at ? `${bytes((metrics[total] - before.metrics[total]) / (at - before.at))}/s` : "–";
     const { clock, lateBind } = metrics;
-    this.connection.dataset.state = metrics.connection;
-    setText(this.connection, metrics.connection);
     showPairs(this.headline, {
-      "Round trip": clock ? milliseconds(clock.roundTrip) : "–",
+      "Round trip": clock && this.#isLive ? milliseconds(clock.roundTrip) : "–",
       "Clock offset": clock ? `${(Math.round(clock.offset * 1000) / 1000).toFixed(3)} s` : "–",
       Down: rate("bytesReceived"),
       Up: rate("bytesSent"),

@@ -9,6 +9,14 @@ export interface Sample {
   at: number;
   weight: number;
   look: "showing" | "predicted" | "waiting" | "scheduled";
+  motion: Motion;
+}
+
+/** Which way a playback's position is going. */
+export type Motion = "forwards" | "backwards" | "still";
+
+export function motionOf(speed: number): Motion {
+  return speed > 0 ? "forwards" : speed < 0 ? "backwards" : "still";
 }
 
 /** One playback's samples, oldest first. */
@@ -38,6 +46,12 @@ export class TrackHistory {
     if (this.marks.push(mark) > MOST_MARKS) this.marks.shift();
   }
 
+  copyTo(copy: TrackHistory): void {
+    for (const [key, span] of this.spans) copy.spans.set(key, { ...span, samples: [...span.samples] });
+    copy.marks.push(...this.marks.map((mark) => ({ ...mark })));
+    copy.explanation = this.explanation;
+  }
+
   clear(): void {
     this.spans.clear();
     this.marks.length = 0;
@@ -63,10 +77,17 @@ export class HostHistory {
     return obtain(this.tracks, name, MOST_TRACKS, () => new TrackHistory());
   }
 
+  /** What it holds now, untouched by later samples. */
+  copy(): HostHistory {
+    const copy = Object.assign(new HostHistory(), { note: this.note });
+    for (const [name, track] of this.tracks) track.copyTo(copy.track(name));
+    return copy;
+  }
+
   forgetBefore(time: number): void {
     for (const [name, track] of this.tracks) {
       track.forgetBefore(time);
-      if (track.spans.size === 0 && !track.explanation) this.tracks.delete(name);
+      if (track.spans.size === 0 && track.marks.length === 0 && !track.explanation) this.tracks.delete(name);
     }
   }
 }

@@ -3,12 +3,13 @@ import { PlayheadError } from "../base/errors.ts";
 import { checkOptionNames } from "../base/options.ts";
 import type { Replica } from "../replica/replica.ts";
 import { styleSheet } from "./dom.ts";
+import { makeDraggable } from "./drag.ts";
 import { Panel } from "./panel.ts";
 import { INSPECTOR_STYLES, TIMELINE_STYLES } from "./styles.ts";
 
 /** Where the inspector goes. */
 export interface InspectorOptions {
-  /** It fills this element's width. Default: it floats over the page's top right corner. */
+  /** It fills this element's width. Default: it floats over the page's top right corner, and can be dragged. */
   parent?: Element;
 }
 
@@ -40,6 +41,7 @@ export function mountInspector<Content>(replica: Replica<Content>, options: Insp
   const panel = new Panel(replica);
   const frame = document.createElement("playhead-inspector");
   frame.toggleAttribute("data-floating", !parent);
+  if (!parent) makeDraggable(frame, panel.header);
   const shadow = frame.attachShadow({ mode: "open" });
   shadow.adoptedStyleSheets = [styleSheet(TIMELINE_STYLES + INSPECTOR_STYLES)];
   shadow.append(panel.element);

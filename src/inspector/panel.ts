@@ -3,7 +3,9 @@ import type { Replica } from "../replica/replica.ts";
 import type { ReplicaHost } from "../replica/types.ts";
 import { button, element, setText } from "./dom.ts";
 import { Figures } from "./figures.ts";
+import { HostHistory } from "./history.ts";
 import { HostPager } from "./host-pager.ts";
+import { keepButtonsUnfocused, shieldGame } from "./input.ts";
 import { legend, Timeline } from "./timeline.ts";
 import { KEPT_SECONDS, Watcher } from "./watcher.ts";
 
@@ -12,13 +14,11 @@ const MOST_ERRORS = 3;
 /** In seconds. Listing the hosts is the only work that grows with the room, so it is done seldom. */
 const DRAW_INTERVAL = 0.03;
 const LIST_INTERVAL = 0.5;
-const POINTER_EVENTS = ["click", "dblclick", "contextmenu", "pointerdown", "mousedown", "touchstart", "wheel"];
-
-const stopPropagation = (event: Event) => event.stopPropagation();
 
 /** The inspector's face. */
 export class Panel<Content> {
   readonly element: HTMLElement;
+  readonly header: HTMLElement;
   readonly #replica: Replica<Content>;
   readonly #watcher: Watcher<Content>;
   readonly #unsubscribes: (() => void)[];
@@ -28,7 +28,8 @@ export class Panel<Content> {
   readonly #errors = element("ul", "errors");
   readonly #body: HTMLElement;
   #hosts = new Map<string, ReplicaHost<Content>>();
-  #frozen = false;
+  /** While frozen: the instant that is shown, and the histories as they were then. */
+  #frozen: { at: number; histories: Map<string, HostHistory> } | undefined;
   #drawnAt = -Infinity;
   #listedAt = -Infinity;
 
@@ -39,18 +40,15 @@ export class Panel<Content> {
     const colors = legend(["predicted", "waiting", "scheduled", "cosmetic", "gameplay", "claim", "refusal"]);
     const parts = [headline, this.#pager.element, this.#timeline.element, colors, this.#errors, details];
     this.#body = element("div", "body", ...parts);
-    const freeze = toggle("Freeze", "Freeze the timeline", (pressed) => {
-      this.#frozen = this.#pager.element.inert = pressed;
-    });
+    const freeze = toggle("Freeze", "Freeze the timeline", (pressed) => this.#freeze(pressed));
     const fold = toggle("Fold", "Fold the inspector", (pressed) => {
       this.#body.hidden = pressed;
     });
-    const header = element("header", "", element("strong", "", "Playhead"), connection, freeze, fold);
-    this.element = element("aside", "panel", header, this.#body);
+    this.header = element("header", "", element("strong", "", "Playhead"), connection, freeze, fold);
+    this.element = element("aside", "panel", this.header, this.#body);
     this.element.ariaLabel = "Playhead inspector";
-    // Using the inspector must not steer the game. Releases pass, or a key or button held before would stick.
-    for (const type of POINTER_EVENTS) this.element.addEventListener(type, stopPropagation, { passive: true });
-    this.#pager.element.addEventListener("keydown", stopPropagation);
+    shieldGame(this.element);
+    keepButtonsUnfocused(this.element);
     this.#unsubscribes = [
       replica.on("marker", (event) => this.#watcher.addMarker(event)),
       replica.on("playAccepted", ({ playback }) => this.#watcher.addPlay(playback)),
@@ -65,16 +63,33 @@ export class Panel<Content> {
     const now = this.#replica.now();
     if (pageTime - this.#listedAt >= LIST_INTERVAL) {
       this.#listedAt = pageTime;
-      this.#figures.show(this.#replica.metrics(), now);
-      this.#listHosts();
+      this.#figures.read(this.#replica.metrics(), now);
+      if (!this.#frozen) {
+        this.#figures.show();
+        this.#listHosts();
+      }
     }
     this.#watcher.sample(this.#pager.shown.map((id) => this.#hosts.get(id) as ReplicaHost<Content>));
-    if (this.#frozen || this.#body.hidden) return;
-    this.#timeline.draw(this.#watcher.histories, { from: now - KEPT_SECONDS, to: now });
+    const isInSight = this.#body.clientWidth > 0;
+    if (!isInSight) return;
+    const to = this.#frozen?.at ?? now;
+    this.#timeline.draw(this.#shownHistories(), { from: to - KEPT_SECONDS, to, origin: to });
   }
 
   dispose(): void {
     for (const unsubscribe of this.#unsubscribes) unsubscribe();
+  }
+
+  #freeze(isFrozen: boolean): void {
+    const copies = Array.from(this.#watcher.histories, ([id, history]) => [id, history.copy()] as const);
+    this.#frozen = isFrozen ? { at: this.#replica.now(), histories: new Map(copies) } : undefined;
+  }
+
+  #shownHistories(): ReadonlyMap<string, HostHistory> {
+    const frozen = this.#frozen?.histories;
+    if (!frozen) return this.#watcher.histories;
+    const unwatched = () => Object.assign(new HostHistory(), { note: "was not in the list when it froze" });
+    return new Map(this.#pager.shown.map((id) => [id, frozen.get(id) ?? unwatched()]));
   }
 
   /** The player's own hosts come first. */

@@ -22,8 +22,10 @@ export const TIMELINE_STYLES = `
 .track { display: grid; grid-template-columns: 64px minmax(0, 1fr); column-gap: 8px; align-items: center;
   margin-top: 4px; }
 .track canvas { width: 100%; height: ${TRACK_HEIGHT}px; border-radius: 4px; background: #00000050; }
-.sentence { grid-column: 2; margin: 2px 0 0; font-size: 11px; color: var(--muted); overflow-wrap: anywhere; }
-.sentence:empty { display: none; }
+.ruler { position: sticky; top: 0; padding-left: 72px; background: #141822; color: var(--muted); font-size: 10px; }
+.ruler div { position: relative; height: 15px; }
+.ruler span { position: absolute; white-space: nowrap; }
+.sentence { grid-column: 2; min-height: 1.4em; margin: 2px 0 0; font-size: 11px; color: var(--muted); overflow-wrap: anywhere; }
 [data-status="waiting"] .sentence, [data-status="hidden"] .sentence { color: ${COLORS.waiting}; }
 .legend { display: flex; flex-wrap: wrap; gap: 0 10px; padding: 6px 12px; font-size: 10.5px;
   border-top: 1px solid var(--line); }
@@ -31,19 +33,20 @@ export const TIMELINE_STYLES = `
 `;
 
 export const INSPECTOR_STYLES = `
-:host { all: initial; display: flex; max-height: 100%; }
-:host([data-floating]) { position: fixed; right: 12px; top: 12px; z-index: 2147483000;
-  width: min(460px, 100vw - 24px); max-height: calc(100vh - 24px); }
+:host { all: initial; display: flex; min-height: 0; max-height: 100%; }
+:host([data-floating]) { --top: 12px; --width: min(460px, 100vw - 24px); position: fixed; right: 12px; top: var(--top);
+  z-index: 2147483000; width: var(--width); max-height: max(44px, 100dvh - var(--top) - 12px); }
+:host([data-floating]) header { cursor: move; touch-action: none; user-select: none; }
 .panel { display: flex; flex: 1; flex-direction: column; min-width: 0; overflow: hidden; pointer-events: auto;
   background: #141822f2; border: 1px solid var(--line); border-radius: 10px; box-shadow: 0 8px 28px #0007; }
 .body { display: flex; flex-direction: column; min-height: 0; overflow-y: auto; }
 .body > * { flex: none; }
-.body > .timeline { flex: 0 1 auto; }
+.body > .timeline { overflow-y: visible; }
 header { display: flex; gap: 8px; align-items: center; padding: 8px 12px; }
 .connection { flex: 1; color: var(--muted); }
 .connection::before { content: "● "; color: ${COLORS.scheduled}; }
 .connection[data-state="connected"]::before { color: ${COLORS.claim}; }
-.connection[data-state="connecting"]::before { color: ${COLORS.waiting}; }
+.connection:is([data-state="connecting"], [data-state="silent"])::before { color: ${COLORS.waiting}; }
 dl { display: grid; margin: 0; }
 dt { color: var(--muted); }
 dd { margin: 0; }

@@ -1,10 +1,12 @@
 import { element, setChildren, setText } from "./dom.ts";
-import { COLORS, drawTrack, type TimeRange } from "./draw-track.ts";
+import { COLORS, drawTrack, MOTION_SIGNS } from "./draw-track.ts";
 import type { HostHistory, TrackHistory } from "./history.ts";
+import { Ruler, type TimeRange } from "./ruler.ts";
 
 /** The tracks of a few hosts, one under another. The inspector and the replay page both show it. */
 export class Timeline {
   readonly element = element("div", "timeline");
+  readonly #ruler = new Ruler();
   readonly #hostRows = new WeakMap<HostHistory, ReturnType<typeof hostRow>>();
   readonly #trackRows = new WeakMap<TrackHistory, ReturnType<typeof trackRow>>();
 
@@ -18,6 +20,7 @@ export class Timeline {
         const row = this.#trackRows.get(track) ?? trackRow(name);
         this.#trackRows.set(track, row);
         setText(row.sentence, track.explanation?.sentence ?? "");
+        row.sentence.title = row.sentence.textContent ?? "";
         row.element.dataset.status = track.explanation?.status ?? "idle";
         canvases.set(row.canvas, track);
         return row.element;
@@ -25,14 +28,15 @@ export class Timeline {
       setChildren(row.element, [row.heading, ...tracks]);
       return row.element;
     });
-    setChildren(this.element, sections);
+    this.#ruler.draw(range);
+    setChildren(this.element, [this.#ruler.element, ...sections]);
     // All are equally wide, and one reading costs one layout.
     const width = canvases.keys().next().value?.clientWidth ?? 0;
     for (const [canvas, track] of canvases) drawTrack(canvas, width, track, range);
   }
 }
 
-/** What these colours of a timeline mean. */
+/** What these colours and the signs of a timeline mean. */
 export function legend(kinds: readonly (keyof typeof COLORS)[]): HTMLElement {
   const items = kinds.map((kind) => {
     const isSpan = kind === "predicted" || kind === "waiting" || kind === "scheduled";
@@ -40,7 +44,10 @@ export function legend(kinds: readonly (keyof typeof COLORS)[]): HTMLElement {
     swatch.style.color = COLORS[kind];
     return element("span", "", swatch, kind === "waiting" ? "waiting or hidden" : kind);
   });
-  return element("div", "legend", ...items);
+  const signs = Object.entries(MOTION_SIGNS).map(([motion, sign]) =>
+    element("span", "", element("i", "", sign), motion),
+  );
+  return element("div", "legend", ...items, ...signs);
 }
 
 function hostRow(id: string) {

@@ -2,7 +2,7 @@ import type { MarkerEvent } from "../playback/types.ts";
 import { explain } from "../replica/explain.ts";
 import type { Replica } from "../replica/replica.ts";
 import type { ReplicaHost, ReplicaPlayback } from "../replica/types.ts";
-import { HostHistory, type Sample } from "./history.ts";
+import { HostHistory, type Motion, motionOf, type Sample } from "./history.ts";
 
 /** How much of the past is kept, in seconds. */
 export const KEPT_SECONDS = 8;
@@ -11,6 +11,8 @@ export const KEPT_SECONDS = 8;
 export class Watcher<Content> {
   histories = new Map<string, HostHistory>();
   readonly #replica: Replica<Content>;
+  /** Where each playback was when it was last sampled. */
+  readonly #positions = new WeakMap<ReplicaPlayback, { at: number; position: number; motion: Motion }>();
   readonly #awaited = new WeakSet<ReplicaPlayback>();
 
   constructor(replica: Replica<Content>) {
@@ -52,12 +54,23 @@ export class Watcher<Content> {
       at,
       weight: playback.weight,
       look: lookOf(playback, isUnseen),
+      motion: this.#motionOf(playback, at),
     });
     if (this.#awaited.has(playback)) return;
     this.#awaited.add(playback);
     void playback.confirmed.then((outcome) => {
       if (!outcome.ok) track.addMark({ at: this.#replica.now(), name: outcome.reason, kind: "refusal" });
     });
+  }
+
+  /** Only its position tells that it stands still, since its host or the whole world may be what is paused. */
+  #motionOf(playback: ReplicaPlayback, at: number): Motion {
+    const before = this.#positions.get(playback);
+    if (before?.at === at) return before.motion;
+    const position = playback.cycle * playback.clip.duration + playback.time;
+    const motion = motionOf(position === before?.position ? 0 : playback.speed);
+    this.#positions.set(playback, { at, position, motion });
+    return motion;
   }
 }
 

@@ -106,6 +106,74 @@ describe.skipIf(!hasChromium)("in Chromium", { timeout: 180_000 }, () => {
     ]);
   });
 
+  /** A walking guard and some bystanders, under a floating inspector. `keys` has what the game hears. */
+  async function openOnGuard() {
+    const opened = await open();
+    await opened.page.evaluate(async () => {
+      room.authority.spawn("guard").play("walk", { loop: true });
+      room.authority.spawn("hero", { owner: "ada" }).play("idle", { loop: true });
+      for (let i = 0; i < 6; i++) room.authority.spawn(`npc-${i}`);
+      for (const id of ["guard", "hero"]) client.show(id);
+      await room.advance(1);
+      mountInspector(client.replica);
+      globalThis.keys = "";
+      addEventListener("keydown", ({ key }) => {
+        globalThis.keys += key;
+      });
+    });
+    await opened.text(".count").toBe("1–5 of 8");
+    return opened;
+  }
+
+  test("while frozen the filter takes text and the count holds, and a clicked button keeps no key", async () => {
+    const { page, text } = await openOnGuard();
+    await text(".ruler span").toBe("−8 s|−6 s|−4 s|−2 s|0 s");
+    await page.getByLabel("Freeze the timeline").click();
+    await page.keyboard.type("w ");
+    await page.evaluate(async () => {
+      room.authority.spawn("npc-late");
+      await run(0.5);
+      await new Promise((resolve) => setTimeout(resolve, 600));
+    });
+    await page.getByLabel("Filter hosts").click();
+    await page.keyboard.type("npc");
+    await text(".count").toBe("1–5 of 6");
+    await page.getByLabel("Next hosts").click();
+    await text("h3").toBe("npc-5was not in the list when it froze");
+    await page.keyboard.type("d");
+    expect(await page.evaluate(() => keys)).toBe("w d");
+    await page.getByLabel("Freeze the timeline").click();
+    await text(".count").toBe("6–7 of 7");
+  });
+
+  test("it can be dragged, but not out of the window", async () => {
+    const { page } = await openOnGuard();
+    const corner = async () => {
+      const { x, y } = await page.locator("playhead-inspector").boundingBox();
+      return [x, y];
+    };
+    await page.mouse.move(120, 30);
+    await page.mouse.down();
+    await page.mouse.move(70, 230);
+    expect(await corner()).toEqual([38, 212]);
+    await page.mouse.move(1, 1);
+    await page.mouse.up();
+    expect(await corner()).toEqual([0, 0]);
+  });
+
+  test("a line on which nothing arrives is not called connected, and has no round trip", async () => {
+    const { page, text } = await openOnGuard();
+    await page.evaluate(() => client.network.set({ loss: 1 }));
+    const runAndRead = async () => {
+      await page.evaluate(() => room.advance(0.5));
+      return page.locator(".connection").textContent();
+    };
+    await expect.poll(runAndRead, { ...PATIENT, interval: 300 }).toMatch(/^nothing heard for \d+ s$/);
+    await text(".headline dd").toMatch(/^–\|/);
+    await page.evaluate(() => client.network.set({ loss: 0 }));
+    await expect.poll(runAndRead, PATIENT).toBe("connected");
+  });
+
   test("freezing holds the picture, and closing ends all work", async () => {
     const { page, text } = await open();
     await page.evaluate(async () => {

@@ -15,7 +15,7 @@ const room = new TestRoom({
     clip("lost", 9),
     clip("bow", 1),
   ],
-  authorize: ({ clip }) => clip.name !== "bow",
+  authorize: ({ clip }) => clip.name !== "bow" || { deny: "<b>knights</b> do not bow" },
 });
 const client = room.join("ada", {
   network: { delay: 0.1 },

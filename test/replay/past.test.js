@@ -23,7 +23,14 @@ function timelineOf(options, later) {
   recorder.stop();
   const past = new Past(openRecording(Buffer.concat(chunks)));
   const track = past.histories(["a"], past.rangeAround(1), new Set()).get("a").track("base");
-  return { marks: track.marks, spans: track.spans.size, fired };
+  const motions = [...track.spans.values()].flatMap(({ samples }) => samples.map(({ motion }) => motion));
+  return {
+    past,
+    motions: motions.filter((motion, i) => motion !== motions[i - 1]),
+    marks: track.marks,
+    spans: track.spans.size,
+    fired,
+  };
 }
 
 test.each([
@@ -38,4 +45,18 @@ test.each([
   const { marks, spans, fired } = timelineOf(options, later);
   expect(fired.length).toBeGreaterThan(1);
   expect([marks, spans]).toEqual([fired, count]);
+});
+
+test.each([
+  ["a pause", (playback) => playback.pause(), "still", /, standing still$/],
+  ["reversed play", (playback) => playback.setSpeed(-0.2), "backwards", /, backwards$/],
+])("%s shows in the timeline and in the sentence", (_, later, motion, words) => {
+  const { past, motions } = timelineOf({ loop: true }, later);
+  const sentenceAt = (time) =>
+    past.histories(["a"], past.rangeAround(time), new Set()).get("a").track("base").explanation.sentence;
+  expect(motions).toEqual(["forwards", motion]);
+  expect([sentenceAt(0.8), sentenceAt(2)]).toEqual([
+    expect.stringMatching(/weight 1.00$/),
+    expect.stringMatching(words),
+  ]);
 });

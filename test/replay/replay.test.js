@@ -171,6 +171,59 @@ describe.skipIf(!hasChromium)("in Chromium", { timeout: 180_000 }, () => {
     for (let i = 1; i < boxes.length; i++) expect(boxes[i].x).toBeGreaterThan(boxes[i - 1].x + boxes[i - 1].width);
   });
 
+  test("names follow a dragged camera, which paging leaves alone", async () => {
+    const ids = [..."abcdefg"];
+    const crowd = recordRoom(catalog, { 0: (authority) => ids.map((id) => authority.spawn(id).play("idle")) });
+    const { page, text } = await open(`${(await replay(save("crowd.playhead", crowd))).url}#1`);
+    await text(".stage .name:visible").toBe("a|b|c|d|e|f");
+    const places = () =>
+      page.locator(".stage .name:visible").evaluateAll(async (labels) => {
+        for (let frame = 0; frame < 2; frame++) await new Promise(requestAnimationFrame);
+        return labels.map(({ style }) => Math.round(Number.parseFloat(style.left)));
+      });
+    const fromTheFront = await places();
+    await page.mouse.move(100, 200);
+    await page.mouse.down();
+    await page.mouse.move(290, 200);
+    await page.mouse.up();
+    const fromBehind = await places();
+    expect([fromTheFront[0] < 50, fromBehind[0] > 50]).toEqual([true, true]);
+    await page.getByLabel("Next hosts").click();
+    await text(".stage .name:visible").toBe("g");
+    await page.getByLabel("Previous hosts").click();
+    expect(await places()).toEqual(fromBehind);
+  });
+
+  test("rows stay in place under their times, Space plays after a step, and mistakes get a sentence", async () => {
+    const { url, command } = await replay(save("room.playhead", room));
+    const { page, text } = await open(`${url}#0`);
+    const rows = () => page.locator(".track").evaluateAll((all) => all.map(({ offsetTop }) => offsetTop));
+    await text(".ruler span").toBe("0 s|2 s|4 s|6 s|8 s");
+    await text(".stage .name:visible").toBe(`hero|${MARKUP}`);
+    const atFirst = await rows();
+    await page.goto(`${url}#11`);
+    await text(".ruler span").toMatch(/^(4 s\|)?6 s\|8 s\|10 s/);
+    expect(await rows()).toEqual(atFirst);
+
+    await page.goto(`${url}#12,5`);
+    await text("#notices").toMatch(/"#12,5", which is no time.*#12\.5/);
+    await page.goto(`${url}#1`);
+    await text("#notices").toBe("");
+
+    await command.stop();
+    await page.getByLabel("One frame on").click();
+    await page.keyboard.press("Space");
+    await text(".transport button:first-child").toBe("Pause");
+    await text("#notices").toMatch(/^playhead replay has stopped[^|]*prints\.$/);
+  });
+
+  test("a model of another character is called that", async () => {
+    const doors = new Catalog([{ name: "open", version: "1", duration: 2 }]);
+    const file = save("doors.playhead", recordRoom(doors, { 1: (authority) => authority.spawn("door").play("open") }));
+    const { text } = await open(`${(await replay(file, "--model", HUMANOID)).url}#2`);
+    await text(".caption").toMatch(/can show none of the clips.*--model/);
+  });
+
   test("a recording that a crash cut short plays up to the cut", async () => {
     const { url, duration, truncated } = await replay(
       save("cut.playhead", room.subarray(0, Math.floor(room.length * 0.85))),
