@@ -4,8 +4,14 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 
 const PROGRAMS = {
-  chromium: { names: ["chromium", "chromium-browser", "google-chrome"], debianPackage: "chromium" },
-  redis: { names: ["redis-server"], debianPackage: "redis-server" },
+  chromium: { names: ["chromium", "chromium-browser", "google-chrome"], debianPackages: ["chromium"] },
+  // Firefox has no WebGL of its own in software, and uses Mesa's.
+  firefox: {
+    names: ["firefox-esr", "firefox"],
+    debianPackages: ["firefox-esr", "libgl1", "libegl1", "libgl1-mesa-dri"],
+  },
+  xvfb: { names: ["Xvfb"], debianPackages: ["xvfb"] },
+  redis: { names: ["redis-server"], debianPackages: ["redis-server"] },
 };
 
 /** The program's path, or undefined when it is not on the PATH. */
@@ -16,17 +22,18 @@ export function findProgram(program) {
 
 /** As `findProgram`, but root on Debian gets it installed, and anyone else is told how to get it. */
 export function ensureProgram(program) {
-  const { debianPackage } = PROGRAMS[program];
+  const { debianPackages } = PROGRAMS[program];
+  const listed = debianPackages.join(" ");
   if (!findProgram(program) && process.getuid?.() === 0 && existsSync("/etc/debian_version")) {
-    console.log(`Installing Debian's ${debianPackage} with apt-get, for the tests that need it.`);
+    console.log(`Installing Debian's ${listed} with apt-get, for the tests that need it.`);
     const options = {
       stdio: ["ignore", "ignore", "inherit"],
       env: { ...process.env, DEBIAN_FRONTEND: "noninteractive" },
     };
     spawnSync("apt-get", ["update"], options);
-    spawnSync("apt-get", ["install", "-y", "--no-install-recommends", debianPackage], options);
+    spawnSync("apt-get", ["install", "-y", "--no-install-recommends", ...debianPackages], options);
   }
   const path = findProgram(program);
-  if (!path) console.log(`Skipped: the tests that need ${program}. To run them: sudo apt-get install ${debianPackage}`);
+  if (!path) console.log(`Skipped: the tests that need ${program}. To run them: sudo apt-get install ${listed}`);
   return path;
 }

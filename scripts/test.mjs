@@ -19,7 +19,7 @@ function setUp(doing, command, args) {
 
 if (!existsSync("node_modules/vitest")) setUp("Installing", "npm", ["ci", "--include=dev", "--ignore-scripts"]);
 setUp("Building", "node", ["scripts/build.mjs"]);
-for (const program of ["chromium", "redis"]) ensureProgram(program);
+for (const program of ["chromium", "firefox", "xvfb", "redis"]) ensureProgram(program);
 
 const words = process.argv.slice(2);
 const wanted = checks.filter(({ name }) => words.length === 0 || words.some((word) => name.includes(word)));
