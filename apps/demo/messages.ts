@@ -15,6 +15,8 @@ export interface Setup {
   cast: Record<Role, string>;
   /** Whether it can run sideways. If not, it turns to where it goes. */
   strafes: boolean;
+  /** Whether it has a clip for dying. If not, the arena tips it over. */
+  dies: boolean;
 }
 
 export type Role =
@@ -57,4 +59,5 @@ export type ToPage =
   | { type: "call"; id: string; clip: string; loop: boolean }
   | { type: "published"; version: string }
   | { type: "fighters"; fighters: Fighter[] }
+  | { type: "miss"; clip: string }
   | { type: "hit"; by: string; target: string; clip: string; damage: number; through: "claim" | "marker" };

@@ -4,6 +4,9 @@ import type { Place } from "./messages.ts";
 
 export const CROSSFADE = 0.25;
 
+/** How long "Drop the connection" keeps a client away. */
+export const OUTAGE_SECONDS = 3;
+
 export const POLICIES = ["phaseAligned", "replayOnce", "expireIfMissed"] as const satisfies LateBind[];
 export const MAX_DOWNLOAD_DELAY = 4;
 

@@ -1,8 +1,8 @@
 import { afterEach, beforeEach, describe, expect, test } from "vitest";
 import { hasChromium } from "../support/chromium.js";
-import { eventually, press, startDemo, useBrowser } from "./support.js";
+import { areInReach, eventually, press, startDemo, useBrowser } from "./support.js";
 
-describe.skipIf(!hasChromium)("the arena, at 150 ms of latency", { timeout: 120_000 }, () => {
+describe.skipIf(!hasChromium)("the arena", { timeout: 120_000 }, () => {
   let demo;
   let authority;
   beforeEach(async () => {
@@ -16,9 +16,9 @@ describe.skipIf(!hasChromium)("the arena, at 150 ms of latency", { timeout: 120_
   });
   const open = useBrowser();
 
-  async function enter(draws = false) {
-    const page = await open(demo, "/arena", { draws });
-    await page.getByLabel("Latency").fill("150");
+  async function enter({ latency = 150, ...options } = {}) {
+    const page = await open(demo, "/arena", { draws: false, ...options });
+    await page.getByLabel("Latency").fill(`${latency}`);
     await eventually(() => page.evaluate(() => demo.player.isReady && demo.replica.metrics().connection)).toBe(
       "connected",
     );
@@ -54,7 +54,7 @@ describe.skipIf(!hasChromium)("the arena, at 150 ms of latency", { timeout: 120_
       .evaluateAll((items) => items.map((item) => [...item.children].slice(0, 2).map((part) => part.textContent)));
     expect(Object.fromEntries(answers)).toMatchObject({
       "Claim before the blow lands": "outside-window",
-      "One honest claim": "counted",
+      "One honest claim": "accepted",
       "The same claim, 5 more times": "duplicate",
       "Claim an invented marker": "unknown-marker",
       "Cancel a blow, then claim it": "stale",
@@ -64,10 +64,54 @@ describe.skipIf(!hasChromium)("the arena, at 150 ms of latency", { timeout: 120_
       "Skip to the last blow": "denied",
     });
     await eventually(() => healthOfDummy(page)).toBe(90);
+    expect(await page.locator(".log li:has([data-tone=bad]):not(:has(small))").count()).toBe(0);
+  });
+
+  test("on a phone a finger walks, the figures are large, and a blow into the air says so", async () => {
+    const { page } = await enter({ onPhone: true, latency: 0 });
+    expect(await areInReach(page.locator(".arena :is(.view, button)"))).toBe(true);
+    const figureHeight = await page.evaluate(() => {
+      const { camera, avatars, element } = demo.ring;
+      const { position } = avatars.get(demo.player.host.id).root;
+      camera.updateMatrixWorld();
+      const [feet, head] = [0, 1.8].map((y) => position.clone().setY(y).project(camera).y);
+      return ((head - feet) / 2) * element.clientHeight;
+    });
+    expect(figureHeight).toBeGreaterThan(80);
+
+    const { x, y, width, height } = await page.locator(".stick").boundingBox();
+    const browser = await page.context().newCDPSession(page);
+    const touch = (type, ...touchPoints) => browser.send("Input.dispatchTouchEvent", { type, touchPoints });
+    await touch("touchStart", { x: x + width / 2, y: y + height / 2 });
+    await touch("touchMove", { x: x + width / 2, y: y + height });
+    await eventually(() => page.evaluate(() => demo.player.place.z)).toBeGreaterThan(3);
+    await touch("touchEnd");
+    await eventually(() => page.evaluate(() => demo.player.host.track("base").blend.map(Math.abs))).toEqual([0, 0]);
+    // The guard passes by now and then, and takes the blow.
+    await eventually(async () => {
+      await press(page, "Smash");
+      return page.getByText("hit nobody").count();
+    }).toBeGreaterThan(0);
+  });
+
+  test("the inspector covers no control, and shows a dropped connection", async () => {
+    const script = "requestAnimationFrame = (draw) => setTimeout(() => draw(performance.now()), 500)";
+    const { page } = await enter({ onPhone: true, draws: true, script });
+    await press(page, "Inspector");
+    for (const control of await page.locator("main :is(button, input)").all()) {
+      await control.evaluate((element) => element.scrollIntoView({ block: "end" }));
+      expect(await areInReach(control)).toBe(true);
+    }
+    const state = () => page.locator("playhead-inspector .connection").textContent();
+    await eventually(state).toBe("connected");
+    await press(page, "Drop the connection");
+    await page.getByText("Not connected").waitFor();
+    await eventually(state).toBe("offline");
+    await eventually(state).toBe("connected");
   });
 
   test("a second tab sees the first run and swing at once, dance with it, and leave", async () => {
-    const [first, second] = [await enter(), await enter(true)];
+    const [first, second] = [await enter(), await enter({ draws: true })];
     const gaits = new Set();
     const swingsWhileRunning = () => {
       const layers = first.host.layersAt();

@@ -98,9 +98,21 @@ describe.skipIf(!hasChromium)("the user's own model", { timeout: 120_000 }, () =
     const page = await open(demo, "/");
     expect(await page.locator(".chip").allTextContents()).toEqual([name]);
     await eventually(() => jointGap(page, "observer", "late")).toBe(0);
+    await eventually(() => page.locator(".reading").allTextContents()).toEqual(Array(4).fill("0.0 ms"));
     await page.close();
     for (const path of ["/lifecycle", "/arena", "/crowd"]) await (await open(demo, path)).close();
     expect(demo.reported).toEqual([]);
+  });
+
+  test("with no clip for dying, a beaten fighter falls over, and gets up again", async () => {
+    const demo = await serve(writeModel(["idle"]));
+    const page = await open(demo, "/arena", { draws: false });
+    const lean = () => page.evaluate(() => Math.abs(demo.ring.avatars.get("dummy")?.pivot.rotation.x));
+    await eventually(lean).toBe(0);
+    const player = demo.rooms.arena.authority.host(await page.evaluate(() => demo.player.host.id));
+    for (const track of ["a", "b", "c", "d"]) player.play("attack", { track });
+    await eventually(lean).toBeGreaterThan(1.4);
+    await eventually(lean).toBeLessThan(0.1);
   });
 
   test

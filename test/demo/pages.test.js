@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { hasChromium } from "../support/chromium.js";
-import { eventually, jointGap, press, startDemo, useBrowser } from "./support.js";
+import { areInReach, cutOrCovered, eventually, jointGap, press, startDemo, useBrowser } from "./support.js";
 
 describe.skipIf(!hasChromium)("the demo's pages", { timeout: 120_000 }, () => {
   const open = useBrowser();
@@ -48,6 +48,43 @@ describe.skipIf(!hasChromium)("the demo's pages", { timeout: 120_000 }, () => {
     await eventually(async () => (await observer())[0]).toBe("offline");
     const { id } = hero.play("wave");
     await eventually(observer).toEqual(["online", id]);
+  });
+
+  test("Sync: on a slow page it says so, and less than a frame off is not red", async () => {
+    const script = "requestAnimationFrame = (draw) => setTimeout(() => draw(performance.now()), 500)";
+    const page = await open(demo, "/", { onPhone: true, script });
+    await page.getByText(/draws only [\d.]+ frames a second/).waitFor();
+    const toneWhenOffBy = (seconds) =>
+      page.evaluate((seconds) => {
+        const pane = demo.panes.observer;
+        const { shown } = pane.screen;
+        if (shown) pane.update({ id: shown.id, time: shown.time + seconds, duration: 9 }, demo.frameRate.interval);
+        return pane.element.querySelector("output").dataset.tone;
+      }, seconds);
+    await eventually(() => toneWhenOffBy(0.1)).toBe("warn");
+    expect([await toneWhenOffBy(0.005), await toneWhenOffBy(60)]).toEqual(["good", "bad"]);
+
+    await page.locator("#page").evaluate((scroller) => scroller.scrollTo(0, scroller.scrollHeight));
+    expect(await areInReach(page.locator(".view, .chip:first-child"))).toBe(true);
+  });
+
+  test("without WebGL a page says so, and stops saying that it loads", async () => {
+    const script = "HTMLCanvasElement.prototype.getContext = () => null";
+    const page = await open(demo, "/arena", { script, problem: /no WebGL 2/ });
+    expect(await page.locator("main").textContent()).toBe("");
+    expect(demo.rooms.arena.authority.hosts()).toHaveLength(2);
+  });
+
+  test("Lifecycle: on a phone no label is cut off, and each control is in sight with its panes", async () => {
+    const page = await open(demo, "/lifecycle", { draws: false, onPhone: true });
+    await eventually(() => page.locator(".pin", { hasText: "@" }).count()).toBe(4);
+    expect(await cutOrCovered(page, ".title h2, .title p, .pane footer p")).toEqual([]);
+    const experiments = await page.locator(".experiment").all();
+    expect(experiments).toHaveLength(3);
+    for (const experiment of experiments) {
+      await experiment.evaluate((element) => element.scrollIntoView());
+      expect(await areInReach(experiment.locator(".view, button, input"))).toBe(true);
+    }
   });
 
   test("Lifecycle: each policy does its job on one slow download", async () => {

@@ -3,6 +3,7 @@ import { launchChromium, openPage } from "../support/chromium.js";
 
 /** Small, since Chromium draws in software here. */
 const VIEWPORT = { width: 920, height: 640 };
+const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true };
 
 /** The built demo, in this process, so that a test can look at its authorities. */
 export async function startDemo(options = {}) {
@@ -29,20 +30,49 @@ export function useBrowser() {
     await Promise.all(pages.map(({ page }) => page.context().close()));
     expect(errors).toEqual([]);
   });
-  return async (demo, path, { draws = true } = {}) => {
-    const context = await browser.newContext({ viewport: VIEWPORT });
+  return async (demo, path, { draws = true, onPhone = false, script, problem = /^$/ } = {}) => {
+    const context = await browser.newContext(onPhone ? PHONE : { viewport: VIEWPORT });
+    if (script) await context.addInitScript(script);
     // As in a hidden tab. A frame drawn in software on a busy machine can outlast a claim's window.
     if (!draws) await context.addInitScript("requestAnimationFrame = () => 0");
     const { page, errors } = await openPage(context, new URL(path, demo.url).href);
     opened.push({ page, errors });
     await page.waitForFunction(() => window.demo || !document.getElementById("problem").hidden, null, { polling: 100 });
-    expect(await page.locator("#problem").textContent()).toBe("");
+    expect(await page.locator("#problem").textContent()).toMatch(problem);
     return page;
   };
 }
 
 /** Without waiting for frames, as a real click would: they are rare on a busy machine. */
 export const press = (page, name) => page.getByRole("button", { name }).first().dispatchEvent("click");
+
+/** The texts of those of these elements that are cut off, or that lie over another of them. */
+export function cutOrCovered(page, selector) {
+  return page.locator(selector).evaluateAll((elements) => {
+    const boxes = elements.map((element) => {
+      const text = document.createRange();
+      text.selectNodeContents(element);
+      return text.getBoundingClientRect();
+    });
+    const overlap = (a, b) => a.left < b.right && b.left < a.right && a.top + 2 < b.bottom && b.top + 2 < a.bottom;
+    return elements.flatMap((element, i) => {
+      const room = element.closest(".pane").getBoundingClientRect();
+      const isCut = boxes[i].right > Math.min(room.right, innerWidth) || element.scrollWidth > element.clientWidth;
+      return isCut || boxes.some((other, j) => i !== j && overlap(boxes[i], other)) ? [element.textContent] : [];
+    });
+  });
+}
+
+/** Whether all of these elements are in the window at once, with nothing over their middles. */
+export const areInReach = (locator) =>
+  locator.evaluateAll(
+    (elements) =>
+      elements.length > 0 &&
+      elements.every((element) => {
+        const { x, y, width, height } = element.getBoundingClientRect();
+        return element.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+      }),
+  );
 
 /** The farthest that any joint of one pane's figure is from its twin in another, in metres, within one frame. */
 export function jointGap(page, first, second) {

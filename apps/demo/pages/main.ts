@@ -1,6 +1,7 @@
 import type { Setup } from "../messages.ts";
 import { loadCharacter } from "./common/character.ts";
 import { showProblem } from "./common/dom.ts";
+import { requireWebGL } from "./common/stage.ts";
 
 const PAGES = {
   "/": () => import("./sync/page.ts"),
@@ -14,6 +15,7 @@ async function start(): Promise<void> {
   const tab = document.querySelector(`nav a[href="${path}"]`) as HTMLElement;
   tab.ariaCurrent = "page";
   document.title = `${tab.textContent} · Playhead`;
+  requireWebGL();
   const setup: Setup = await (await fetch("/setup.json")).json();
   (document.getElementById("model") as HTMLElement).textContent = setup.ownModel ?? "";
   const [{ show }, character] = await Promise.all([PAGES[path](), loadCharacter(setup)]);
@@ -24,4 +26,7 @@ async function start(): Promise<void> {
 
 // A page that comes back from the browser's cache has lost its sockets.
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
-start().catch((error) => showProblem(`The demo cannot start: ${error?.message ?? error}`));
+start().catch((error) => {
+  document.querySelector("main")?.replaceChildren();
+  showProblem(`The demo cannot start: ${error?.message ?? error}`);
+});

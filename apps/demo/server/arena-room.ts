@@ -21,13 +21,13 @@ interface Member extends Combatant, Fighter {
 /** Each visitor owns a character. Only claims and gameplay markers take health. */
 export function arenaRoom(library: Library, cast: Cast): Room {
   const members = new Map<string, Member>();
-  const visitors = new Set<Visitor>();
+  const visitors = new Map<string, Visitor>();
   const authority: Authority = new Authority({
     catalog: arenaCatalog(library, cast),
     authorize: (request) => judge(request, members.get(request.host.id) as Member, authority.now()),
   });
   const tellAll = (message: ToPage) => {
-    for (const visitor of visitors) visitor.send(message);
+    for (const visitor of visitors.values()) visitor.send(message);
   };
 
   function enter(fighter: Omit<Fighter, "health">, owner?: string): Member {
@@ -41,10 +41,13 @@ export function arenaRoom(library: Library, cast: Cast): Room {
   function strike({ playback }: MarkerEvent, through: "claim" | "marker"): void {
     const [attacker, clip] = [members.get(playback.hostId), playback.clip.name];
     if (!attacker || attacker.health <= 0) return;
-    for (const target of members.values()) {
+    const targets = [...members.values()].filter((target) => {
       const isAhead = Math.abs(wrapAngle(headingTo(attacker, target) - attacker.heading)) < Math.PI / 2;
-      if (target === attacker || target.health <= 0 || distance(attacker, target) > REACH) continue;
-      if (through === "claim" && !isAhead) continue;
+      const isInReach = distance(attacker, target) <= REACH && (isAhead || through === "marker");
+      return target !== attacker && target.health > 0 && isInReach;
+    });
+    if (targets.length === 0) visitors.get(attacker.id)?.send({ type: "miss", clip });
+    for (const target of targets) {
       target.health = Math.max(0, target.health - DAMAGE[clip]);
       tellAll({ type: "hit", by: attacker.id, target: target.id, clip, damage: DAMAGE[clip], through });
       if (target.health > 0) target.host.play("flinch");
@@ -78,10 +81,10 @@ export function arenaRoom(library: Library, cast: Cast): Room {
       const place = { x: 1.5 * Math.sin(angle), z: 1.5 * Math.cos(angle), heading: wrapAngle(angle + Math.PI) };
       const hue = (170 + 67 * (arrivals - 1)) % 360;
       enter({ id: visitor.id, name: `Player ${arrivals}`, hue, ...place }, `${visitor.id}/player`);
-      visitors.add(visitor);
+      visitors.set(visitor.id, visitor);
     },
     leave(visitor) {
-      visitors.delete(visitor);
+      visitors.delete(visitor.id);
       members.get(visitor.id)?.host.destroy();
       members.delete(visitor.id);
     },
@@ -104,7 +107,7 @@ export function arenaRoom(library: Library, cast: Cast): Room {
       if (visitors.size === 0) return;
       patrol.step(
         now,
-        Array.from(visitors, ({ id }) => members.get(id) as Member),
+        Array.from(visitors.keys(), (id) => members.get(id) as Member),
       );
       const fighters = Array.from(members.values(), ({ host, lastBlow, revivesAt, ...fighter }) => fighter);
       tellAll({ type: "fighters", fighters });

@@ -10,7 +10,7 @@ import { readModel } from "../../../src/gltf/read-model.ts";
 import { listen } from "../../../src/transports/ws-server/listen.ts";
 import type { RoomName, Setup } from "../messages.ts";
 import { arenaRoom } from "./arena-room.ts";
-import { type Cast, castModel } from "./cast.ts";
+import { type Cast, castModel, DEATH } from "./cast.ts";
 import { Library } from "./library.ts";
 import { lifecycleRoom } from "./lifecycle-room.ts";
 import type { Room } from "./room.ts";
@@ -64,6 +64,7 @@ function describe(models: string[], isOwn: boolean, library: Library, cast: Cast
     clips: library.clips.map(({ name }) => ({ name, loop: loops(name) })),
     cast: Object.fromEntries(roles),
     strafes: cast.strafes,
+    dies: DEATH.test(cast.clips.die.name),
   };
 }
 

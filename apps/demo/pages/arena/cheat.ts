@@ -13,7 +13,7 @@ const reaches = (playback: ReplicaPlayback, time: number) =>
 export async function cheat(
   replica: Replica<Clip>,
   player: Player,
-  tell: (attempt: string, outcome: Outcome, acceptedAs?: string) => void,
+  tell: (attempt: string, outcome: Outcome) => void,
 ): Promise<void> {
   if (!player.isReady) return;
   const { host } = player;
@@ -27,9 +27,9 @@ export async function cheat(
     const repeats = Array.from({ length: 5 }, () => blow.claim("hit"));
     const invented = blow.claim("instant-kill");
     tell("Claim before the blow lands", await early);
-    tell("One honest claim", await honest, "counted");
+    tell("One honest claim", await honest);
     const answers = await Promise.all(repeats);
-    tell("The same claim, 5 more times", answers.find(({ ok }) => !ok) ?? answers[0], "same answer, no more damage");
+    tell("The same claim, 5 more times", answers.find(({ ok }) => !ok) ?? answers[0]);
     tell("Claim an invented marker", await invented);
 
     await blow.finished;

@@ -1,15 +1,14 @@
 import type { Outcome, Replica, ReplicaHost } from "playhead";
 import type { Clip } from "playhead/pose";
-import { SPEEDS } from "../../gaits.ts";
 import type { Fighter, Place } from "../../messages.ts";
 import { blendPoint, COMBO, distance, headingTo, keepInRing, wrapAngle } from "../../rules.ts";
-import { Keys } from "./keys.ts";
+import { Controls } from "./controls.ts";
 
 /** How quickly speed and heading follow, as shares of the gap in a second. */
 const AGILITY = 12;
 const PERSONAL_SPACE = 0.9;
 
-/** This tab's character: keys in, predicted commands out. */
+/** This tab's character: controls in, predicted commands out. */
 export class Player {
   readonly host: ReplicaHost<Clip>;
   readonly place: Place;
@@ -17,16 +16,17 @@ export class Player {
   isCheating = false;
   /** Hears of honest blows that did not count, as on a line that is too slow for a claim's window. */
   onRefused?: (what: string, outcome: Outcome) => void;
-  readonly #keys = new Keys({ KeyJ: () => this.strike(), KeyK: () => this.smash() });
+  readonly #controls: Controls;
   readonly #strafes: boolean;
   #velocity = [0, 0];
   #blend = [0, 0];
   /** Presses that wait for the next "chain" window. */
   #presses = 0;
 
-  constructor(replica: Replica<Clip>, { id, x, z, heading }: Fighter, strafes: boolean) {
+  constructor(replica: Replica<Clip>, { id, x, z, heading }: Fighter, strafes: boolean, surface: HTMLElement) {
     this.host = replica.host(id);
     this.place = { x, z, heading };
+    this.#controls = new Controls(surface, this);
     this.#strafes = strafes;
     // A `setBlend` that timed out is undone, so the point must be sent again.
     replica.on("error", () => {
@@ -74,7 +74,7 @@ export class Player {
   #chain(): void {
     if (!this.isSwinging) this.#presses = 0;
     const blow = this.host.track("action");
-    const isWanted = this.#presses > 0 || this.#keys.isDown("KeyJ");
+    const isWanted = this.#presses > 0 || this.#controls.holdsStrike;
     const isQueued = this.host.playbacks().some(({ track, state }) => track === "action" && state === "scheduled");
     if (!isWanted || isQueued || !this.isReady || !blow?.inWindow("chain")) return;
     this.#swing("queue", COMBO[COMBO.indexOf(blow.clip.name) + 1]);
@@ -86,8 +86,7 @@ export class Player {
     const { place } = this;
     const seconds = Math.min(elapsed, 0.25);
     const ease = 1 - Math.exp(-AGILITY * seconds);
-    const speed = !this.isReady ? 0 : this.#keys.isDown("ShiftLeft", "ShiftRight") ? SPEEDS.walk : SPEEDS.run;
-    const wanted = this.#keys.direction().map((share) => share * speed);
+    const wanted = this.isReady ? this.#controls.velocity() : [0, 0];
     const isMoving = wanted.some(Boolean);
     const [x, z] = this.#velocity.map((now, axis) => now + (wanted[axis] - now) * ease);
     this.#velocity = [x, z];

@@ -1,7 +1,7 @@
 import type { Replica } from "playhead";
 import type { Clip } from "playhead/pose";
 import { threeEvaluator } from "playhead/three";
-import { Mesh, MeshBasicMaterial, type Object3D, RingGeometry, Vector3 } from "three";
+import { Group, Mesh, MeshBasicMaterial, type Object3D, RingGeometry, Vector3 } from "three";
 import type { Fighter, Place } from "../../messages.ts";
 import { FULL_HEALTH, RING_RADIUS, wrapAngle } from "../../rules.ts";
 import type { Character, Figure } from "../common/character.ts";
@@ -11,12 +11,27 @@ import { disc, View } from "../common/stage.ts";
 
 const RIPPLE = new RingGeometry(0.75, 1, 24).rotateX(-Math.PI / 2);
 const RIPPLE_SECONDS = 0.6;
+/** From the point on the floor that the camera follows: where it stands, and what it looks at. */
+const CAMERA_OFFSET = new Vector3(0, 4.4, 8.6);
+const CAMERA_AIM = new Vector3(0, 0.9, 0);
+/** How far that point goes with the player, from the ring's middle. */
+const CAMERA_FOLLOW = 0.8;
+/** How high a fighter that was tipped over lies, so that its back is on the floor and not in it. */
+const LYING_HEIGHT = 0.25;
 
 interface Avatar {
   root: Object3D;
+  /** Holds the figure, and turns about its feet. */
+  pivot: Object3D;
   tag: HTMLElement;
   health: HTMLMeterElement;
   dispose(): void;
+}
+
+/** Lays a figure on its back, or stands it up again. */
+function tip(pivot: Object3D, isDown: boolean, elapsed: number): void {
+  pivot.rotation.x += ((isDown ? -Math.PI / 2 : 0) - pivot.rotation.x) * (1 - Math.exp(-8 * elapsed));
+  pivot.position.y = -LYING_HEIGHT * Math.sin(pivot.rotation.x);
 }
 
 /** The picture of the arena: the floor, a figure and a tag for each fighter, and ripples. */
@@ -26,11 +41,13 @@ export class Ring extends View {
   readonly #replica: Replica<Clip>;
   readonly #character: Character;
   readonly #guard: Figure;
+  readonly #hasDeathClip: boolean;
+  readonly #focus = new Vector3();
   readonly #ripples = new Set<{ mesh: Mesh<RingGeometry, MeshBasicMaterial>; radius: number; at: number }>();
 
-  constructor(replica: Replica<Clip>, character: Character, guard: Figure) {
-    super([0, 5.8, 13.4], [0, 0.25, 0.4]);
-    this.leastAspect = 1.62;
+  constructor(replica: Replica<Clip>, character: Character, guard: Figure, hasDeathClip: boolean) {
+    super();
+    this.#hasDeathClip = hasDeathClip;
     this.#replica = replica;
     this.#character = character;
     this.#guard = guard;
@@ -45,17 +62,25 @@ export class Ring extends View {
     });
   }
 
-  /** Others glide to the places that the server last told of. The player is where the keys put it. */
+  /** Others glide to the places that the server last told of. The player is where the controls put it. */
   update(elapsed: number, fighters: Fighter[], me: string, myPlace: Place): void {
     for (const [id, avatar] of this.avatars) if (!fighters.some((fighter) => fighter.id === id)) avatar.dispose();
     for (const fighter of fighters) {
       const isMe = fighter.id === me;
-      const { root, health } = this.avatars.get(fighter.id) ?? this.#add(fighter, isMe);
+      const { root, pivot, health } = this.avatars.get(fighter.id) ?? this.#add(fighter, isMe);
       const [{ x, z, heading }, ease] = isMe ? [myPlace, 1] : [fighter, 1 - Math.exp(-14 * elapsed)];
       root.position.lerp(new Vector3(x, 0, z), ease);
       root.rotation.y += wrapAngle(heading - root.rotation.y) * ease;
       health.value = fighter.health;
+      if (!this.#hasDeathClip) tip(pivot, fighter.health <= 0, elapsed);
     }
+    this.#follow(myPlace, elapsed);
+  }
+
+  #follow({ x, z }: Place, elapsed: number): void {
+    this.#focus.lerp(new Vector3(x, 0, z).multiplyScalar(CAMERA_FOLLOW), 1 - Math.exp(-4 * elapsed));
+    this.camera.position.addVectors(this.#focus, CAMERA_OFFSET);
+    this.camera.lookAt(this.#focus.clone().add(CAMERA_AIM));
   }
 
   override beforeDraw = (): void => {
@@ -80,14 +105,16 @@ export class Ring extends View {
   }
 
   #add({ id, name, hue, x, z, heading }: Fighter, isMe: boolean): Avatar {
-    const { root, body } = id === "guard" ? this.#guard : this.#character.make();
+    const figure = id === "guard" ? this.#guard : this.#character.make();
+    const pivot = figure.root;
     const base = disc(0.48, `hsl(${hue}, 45%, 36%)`, 4);
-    root.add(base).position.set(x, 0, z);
+    const root = new Group().add(pivot, base);
+    root.position.set(x, 0, z);
     root.rotation.y = heading;
     const health = Object.assign(el("meter"), { max: FULL_HEALTH, low: 40, optimum: FULL_HEALTH, ariaLabel: name });
     const tag = el("div", isMe ? "tag me" : "tag", isMe ? `${name} (you)` : name, health);
     const host = this.#replica.host(id);
-    host.attach(threeEvaluator(body));
+    host.attach(threeEvaluator(figure.body));
     const dispose = () => {
       host.detach();
       root.removeFromParent();
@@ -98,7 +125,7 @@ export class Ring extends View {
     };
     this.scene.add(root);
     this.element.append(tag);
-    const avatar = { root, tag, health, dispose };
+    const avatar = { root, pivot, tag, health, dispose };
     this.avatars.set(id, avatar);
     return avatar;
   }

@@ -37,6 +37,13 @@ export function disc(radius: number, color: string, layer = 0): Mesh<CircleGeome
   return mesh;
 }
 
+/** Throws before a page has joined a room in which it could show nothing. */
+export function requireWebGL(): void {
+  const gl = document.createElement("canvas").getContext("webgl2");
+  if (!gl) throw new Error("this browser has no WebGL 2. Turn on its hardware acceleration, or try another browser.");
+  gl.getExtension("WEBGL_lose_context")?.loseContext();
+}
+
 /** One canvas over all the views of a page, since a browser allows few WebGL contexts. */
 export class Stage {
   readonly element: HTMLElement;

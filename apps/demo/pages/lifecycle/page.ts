@@ -3,6 +3,7 @@ import type { Character } from "../common/character.ts";
 import { button, card, el, layOut, slider } from "../common/dom.ts";
 import { Game } from "../common/game.ts";
 import { runLoop } from "../common/loop.ts";
+import type { Pane } from "../common/pane.ts";
 import { Stage } from "../common/stage.ts";
 import { metricsTable } from "./metrics.ts";
 import { Policies } from "./policies.ts";
@@ -32,15 +33,19 @@ export async function show(main: HTMLElement, character: Character) {
     unit: " s",
     onInput: (downloadDelay) => Object.assign(policies, { downloadDelay }),
   });
-  const buttons = [
-    button("Swap the mesh mid-crossfade", () => swap.start()),
-    button("Publish a new version, then join late", () => game.send({ type: "publish" })),
-  ];
-  const panes = [...policies.panes, swap, early, late];
+  const swapButton = button("Swap the mesh mid-crossfade", () => swap.start());
+  const publishButton = button("Publish a new version, then join late", () => game.send({ type: "publish" }));
+  // Each control stands right below the panes that it changes.
+  const experiment = (className: string, panes: Pane[], control: HTMLElement) =>
+    el("div", `experiment ${className}`, el("div", "panes", ...panes.map(({ element }) => element)), control);
   const stage = new Stage(
     "lifecycle",
-    panes.map(({ view }) => view),
-    panes.map(({ element }) => element),
+    [...policies.panes, swap, early, late].map(({ view }) => view),
+    [
+      experiment("policies", policies.panes, delay),
+      experiment("swap", [swap], swapButton),
+      experiment("versions", [early, late], publishButton),
+    ],
   );
   const lead = [
     "The top row plays a clip that has not downloaded yet. Its ",
@@ -49,10 +54,7 @@ export async function show(main: HTMLElement, character: Character) {
     el("b", "shown", "what is shown"),
     " when it arrives.",
   ];
-  layOut(main, "Clips and meshes may come late", lead, stage.element, [
-    card("Try", delay, el("div", "row", ...buttons)),
-    card("replica.metrics()", metrics.element),
-  ]);
+  layOut(main, "Clips and meshes may come late", lead, stage.element, [card("replica.metrics()", metrics.element)]);
 
   runLoop(
     () => {

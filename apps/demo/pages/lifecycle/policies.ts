@@ -55,7 +55,7 @@ class PolicyPane extends Pane {
     const { duration } = playback.clip;
     this.#markClock(playback.state === "playing" ? playback.time / duration : 1);
     this.#markSeen(seen && seen.from / duration, seen && seen.to / duration);
-    if (seen) setText(this.#caption, `shown from ${seen.from.toFixed(2)} s`, "good");
+    if (seen) setText(this.#caption, `shown from ${seen.from.toFixed(2)}\u00a0s`, "good");
     else if (isDownloading) setText(this.#caption, "downloading, while the clock runs", "warn");
     else setText(this.#caption, "never shown", "quiet");
   }
@@ -73,6 +73,7 @@ export class Policies {
   constructor(game: Game, visitor: string, character: Character) {
     this.client = openClient(game, {
       as: "policies",
+      name: "Late-bind policies",
       // Nothing unused is kept, so each run downloads the clip again.
       contentBudget: 1,
       load: async (clip, signal) => {

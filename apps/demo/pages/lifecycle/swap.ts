@@ -14,7 +14,7 @@ export class Swap extends Pane {
   readonly client: Client;
   readonly #host: ReplicaHost<Clip>;
   readonly #figures: Figure[];
-  readonly #caption = el("p", "", "Press “Swap the mesh”");
+  readonly #caption = el("p");
   readonly #timeline = new Timeline();
   readonly #markWeight = this.#timeline.mark("span");
   readonly #markSwap = this.#timeline.mark("truth");
@@ -22,7 +22,7 @@ export class Swap extends Pane {
 
   constructor(game: Game, visitor: string, figures: [Figure, Figure]) {
     super("Mesh swap", "Time and weights carry over");
-    this.client = openClient(game, { as: "swap" });
+    this.client = openClient(game, { as: "swap", name: "Mesh swap" });
     this.#host = this.client.replica.host(`${visitor}/swap`);
     this.#figures = figures;
     this.footer.append(this.#timeline.element, this.#caption);

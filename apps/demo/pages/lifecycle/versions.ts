@@ -12,12 +12,14 @@ const PLACES = [-0.85, 0.85];
 /** One client's view of the two dancers, with the pin that each plays. */
 export class VersionsPane extends Pane {
   client: Client | undefined;
+  readonly #name: string;
   readonly #game: Game;
   readonly #figures: Figure[];
   readonly #pins = HOSTS.map(() => el("p", "pin"));
 
   constructor(title: string, subtitle: string, game: Game, character: Character) {
     super(title, subtitle, PLACES);
+    this.#name = title;
     this.#game = game;
     this.#figures = HOSTS.map(() => character.make());
     for (const [i, { root }] of this.#figures.entries()) this.view.scene.add(root.translateX(PLACES[i]));
@@ -30,7 +32,7 @@ export class VersionsPane extends Pane {
   /** Starts afresh, as a client that knows nothing. */
   join(): void {
     this.client?.close();
-    this.client = openClient(this.#game);
+    this.client = openClient(this.#game, { name: this.#name });
     const { replica } = this.client;
     for (const [i, { root, body }] of this.#figures.entries()) {
       root.visible = false;

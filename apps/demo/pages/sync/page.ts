@@ -1,17 +1,18 @@
 import { MeshBasicMaterial } from "three";
 import type { Setup } from "../../messages.ts";
+import { OUTAGE_SECONDS } from "../../rules.ts";
 import { type Character, paint } from "../common/character.ts";
 import { button, card, el, layOut } from "../common/dom.ts";
 import { Game } from "../common/game.ts";
 import { Line } from "../common/line.ts";
 import { runLoop } from "../common/loop.ts";
 import { Stage } from "../common/stage.ts";
+import { FrameRate } from "./frame-rate.ts";
 import { PhasePane } from "./phase-pane.ts";
 import { BroadcastScreen, PlayheadScreen } from "./screens.ts";
 import { ServerTruth } from "./truth.ts";
 
 const ABSENCE_MS = 700;
-const OUTAGE_SECONDS = 3;
 
 export function show(main: HTMLElement, character: Character, setup: Setup) {
   const game = new Game("sync");
@@ -25,9 +26,9 @@ export function show(main: HTMLElement, character: Character, setup: Setup) {
     if (object.type !== "Group") object.renderOrder = -1;
   });
 
-  const player = new PlayheadScreen(character, game, { line, as: "player" });
-  const observer = new PlayheadScreen(character, game, { line });
-  const late = new PlayheadScreen(character, game, { line });
+  const player = new PlayheadScreen(character, game, { line, as: "player", name: "Player" });
+  const observer = new PlayheadScreen(character, game, { line, name: "Observer" });
+  const late = new PlayheadScreen(character, game, { line, name: "Late joiner" });
   const broadcast = new BroadcastScreen(character, line);
   const panes = {
     player: new PhasePane("Player", "Playhead: predicts", player, server.figure),
@@ -77,10 +78,12 @@ export function show(main: HTMLElement, character: Character, setup: Setup) {
   );
   const troubles = [button("Join late", joinLate), button("Drop the connection", drop)];
   main.classList.add("wide");
+  const frameRate = new FrameRate();
   const lead = [
     "Four real clients on a bad line. Behind each stands the ",
     el("b", "truth", "server's pose in orange"),
     ": the more of it you see, the further off that screen is.",
+    frameRate.notice,
   ];
   layOut(main, "The same pose on every screen", lead, stage.element, [
     card("The line, each way", el("div", "sliders", ...line.sliders()), el("div", "row", ...troubles)),
@@ -96,13 +99,14 @@ export function show(main: HTMLElement, character: Character, setup: Setup) {
       const current = truth.current();
       for (const pane of all) {
         pane.screen.update();
-        pane.update(current);
+        pane.update(current, frameRate.interval);
       }
     },
     () => {
       light(clips.get(player.client?.replica.host("hero").track("base")?.clip.name ?? ""));
+      frameRate.countFrame();
       stage.draw();
     },
   );
-  return { panes, line };
+  return { panes, line, frameRate };
 }

@@ -28,7 +28,7 @@ export class PhasePane extends Pane {
     this.footer.append(this.#timeline.element, el("div", "readout", this.#label, this.#reading));
   }
 
-  update(truth: Truth | undefined): void {
+  update(truth: Truth | undefined, frameInterval: number): void {
     const { shown, status, figure } = this.screen;
     figure.root.visible = shown !== undefined;
     const time = truth && shown?.id === truth.id ? shown.time : undefined;
@@ -39,7 +39,8 @@ export class PhasePane extends Pane {
 
     if (this.error !== undefined) {
       const ms = this.error * 1000;
-      setText(this.#reading, `${ms.toFixed(ms < 100 ? 1 : 0)} ms`, this.error < UNSEEN ? "good" : "bad");
+      const tone = this.error < UNSEEN ? "good" : this.error < frameInterval ? "warn" : "bad";
+      setText(this.#reading, `${ms.toFixed(ms < 100 ? 1 : 0)} ms`, tone);
     } else
       setText(this.#reading, shown ? "news on its way" : status === "absent" ? "not here yet" : "joining", "quiet");
     const isCut = shown !== undefined && status === "offline";

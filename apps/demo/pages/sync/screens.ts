@@ -119,10 +119,12 @@ export class BroadcastScreen implements Screen {
     const clip = this.#character.animations.get(name);
     if (!clip || id === this.#playing?.id) return;
     this.update();
+    // The mixer's time in a loop of no length is NaN.
+    const repeats = loop && clip.duration > 0;
     const action = this.#mixer
       .clipAction(clip)
       .reset()
-      .setLoop(loop ? LoopRepeat : LoopOnce, Infinity)
+      .setLoop(repeats ? LoopRepeat : LoopOnce, Infinity)
       .play();
     action.clampWhenFinished = true;
     if (this.#playing && this.#playing.action !== action) action.crossFadeFrom(this.#playing.action, CROSSFADE);
