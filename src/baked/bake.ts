@@ -37,7 +37,7 @@ export function packModel(model: ModelData, onClip?: (done: number, total: numbe
     const info = model.catalog.get(name) as ClipInfo;
     const content = model.content.get(info.version);
     if (!content) return info;
-    const rig = model.rests?.get(info.version);
+    const rig = model.rests.get(info.version);
     const { bytes, hash } = packClip(parseClipFile(content), info.version, rig && addRig(rig));
     const uri = `${CLIPS}/${hash}.clip`;
     files.set(uri, bytes);

@@ -5,6 +5,7 @@ import { findRoots } from "../files/hierarchy.ts";
 import { anyList, float, floats, natural } from "../files/numbers.ts";
 import { conform, inContext } from "../files/refusal.ts";
 import type { SkeletonData } from "../pose/data.ts";
+import { ROLES } from "../pose/rig/roles.ts";
 import { encodeJsonFile, parseJsonFile } from "./json-file.ts";
 
 const FORMAT = "playhead-skeleton";
@@ -19,13 +20,17 @@ const Fields = v.object({
       rotation: floats(4),
       scale: floats(3),
       weights: v.array(float),
+      morphNames: v.optional(v.array(v.string())),
     }),
   ),
+  humanoid: v.optional(v.union([v.literal(false), v.record(v.picklist(ROLES), natural)])),
 });
 
-export function encodeSkeletonFile({ roots, nodes }: SkeletonData): Uint8Array {
+export function encodeSkeletonFile({ roots, nodes, humanoid }: SkeletonData): Uint8Array {
   // On one line: git may change line ends on checkout, and with them the hash.
-  return encodeJsonFile(FORMAT, { roots, nodes }).filter((byte) => byte !== 0x0a);
+  return encodeJsonFile(FORMAT, { roots, nodes, ...(humanoid !== undefined && { humanoid }) }).filter(
+    (byte) => byte !== 0x0a,
+  );
 }
 
 export function parseSkeletonFile(bytes: Uint8Array, label = "The skeleton file"): SkeletonData {
@@ -44,6 +49,9 @@ export function parseSkeletonFile(bytes: Uint8Array, label = "The skeleton file"
   try {
     if (findRoots(skeleton.nodes, "bad-catalog").join() !== skeleton.roots.toSorted((a, b) => a - b).join()) {
       throw new PlayheadError("bad-catalog", '"roots" must list exactly the nodes without a parent');
+    }
+    if (Object.values(skeleton.humanoid || {}).some((node) => node >= skeleton.nodes.length)) {
+      throw new PlayheadError("bad-catalog", '"humanoid" names a node that does not exist');
     }
   } catch (error) {
     throw inContext(label, error, "bad-catalog");

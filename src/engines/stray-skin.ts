@@ -13,8 +13,8 @@ export interface StraySkin {
 
 /** Says so if the clip is for such a mesh's bones. One that moves only its morphs, say, plays. */
 export function straySkinProblem(strays: readonly StraySkin[], clip: Clip, skeleton: Skeleton): string | undefined {
-  const { moves, misfit } = clip.bind(skeleton);
-  const stray = strays.find(({ twins }) => (twins.length === 0 ? misfit : twins.some((node) => moves[node])));
+  const { moves, misfit, note } = clip.bind(skeleton);
+  const stray = strays.find(({ twins }) => (twins.length === 0 ? (misfit ?? note) : twins.some((node) => moves[node])));
   if (!stray) return undefined;
   return (
     `The bones of the mesh ${quote(stray.mesh)} are not below the evaluator's root, so it would not move. ` +

@@ -22,8 +22,10 @@ const Description = v.object({
   nodes: v.array(v.tuple([v.string(), natural])),
   /** The count of keys in each list of times. */
   timelines: v.array(positive),
-  /** Node, path, interpolation, timeline and width. */
-  channels: v.array(v.tuple([natural, v.picklist([0, 1, 2, 3]), v.picklist([0, 1, 2]), natural, positive])),
+  /** Node, path, interpolation, timeline and width; then, if it moves one morph target only, which. */
+  channels: v.array(
+    v.tuple([natural, v.picklist([0, 1, 2, 3]), v.picklist([0, 1, 2]), natural, positive, v.optional(natural)]),
+  ),
 });
 
 /** `info` must be checked, so that equal clips have equal text. Its version and uri are left out. */
@@ -34,12 +36,13 @@ export function encodeClipFile(info: ClipInfo, channels: readonly ChannelData[])
     clip: { ...info, version: undefined, uri: undefined },
     nodes: nodes.items,
     timelines: timelines.items.map((times) => times.length),
-    channels: channels.map(({ path, interpolation, times, values }, i) => [
+    channels: channels.map(({ path, morph, interpolation, times, values }, i) => [
       nodes.indices[i],
       PATHS.indexOf(path),
       INTERPOLATIONS.indexOf(interpolation),
       timelines.indices[i],
       values.length / times.length / valuesPerKey(interpolation),
+      ...(morph === undefined ? [] : [morph]),
     ]),
   };
   const arrays = [...timelines.items, ...channels.map((channel) => channel.values)];
@@ -68,7 +71,7 @@ export function parseClipFile(bytes: Uint8Array, label = "The clip file"): ClipD
     return new Float32Array(new Uint8Array(body.subarray(start, at)).buffer);
   };
   const timelines = description.timelines.map(take);
-  const channels = description.channels.map(([nodeIndex, pathIndex, kind, timeline, width], index) => {
+  const channels = description.channels.map(([nodeIndex, pathIndex, kind, timeline, width, morph], index) => {
     const [target, path, interpolation, times] = [
       description.nodes[nodeIndex],
       PATHS[pathIndex],
@@ -78,7 +81,7 @@ export function parseClipFile(bytes: Uint8Array, label = "The clip file"): ClipD
     if (!target || !times || (path !== "weights" && width !== WIDTHS[path]))
       throw damaged(`channel ${index} is misdescribed`);
     const values = take(times.length * width * valuesPerKey(interpolation));
-    const channel = { node: target[0], occurrence: target[1], path, interpolation, times, values };
+    const channel = { node: target[0], occurrence: target[1], path, morph, interpolation, times, values };
     const problem = findBrokenKey(channel);
     if (problem) throw damaged(`channel ${index} ${problem}`);
     return channel;

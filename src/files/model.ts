@@ -6,13 +6,22 @@ import type { Layer } from "../playback/types.ts";
 import { Clip } from "../pose/clip.ts";
 import type { SkeletonData } from "../pose/data.ts";
 import { Pose } from "../pose/pose.ts";
-import { Skeleton } from "../pose/skeleton.ts";
+import { type Skeleton, skeletonOf } from "../pose/skeleton.ts";
 import { parseClipFile } from "./clip-file.ts";
 
+/**
+ * A character's clips and skeleton.
+ *
+ * @example
+ * const model = await loadModel("knight.glb");
+ * const replica = new Replica({ catalog: model.catalog, load: model.load });
+ */
 export interface Model {
   /** In file order, without blend spaces. Names are unique; a version hashes the keys and all of ClipInfo but `uri`. */
   readonly clips: readonly ClipInfo[];
+  /** The clips and blend spaces, for an authority or an offline replica. */
   readonly catalog: Catalog;
+  /** Of the first file, where there are several. */
   readonly skeleton: Skeleton;
   /** What was odd about the files but did not keep them from loading, one sentence each. */
   readonly warnings: readonly string[];
@@ -32,14 +41,14 @@ export interface ModelData {
   catalog: Catalog;
   /** Clip files, by version. */
   content: ReadonlyMap<string, Uint8Array>;
-  /** The skeleton that each clip was made for, by version. */
-  rests?: ReadonlyMap<string, SkeletonData>;
   skeleton: SkeletonData;
+  /** The skeleton that each clip was made for, by version. The clips of one file share one object. */
+  rests: ReadonlyMap<string, SkeletonData>;
   warnings: readonly string[];
 }
 
-export function createModel({ clips, catalog, content, warnings, skeleton: nodes }: ModelData): Model {
-  const skeleton = new Skeleton(nodes);
+export function createModel({ clips, catalog, content, rests, warnings, skeleton: nodes }: ModelData): Model {
+  const skeleton = skeletonOf(nodes);
   const parsed = new Map<string, Clip>();
 
   const clipOf = (info: ClipInfo): Clip => {
@@ -52,7 +61,7 @@ export function createModel({ clips, catalog, content, warnings, skeleton: nodes
     const file = content.get(version);
     if (!file)
       throw new PlayheadError("unknown-clip", `The model has no keys for ${quote(name)} version ${quote(version)}`);
-    const clip = parsed.get(version) ?? new Clip(parseClipFile(file));
+    const clip = parsed.get(version) ?? new Clip({ ...parseClipFile(file), rest: rests.get(version) });
     parsed.set(version, clip);
     return clip;
   };

@@ -1,4 +1,6 @@
+import { badArgument } from "../base/checks.ts";
 import type { Limits } from "../base/limits.ts";
+import type { Humanoid } from "../pose/rig/roles.ts";
 import type { FileSource } from "./source.ts";
 
 /** One model file. With `name`, its only clip (or its "mixamo.com" clip) gets that name. */
@@ -22,6 +24,18 @@ export interface ModelOptions extends LoadOptions {
   markers?: FileSource;
   /** A folder that a .gltf's buffers may be in, besides the model's own. For a model given as bytes, where they are. */
   bufferFolder?: string | URL;
+  /**
+   * The first file's joints by role, where they are not found or are found wrongly; false for no humanoid. It takes
+   * the place of the markers file's field of that name.
+   */
+  humanoid?: Humanoid | false;
+  /** Put before the name of each clip, blend space and control. The markers file uses the names without it. */
+  prefix?: string;
 }
 
 export const LOAD_OPTIONS = ["maxBytes", "stallTimeout", "limits", "signal"];
+
+export function checkPrefix(prefix: unknown = ""): string {
+  if (typeof prefix !== "string") throw badArgument("prefix", "a string", prefix);
+  return prefix;
+}

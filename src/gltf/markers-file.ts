@@ -12,6 +12,8 @@ type ClipNotes = Pick<ClipInfo, "markers" | "defaults" | "clientMay">;
 export interface MarkersFile {
   clips: Map<string, ClipNotes>;
   blendSpaces: BlendSpace[];
+  /** Not checked yet. */
+  humanoid: unknown;
   /** The file, the line and the entry, for a message. */
   where(path: Path): string;
 }
@@ -107,5 +109,5 @@ export function parseMarkersFile(
     });
     return { ...space, name, points } as BlendSpace;
   });
-  return { clips, blendSpaces, where };
+  return { clips, blendSpaces, humanoid: file.humanoid, where };
 }

@@ -29,4 +29,6 @@ export const FileEntry = v.strictObject({
   fps,
   clips: v.optional(v.unknown()),
   blendSpaces: v.optional(v.unknown()),
+  // Checked against the skeleton, as the option of that name is.
+  humanoid: v.optional(v.unknown()),
 });

@@ -8,18 +8,19 @@ import { checkMarkerCount } from "../files/bounds.ts";
 import { encodeClipFile } from "../files/clip-file.ts";
 import { contentHash } from "../files/hash.ts";
 import type { ModelData } from "../files/model.ts";
-import { LOAD_OPTIONS, type ModelOptions, type ModelSource } from "../files/options.ts";
+import { checkPrefix, LOAD_OPTIONS, type ModelOptions, type ModelSource } from "../files/options.ts";
 import { resolveReading } from "../files/reading.ts";
 import { inContext } from "../files/refusal.ts";
 import { openFile } from "../files/source.ts";
-import { Clip } from "../pose/clip.ts";
 import type { SkeletonData } from "../pose/data.ts";
-import { Skeleton } from "../pose/skeleton.ts";
+import { withHumanoid } from "../pose/rig/given-roles.ts";
+import type { Humanoid } from "../pose/rig/roles.ts";
 import { nameClips } from "./clip-names.ts";
 import { type ExtrasMarkers, markersInExtras } from "./extras.ts";
 import type { MarkersFile } from "./markers-file.ts";
 import { type ReadHooks, readModelFiles } from "./model-files.ts";
 import type { Animation } from "./read-gltf.ts";
+import { rigWarnings } from "./rig-warnings.ts";
 
 const MARKERS_FILE_BYTES = 16 * 2 ** 20;
 
@@ -29,14 +30,13 @@ export async function readModel(
   options: ModelOptions = {},
   hooks: ReadHooks = {},
 ): Promise<ModelData> {
-  checkOptionNames(options, "loadModel", [...LOAD_OPTIONS, "markers", "bufferFolder"]);
+  checkOptionNames(options, "loadModel", [...LOAD_OPTIONS, "markers", "bufferFolder", "humanoid", "prefix"]);
+  const prefix = checkPrefix(options.prefix);
   const limits = resolveLimits(options.limits);
   const files = await readModelFiles(sources, options, limits, hooks);
 
   const warnings: string[] = [];
-  const found = files.flatMap(({ animations, label, skeleton }) =>
-    animations.map((animation) => ({ animation, label, skeleton })),
-  );
+  const found = files.flatMap((file) => file.animations.map((animation) => ({ animation, file })));
   if (found.length === 0) warnings.push("The model has no animation. Check that it was exported with its clips.");
   if (found.length > limits.clipVersions)
     throw overLimit(`The count of clips in ${files[0].label}`, limits, "clipVersions");
@@ -53,11 +53,14 @@ export async function readModel(
   const marked = names.map((name, i) => ({ name, markers: notes[i] ?? inExtras[i] }));
   checkMarkerCount([...marked, ...(markers?.blendSpaces ?? [])], files[0].label);
 
-  const rests = new Map<string, SkeletonData>();
+  files[0].skeleton = withRoles(files[0].skeleton, options, markers);
+
   const content = new Map<string, Uint8Array>();
+  const rests = new Map<string, SkeletonData>();
   const catalog = new Catalog([], { limits });
-  const clips = found.map(({ animation, label, skeleton }, i) => {
-    const info = describeClip(names[i], animation, inExtras[i], label, markers, limits, warnings);
+  const clips = found.map(({ animation, file: { label, skeleton } }, i) => {
+    const described = describeClip(names[i], animation, inExtras[i], label, markers, limits, warnings);
+    const info = { ...described, name: prefix + described.name };
     const file = encodeClipFile(info, animation.channels);
     const version = contentHash(file);
     content.set(version, file);
@@ -68,19 +71,24 @@ export async function readModel(
   });
   for (const space of markers?.blendSpaces ?? []) {
     try {
-      catalog.publishBlend(space);
+      const points = space.points.map((point) => ({ ...point, clip: prefix + point.clip }));
+      catalog.publishBlend({ ...space, name: prefix + space.name, points });
     } catch (error) {
       throw inContext((markers as MarkersFile).where(["blendSpaces", space.name]), error, "bad-markers");
     }
   }
-  if (files.length > 1) {
-    const skeleton = new Skeleton(files[0].skeleton);
-    for (let i = files[0].animations.length; i < found.length; i++) {
-      const { misfit } = new Clip({ ...found[i].animation, name: names[i] }).bind(skeleton);
-      if (misfit) warnings.push(`Clip ${quote(names[i])} does not fit ${files[0].label}, the first file. ${misfit}`);
-    }
+  const keys = found.map(({ animation, file }, i) => ({ ...animation, name: clips[i].name, rest: file.skeleton }));
+  warnings.push(...rigWarnings(files, keys));
+  return { clips, catalog, content, skeleton: files[0].skeleton, rests, warnings };
+}
+
+function withRoles(skeleton: SkeletonData, { humanoid }: ModelOptions, markers: MarkersFile | undefined): SkeletonData {
+  if (humanoid !== undefined || !markers) return withHumanoid(skeleton, humanoid);
+  try {
+    return withHumanoid(skeleton, markers.humanoid as Humanoid | undefined);
+  } catch (error) {
+    throw inContext(markers.where(["humanoid"]), error, "bad-markers");
   }
-  return { clips, catalog, content, rests, skeleton: files[0].skeleton, warnings };
 }
 
 async function readMarkers({ markers, ...options }: ModelOptions, durations: Map<string, number>) {
@@ -96,7 +104,7 @@ async function readMarkers({ markers, ...options }: ModelOptions, durations: Map
 /** A clip's checked entry, with a stand-in for its version. */
 function describeClip(
   name: string,
-  { duration, ignored }: Animation,
+  { duration, early, ignored }: Animation,
   inExtras: ExtrasMarkers,
   label: string,
   file: MarkersFile | undefined,
@@ -107,6 +115,9 @@ function describeClip(
   const markers = inExtras === "foreign" ? undefined : inExtras;
   if (inExtras === "foreign") {
     warnings.push(`Clip ${quote(name)}: extras.markers is ignored, as it is not a list of { name, time }.`);
+  }
+  if (early < 0) {
+    warnings.push(`Clip ${quote(name)} has keys from ${+early.toFixed(3)} s, and what is before 0 never plays.`);
   }
   if (ignored > 0) {
     warnings.push(

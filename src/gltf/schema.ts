@@ -16,6 +16,8 @@ export const Root = v.object({
   accessors: list,
   bufferViews: list,
   buffers: list,
+  extensions: v.fallback(v.record(v.string(), v.unknown()), () => ({})),
+  extensionsRequired: v.fallback(v.array(v.string()), () => []),
   images: v.fallback(list, () => []),
 });
 export type Root = v.InferOutput<typeof Root>;
@@ -31,6 +33,8 @@ const Meshopt = v.object({
 });
 export type Meshopt = v.InferOutput<typeof Meshopt>;
 
+const targetNames = v.fallback(v.optional(v.object({ targetNames: v.array(name) })), undefined);
+
 const SCHEMAS = {
   nodes: v.object({
     name,
@@ -44,10 +48,11 @@ const SCHEMAS = {
   }),
   meshes: v.fallback(
     v.object({
-      primitives: v.fallback(v.array(v.object({ targets: list })), () => []),
+      primitives: v.fallback(v.array(v.object({ targets: list, extras: targetNames })), () => []),
       weights: v.fallback(v.array(float), () => []),
+      extras: targetNames,
     }),
-    () => ({ primitives: [], weights: [] }),
+    () => ({ primitives: [], weights: [], extras: undefined }),
   ),
   animations: v.object({ name, channels: list, samplers: list, extras: v.optional(v.unknown()) }),
   accessors: v.object({
@@ -92,7 +97,7 @@ export const Channel = v.object({
 export const Sampler = v.object({
   input: natural,
   output: natural,
-  interpolation: v.nullish(v.picklist(["LINEAR", "STEP", "CUBICSPLINE"]), "LINEAR"),
+  interpolation: v.fallback(v.picklist(["LINEAR", "STEP", "CUBICSPLINE"]), "LINEAR"),
 });
 
 export type Entry<List extends keyof typeof SCHEMAS> = v.InferOutput<(typeof SCHEMAS)[List]>;

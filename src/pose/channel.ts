@@ -13,7 +13,7 @@ export interface Channel extends ChannelData {
 const AT_START = new Float32Array(1);
 
 export function prepareChannel(data: ChannelData): Channel {
-  const { node, occurrence, path } = data;
+  const { node, occurrence, path, morph } = data;
   let { interpolation, times } = data;
   let values = data.values.slice();
   const isCubic = interpolation === "CUBICSPLINE";
@@ -26,9 +26,17 @@ export function prepareChannel(data: ChannelData): Channel {
     isConstant &&= nearlyEqual(values, at, values, width);
   }
   if (isConstant) [interpolation, times, values] = ["LINEAR", AT_START, values.slice(0, width)];
-  const channel = { node, occurrence, path, interpolation, times, values, width, first: [] as number[] };
+  const channel = { node, occurrence, path, morph, interpolation, times, values, width, first: [] as number[] };
   channel.first = Array.from(valueAt(channel, 0));
   return channel;
+}
+
+/** The channel with each value, and each tangent of a spline, changed by `change`. */
+export function mapValues(channel: Channel, change: (value: number[]) => readonly number[]): Channel {
+  const { values, width } = channel;
+  const changed: number[] = [];
+  for (let at = 0; at < values.length; at += width) changed.push(...change([...values.subarray(at, at + width)]));
+  return prepareChannel({ ...channel, values: Float32Array.from(changed) });
 }
 
 /** For use outside a frame: it allocates. */

@@ -3,21 +3,31 @@ import { Binding } from "./binding.ts";
 import { type Channel, prepareChannel } from "./channel.ts";
 import type { ClipData } from "./data.ts";
 import { loadKernel } from "./kernel/kernel.ts";
-import type { Skeleton } from "./skeleton.ts";
+import { type Fit, fitClip } from "./rig/fit.ts";
+import { type Skeleton, skeletonOf } from "./skeleton.ts";
 
 /** What a channel costs besides its keys: its objects, and its share of a track's header in the kernel. */
 const CHANNEL_BYTES = 400;
 /** Keys are held once as given, and about twice that in the kernel, where four joints share a track. */
 const KEY_COPIES = 3;
 
-/** A clip's keys. Immutable, shared by all who play it, and usable on any skeleton that it fits. */
+/**
+ * A clip's keys. Immutable, shared by all who play it, and usable on any skeleton that it fits. A humanoid's clip fits
+ * any other humanoid.
+ *
+ * @example
+ * const walk = await model.load(model.catalog.get("Walk"));
+ * pose.present([{ content: walk, track: "base", time: 0.5, weight: 1 }]);
+ */
 export class Clip {
+  /** As in the catalog. */
   readonly name: string;
   /** In seconds. */
   readonly duration: number;
   /** About how much memory it takes while it plays on one skeleton. A replica's content budget counts this. */
   readonly byteLength: number;
   private readonly channels: readonly Channel[];
+  private readonly rest: ClipData["rest"];
   private bindings = new WeakMap<Skeleton, Binding>();
   /** The same bindings, in a form that can be listed but keeps no skeleton alive. */
   private listed: WeakRef<Binding>[] = [];
@@ -27,6 +37,7 @@ export class Clip {
   constructor(data: ClipData) {
     this.name = data.name;
     this.duration = data.duration;
+    this.rest = data.rest;
     this.channels = data.channels.map(prepareChannel);
     this.byteLength = this.channels.reduce(
       (sum, { values }) => sum + values.byteLength * KEY_COPIES + CHANNEL_BYTES,
@@ -52,8 +63,13 @@ export class Clip {
     return this.latest;
   }
 
+  /** @internal How it would play on a skeleton. This retargets nothing yet. */
+  fit(skeleton: Skeleton): Fit {
+    return fitClip(this.name, this.channels, this.rest && skeletonOf(this.rest), skeleton);
+  }
+
   private bindAnew(skeleton: Skeleton): Binding {
-    const binding = new Binding(this.name, this.channels, skeleton);
+    const binding = new Binding(this.fit(skeleton), skeleton);
     this.bindings.set(skeleton, binding);
     this.listed = [...this.listed.filter((reference) => reference.deref()), new WeakRef(binding)];
     return binding;

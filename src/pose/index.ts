@@ -1,5 +1,6 @@
 export type { Clip } from "./clip.ts";
 export { type KernelInfo, kernelInfo } from "./kernel/kernel.ts";
 export { Pose, type PoseOptions } from "./pose.ts";
+export type { Humanoid } from "./rig/roles.ts";
 export type { Skeleton } from "./skeleton.ts";
 export type { PosePool } from "./workers/pool.ts";

@@ -33,6 +33,10 @@ export class LocalPose {
     return checkClip(clip).bind(this.skeleton).misfit;
   }
 
+  describe(clip: Clip): string | undefined {
+    return checkClip(clip).bind(this.skeleton).note;
+  }
+
   checkMask(mask: Mask): string | undefined {
     return maskProblem(mask, this.skeleton);
   }

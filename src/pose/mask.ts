@@ -32,7 +32,7 @@ export function maskLanes(mask: Mask, skeleton: Skeleton): Uint8Array {
 export function maskProblem(mask: Mask, skeleton: Skeleton): string | undefined {
   checkNames(mask);
   const { include = [], exclude = [] } = mask;
-  const unknown = [...new Set([...include, ...exclude])].filter((name) => skeleton.index.find(name).length === 0);
+  const unknown = [...new Set([...include, ...exclude])].filter((name) => skeleton.find(name).length === 0);
   if (unknown.length === 0) return undefined;
   const sentences = unknown
     .slice(0, 3)
@@ -59,9 +59,10 @@ function resolve({ include, exclude = [] }: Mask, skeleton: Skeleton): Uint8Arra
   return lanes;
 }
 
-function withDescendants(names: readonly string[], { index, order, parents }: Skeleton): Uint8Array {
+function withDescendants(names: readonly string[], skeleton: Skeleton): Uint8Array {
+  const { order, parents } = skeleton;
   const inside = new Uint8Array(parents.length);
-  for (const name of names) for (const node of index.find(name)) inside[node] = 1;
+  for (const name of names) for (const node of skeleton.find(name)) inside[node] = 1;
   for (const node of order) if (parents[node] >= 0) inside[node] |= inside[parents[node]];
   return inside;
 }

@@ -27,7 +27,7 @@ export function occurrences(skeleton: SkeletonData): number[] {
 }
 
 /** Mixamo's prefix is known by name, because three.js's loaders drop its colon. */
-function withoutPrefix(name: string): string {
+export function withoutPrefix(name: string): string {
   const afterNamespace = name.slice(Math.max(name.lastIndexOf(":"), name.lastIndexOf("|")) + 1);
   return afterNamespace.replace(/^mixamorig\d*_?/, "") || name;
 }
@@ -61,6 +61,11 @@ export class NameIndex {
   /** The nodes that match at one level of strictness, in hierarchy order. The last level is that of aliases. */
   matches(name: string, level: number): readonly number[] {
     return this.levels[level].get((SPELLINGS[level] ?? sanitized)(name)) ?? NONE;
+  }
+
+  /** Every list that `matches` can give. */
+  groups(): (readonly number[])[] {
+    return this.levels.flatMap((level) => [...level.values()]);
   }
 
   /** The nodes that match best. */

@@ -12,13 +12,15 @@ import { Skeleton } from "./skeleton.ts";
 import { stack } from "./stack.ts";
 import type { PosePool } from "./workers/pool.ts";
 
+/** The options of a {@link Pose}. */
 export interface PoseOptions {
   /** From `playhead/workers`. `present` then hands the work to the pool, and reading a matrix waits for it. */
   pool?: PosePool;
 }
 
 /**
- * The evaluator that needs no renderer. It starts in the rest pose. A node is a name, or its index in the glTF file.
+ * The evaluator that needs no renderer. It starts in the rest pose. A node is a name, a role such as "@head", or its
+ * index in the glTF file.
  *
  * @example
  * const pose = new Pose(model.skeleton);
@@ -27,12 +29,15 @@ export interface PoseOptions {
  * const [x, y, z] = pose.worldMatrix("hand.r").subarray(12);
  */
 export class Pose implements Evaluator<Clip> {
+  /** The skeleton, so that a replica keeps a host's content when one pose of it replaces another. */
   readonly key: unknown;
+  /** The skeleton that it poses. */
   readonly skeleton: Skeleton;
   private readonly matrices: Matrices;
   private readonly morphs: Float32Array | undefined;
   private matrix: Float32Array | undefined = undefined;
 
+  /** Makes a pose of a model's skeleton, at rest. */
   constructor(skeleton: Skeleton, options: PoseOptions = {}) {
     if (!(skeleton instanceof Skeleton)) throw badArgument("skeleton", "a model's skeleton", skeleton);
     checkOptionNames(options, "Pose", ["pool"]);
@@ -41,9 +46,14 @@ export class Pose implements Evaluator<Clip> {
     this.morphs = skeleton.restMorphs.length > 0 ? skeleton.restMorphs.slice() : undefined;
   }
 
-  /** Why the clip does not fit the skeleton, or undefined when at least half of the joints that it moves are found. */
+  /** Why the clip does not fit the skeleton, or undefined when it does. */
   check(clip: Clip): string | undefined {
     return checkClip(clip).bind(this.skeleton).misfit;
+  }
+
+  /** What is done to a clip to make it fit, such as "retargeted from another rig"; undefined if it plays as keyed. */
+  describe(clip: Clip): string | undefined {
+    return checkClip(clip).bind(this.skeleton).note;
   }
 
   /** The mask's names that the skeleton lacks, with the nearest that it has; or undefined. */
