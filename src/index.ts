@@ -12,7 +12,16 @@ export type { Json } from "./base/json.ts";
 export type { Limits } from "./base/limits.ts";
 export type { Summary } from "./base/summary.ts";
 export { Catalog } from "./catalog/catalog.ts";
-export type { BlendSpace, ClipInfo, LateBind, Layering, Marker, MarkerKind, PlayOptions } from "./catalog/types.ts";
+export type {
+  BlendSpace,
+  ClipInfo,
+  LateBind,
+  Layering,
+  Marker,
+  MarkerKind,
+  PlayOptions,
+  Right,
+} from "./catalog/types.ts";
 export type {
   EndReason,
   Host,

@@ -50,7 +50,7 @@ export class EventQueue {
     return this.size >= this.#limits.queuedEvents;
   }
 
-  checkRoom(): void {
+  checkCapacity(): void {
     if (this.isFull) throw overLimit("The count of events that wait for update()", this.#limits, "queuedEvents");
   }
 

@@ -3,7 +3,7 @@ import { PlayheadError, quote } from "../base/errors.ts";
 import { frozenJson } from "../base/json.ts";
 import type { Limits } from "../base/limits.ts";
 import { checkName, utf8Length } from "../base/names.ts";
-import { checkPlayOptions, checkPoint } from "./options.ts";
+import { checkPlayOptions, checkPoint, RIGHTS } from "./options.ts";
 import type { ClipInfo, Marker } from "./types.ts";
 
 /** A clip's entry travels in one piece, so its size is part of the protocol. */
@@ -31,11 +31,11 @@ export function checkClipInfo(given: unknown, limits: Readonly<Limits>): ClipInf
     clip.markers = checkArray(source.markers, `${what}: markers`).map((marker) => checkMarker(marker, clip, limits));
   }
   if (source.defaults !== undefined) {
-    clip.defaults = checkPlayOptions(source.defaults, `${what}: defaults`, limits, ["version", "delay", "restart"]);
+    clip.defaults = checkPlayOptions(source.defaults, `${what}: defaults`, limits, "defaults");
   }
   if (source.clientMay !== undefined) {
     clip.clientMay = checkArray(source.clientMay, `${what}: clientMay`).map((right) =>
-      checkOneOf(right, `${what}: clientMay`, ["speed", "seek", "loop", "pause"] as const),
+      checkOneOf(right, `${what}: clientMay`, RIGHTS),
     );
   }
   if (source.points !== undefined) clip.points = checkPoints(source.points, clip, limits);

@@ -2,44 +2,64 @@ import { badArgument, checkArray, checkBoolean, checkFinite, checkNonNegative, c
 import { type Limits, overLimit } from "../base/limits.ts";
 import { checkName } from "../base/names.ts";
 import { checkOptionNames } from "../base/options.ts";
-import type { LateBind, Layering, PlayOptions } from "./types.ts";
+import type { LateBind, Layering, PlayOptions, Right } from "./types.ts";
 
 export const LATE_BINDS: readonly LateBind[] = ["phaseAligned", "replayOnce", "expireIfMissed"];
+export const RIGHTS: readonly Right[] = ["speed", "seek", "loop", "pause"];
+export const MASK_FIELDS = ["include", "exclude"];
 
-type Check = (value: unknown, what: string, limits: Readonly<Limits>) => unknown;
+/** The places that take play options. */
+export type OptionPlace = "play" | "queue" | "defaults";
 
-const CHECKS: Record<keyof PlayOptions, Check> = {
-  track: checkName,
-  version: checkName,
-  loop: checkLoop,
-  speed: checkSpeed,
-  weight: checkNonNegative,
-  from: checkFinite,
-  fadeIn: checkNonNegative,
-  fadeOut: checkNonNegative,
-  hold: checkBoolean,
-  lateBind: (value, what) => checkOneOf(value, what, LATE_BINDS),
-  missedAfter: checkNonNegative,
-  restart: checkBoolean,
-  locked: checkBoolean,
-  delay: checkNonNegative,
-  blend: checkPoint,
-  priority: checkFinite,
-  mask: checkMask,
-  additive: checkBoolean,
+interface OptionTraits<Value> {
+  /** Returns the value as it is kept, or throws. */
+  readonly check: (value: unknown, what: string, limits: Readonly<Limits>) => Value;
+  readonly allowedIn: readonly OptionPlace[];
+  /** What a guarded clip's `clientMay` must list before a client may depart from the catalog's value. */
+  readonly right: Right | undefined;
+}
+
+const ANYWHERE: readonly OptionPlace[] = ["play", "queue", "defaults"];
+
+/** Every play option. One that lasts is also a field of `Intent`, and so has a codec in wire/intent-codecs.ts. */
+export const PLAY_OPTIONS: { readonly [Key in keyof Required<PlayOptions>]: OptionTraits<PlayOptions[Key]> } = {
+  track: { check: checkName, allowedIn: ANYWHERE, right: undefined },
+  version: { check: checkName, allowedIn: ["play", "queue"], right: undefined },
+  speed: { check: checkSpeed, allowedIn: ANYWHERE, right: "speed" },
+  loop: { check: checkLoop, allowedIn: ANYWHERE, right: "loop" },
+  weight: { check: checkNonNegative, allowedIn: ANYWHERE, right: undefined },
+  from: { check: checkFinite, allowedIn: ANYWHERE, right: "seek" },
+  fadeIn: { check: checkNonNegative, allowedIn: ANYWHERE, right: undefined },
+  fadeOut: { check: checkNonNegative, allowedIn: ANYWHERE, right: undefined },
+  hold: { check: checkBoolean, allowedIn: ANYWHERE, right: undefined },
+  lateBind: { check: checkLateBind, allowedIn: ANYWHERE, right: undefined },
+  missedAfter: { check: checkNonNegative, allowedIn: ANYWHERE, right: undefined },
+  restart: { check: checkBoolean, allowedIn: ["play"], right: undefined },
+  locked: { check: checkBoolean, allowedIn: ANYWHERE, right: undefined },
+  delay: { check: checkNonNegative, allowedIn: ["play"], right: undefined },
+  // A blend's point sets its pace, and which clip's markers count.
+  blend: { check: checkPoint, allowedIn: ANYWHERE, right: "speed" },
+  priority: { check: checkFinite, allowedIn: ANYWHERE, right: undefined },
+  mask: { check: checkMask, allowedIn: ANYWHERE, right: undefined },
+  additive: { check: checkBoolean, allowedIn: ANYWHERE, right: undefined },
 };
 
-/** A checked copy that holds only the options that were given. `without` names those that make no sense here. */
+const namesIn = (place: OptionPlace) =>
+  Object.entries(PLAY_OPTIONS).flatMap(([name, { allowedIn }]) => (allowedIn.includes(place) ? name : []));
+
+/** The names of the options that each place takes. */
+export const OPTION_NAMES = { play: namesIn("play"), queue: namesIn("queue"), defaults: namesIn("defaults") };
+
+/** A checked copy that holds only the options that were given. */
 export function checkPlayOptions(
   given: unknown,
   what: string,
   limits: Readonly<Limits>,
-  without: readonly string[] = [],
+  place: OptionPlace,
 ): PlayOptions {
   const options: Record<string, unknown> = {};
-  const known = Object.keys(CHECKS).filter((key) => !without.includes(key));
-  for (const [key, value] of checkOptionNames(given, what, known)) {
-    options[key] = CHECKS[key as keyof PlayOptions](value, `${what}.${key}`, limits);
+  for (const [key, value] of checkOptionNames(given, what, OPTION_NAMES[place])) {
+    options[key] = PLAY_OPTIONS[key as keyof PlayOptions].check(value, `${what}.${key}`, limits);
   }
   return options;
 }
@@ -58,6 +78,10 @@ export function checkPoint(value: unknown, what: string): readonly number[] {
   return Object.freeze(point.map((coordinate) => checkFinite(coordinate, what)));
 }
 
+function checkLateBind(value: unknown, what: string): LateBind {
+  return checkOneOf(value, what, LATE_BINDS);
+}
+
 function checkLoop(value: unknown, what: string): boolean | number {
   if (typeof value === "boolean") return value;
   if (!Number.isInteger(value) || (value as number) < 1)
@@ -65,10 +89,10 @@ function checkLoop(value: unknown, what: string): boolean | number {
   return checkFinite(value, what);
 }
 
-function checkMask(value: unknown, what: string, limits: Readonly<Limits>): Layering["mask"] {
+export function checkMask(value: unknown, what: string, limits: Readonly<Limits>): Layering["mask"] {
   const mask: Record<string, readonly string[]> = {};
   let count = 0;
-  for (const [key, given] of checkOptionNames(value, what, ["include", "exclude"])) {
+  for (const [key, given] of checkOptionNames(value, what, MASK_FIELDS)) {
     const joints = checkArray(given, `${what}.${key}`);
     count += joints.length;
     if (count > limits.maskJoints) throw overLimit(`The count of joints in ${what}`, limits, "maskJoints");

@@ -3,6 +3,9 @@ import type { Json } from "../base/json.ts";
 export type MarkerKind = "cosmetic" | "gameplay" | "claim";
 export type LateBind = "phaseAligned" | "replayOnce" | "expireIfMissed";
 
+/** Something that a client may do to a guarded clip only if its `clientMay` lists it. */
+export type Right = "speed" | "seek" | "loop" | "pause";
+
 export interface Marker {
   name: string;
   time: number;
@@ -23,7 +26,7 @@ export interface ClipInfo {
   /** Used where a play gives no value of its own. */
   defaults?: Omit<PlayOptions, "version" | "delay" | "restart">;
   /** What a client may change although the clip is guarded. */
-  clientMay?: readonly ("speed" | "seek" | "loop" | "pause")[];
+  clientMay?: readonly Right[];
   /** Only on a blend space: the pins of its clips, and where they stand. It has no content of its own. */
   points?: readonly { clip: string; version: string; at: readonly number[] }[];
 }

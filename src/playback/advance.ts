@@ -1,3 +1,4 @@
+import { assert } from "../base/assert.ts";
 import { INSTANT } from "../base/clock.ts";
 import { isPlaceholder } from "../catalog/pin.ts";
 import { Draft } from "./draft.ts";
@@ -20,9 +21,10 @@ export function nextChangeAt(records: Records): number {
   return next;
 }
 
-/** Call only while `nextChangeAt` is finite. */
+/** The one next thing that time brings. */
 export function applyNextChange(records: Records): Records {
   const at = nextChangeAt(records);
+  assert(at < Infinity, "something is due");
   const due = records.filter((record) => changeAt(records, record) <= at + INSTANT);
   // What ends at the instant of a start has ended, and is not superseded.
   const record = due.find(({ phase }) => phase !== "scheduled") ?? due[0];

@@ -1,13 +1,16 @@
-import { quote } from "../base/errors.ts";
-import { type Limits, overLimit } from "../base/limits.ts";
+import { checkFinite, checkNonNegative } from "../base/checks.ts";
+import type { Limits } from "../base/limits.ts";
 import { checkName } from "../base/names.ts";
-import { checkPlayOptions } from "../catalog/options.ts";
-import type { Pin } from "../catalog/pin.ts";
-import type { PlayOptions } from "../catalog/types.ts";
-import { checkBlendPoint, checkCrossings, makeIntent } from "./intent.ts";
-import { type Intent, isActive, isLive, type PlaybackRecord, type Records } from "./record.ts";
+import { checkSpeed } from "../catalog/options.ts";
+import type { PlayOptions, Right } from "../catalog/types.ts";
+import type { Draft } from "./draft.ts";
+import { addPause, changeSpeed, liftPause, rampBlend, rampWeight, schedule, seek, stopPlayback } from "./effects.ts";
+import { checkBlendPoint, checkCrossings } from "./intent.ts";
+import type { Intent, PlaybackRecord, Records } from "./record.ts";
+import { isLive } from "./record.ts";
 import { chainFrom, lastOn, recordOf } from "./track.ts";
 
+/** Makes a new playback. */
 export interface PlayCommand {
   readonly type: "play" | "queue";
   readonly epoch: number;
@@ -15,6 +18,8 @@ export interface PlayCommand {
   readonly delay: number;
   /** Only for a blend space. */
   readonly point: readonly number[] | undefined;
+  /** The options that the caller gave, without the clip's defaults. */
+  readonly given: PlayOptions;
 }
 
 /** A command on a playback that exists. */
@@ -28,87 +33,146 @@ export type Adjustment =
 
 export type Command = PlayCommand | (Adjustment & { readonly epoch: number });
 
-/** A call of `play` or `queue`, checked as far as that can be done without the catalog. */
-export interface PlayCall {
-  readonly type: "play" | "queue";
-  readonly clip: string;
-  readonly options: PlayOptions;
+/** All that the core knows of one kind of command. Its bytes are in wire/request-codecs.ts. */
+export interface CommandTraits<C> {
+  /** Throws at a bad value, whether it comes from a caller or off the wire. `intent` is that of its playback. */
+  check(command: C, intent: Intent, limits: Readonly<Limits>): void;
+  /** Changes the draft, or leaves it as it is when there is nothing to do. */
+  apply(draft: Draft, command: C & { readonly epoch: number }): void;
+  /** What a guarded clip's `clientMay` must list before a client may give it. */
+  readonly right: Right | undefined;
+  /** It sets a value that the next call overwrites, so the last of several calls can stand for all. */
+  readonly merges: boolean;
+  /** Replicas ease towards its value, so an authority may send a stream of them less often. */
+  readonly isEased: boolean;
+  /** It can move the playback's end, and with that the start of what is queued behind it. */
+  readonly movesQueue: boolean;
+  /** It can keep a playback from reaching its next marker. */
+  readonly mayPreventMarker: boolean;
 }
 
-export function checkPlayCall(
-  type: PlayCall["type"],
-  clip: unknown,
-  given: unknown,
-  limits: Readonly<Limits>,
-): PlayCall {
-  const without = type === "queue" ? ["delay", "restart"] : [];
-  const options = checkPlayOptions(given ?? {}, `${type}: options`, limits, without);
-  return { type, clip: checkName(clip, "a clip's name", limits), options };
+type Kinds = PlayCommand | Adjustment;
+
+/** An `apply` for a command that only a scheduled, playing or holding playback takes. */
+function ifLive<C>(apply: (draft: Draft, record: PlaybackRecord, command: C) => void): CommandTraits<C>["apply"] {
+  return (draft, command) => {
+    const record = recordOf(draft.records, command.epoch);
+    if (record && isLive(record)) apply(draft, record, command);
+  };
 }
 
-export function playCommand(
-  call: PlayCall,
-  pin: Pin,
-  maker: { run: number; epoch: number; byClient: boolean },
-  limits: Readonly<Limits>,
-): PlayCommand {
-  const options = { ...pin.info.defaults, ...call.options };
-  const intent = makeIntent(pin, options, maker.run, maker.byClient);
-  const point = options.blend ?? pin.info.points?.[0].at;
-  if (point) checkBlendPoint(pin, point);
+function checkPlay({ point }: PlayCommand, intent: Intent, limits: Readonly<Limits>): void {
+  if (point) checkBlendPoint(intent.pin, point);
   checkCrossings(intent, intent.speed, limits);
-  return { type: call.type, epoch: maker.epoch, intent, delay: options.delay ?? 0, point };
 }
 
-/** The playback that `restart: false` returns. */
-export function alreadyPlaying(records: Records, call: PlayCall, command: PlayCommand): PlaybackRecord | undefined {
-  if (call.options.restart !== false) return undefined;
-  return records.find((record) => {
-    const { name, version } = record.intent.pin.info;
-    const isSame = name === call.clip && version === (call.options.version ?? version);
-    return isSame && record.intent.track === command.intent.track && (command.delay > 0 ? isLive : isActive)(record);
-  });
+/** Every command. The reducer, the rules for clients, prediction and the authority all read their traits here. */
+const COMMANDS: { readonly [Type in Kinds["type"]]: CommandTraits<Kinds & { readonly type: Type }> } = {
+  play: {
+    check: checkPlay,
+    apply: (draft, command) => schedule(draft, command, undefined),
+    right: undefined,
+    merges: false,
+    isEased: false,
+    movesQueue: true,
+    mayPreventMarker: true,
+  },
+  queue: {
+    check: checkPlay,
+    apply: (draft, command) => schedule(draft, command, lastOn(draft.records, command.intent.track)),
+    right: undefined,
+    merges: false,
+    isEased: false,
+    movesQueue: false,
+    mayPreventMarker: false,
+  },
+  seek: {
+    check: ({ time }) => checkFinite(time, "seek: time"),
+    apply: ifLive((draft, record, { time }) => seek(draft, record, time)),
+    right: "seek",
+    merges: true,
+    isEased: false,
+    movesQueue: true,
+    mayPreventMarker: true,
+  },
+  setSpeed: {
+    check: ({ speed }, intent, limits) => checkCrossings(intent, checkSpeed(speed, "speed", limits), limits),
+    apply: ifLive((draft, record, { speed }) => changeSpeed(draft, record, speed + 0)),
+    right: "speed",
+    merges: true,
+    isEased: false,
+    movesQueue: true,
+    mayPreventMarker: true,
+  },
+  setWeight: {
+    check({ weight, fade }) {
+      checkNonNegative(weight, "weight");
+      checkNonNegative(fade, "setWeight: fade");
+    },
+    apply: ifLive((draft, record, { weight, fade }) => rampWeight(draft, record, weight + 0, fade)),
+    right: undefined,
+    merges: true,
+    isEased: false,
+    movesQueue: false,
+    mayPreventMarker: false,
+  },
+  setBlend: {
+    check({ at, fade }, { pin }) {
+      checkBlendPoint(pin, at);
+      checkNonNegative(fade, "setBlend: fade");
+    },
+    apply: ifLive((draft, record, { at, fade }) => rampBlend(draft, record, at, fade)),
+    // A blend's point sets its pace, and which clip's markers count.
+    right: "speed",
+    merges: true,
+    isEased: true,
+    movesQueue: true,
+    mayPreventMarker: false,
+  },
+  pause: {
+    check: ({ reason }, _, limits) => checkName(reason, "a pause reason", limits),
+    apply: ifLive(addPause),
+    right: "pause",
+    merges: false,
+    isEased: false,
+    movesQueue: true,
+    mayPreventMarker: true,
+  },
+  resume: {
+    check: ({ reason }, _, limits) => checkName(reason, "a pause reason", limits),
+    apply: ifLive(liftPause),
+    right: "pause",
+    merges: false,
+    isEased: false,
+    movesQueue: true,
+    mayPreventMarker: true,
+  },
+  stop: {
+    check: ({ fade }) => fade === undefined || checkNonNegative(fade, "stop: fade"),
+    apply: (draft, { epoch, fade }) => stopPlayback(draft, epoch, fade),
+    right: undefined,
+    merges: false,
+    isEased: false,
+    movesQueue: true,
+    mayPreventMarker: true,
+  },
+};
+
+export function traitsOf<C extends Kinds>(command: C): CommandTraits<C> {
+  return COMMANDS[command.type] as CommandTraits<Kinds>;
 }
 
-/** Throws when the command would take the host over a limit. `asClient` applies a client's lower ones too. */
-export function checkRoomFor(records: Records, command: Command, limits: Readonly<Limits>, asClient = false): void {
-  if ("intent" in command) {
-    const { track } = command.intent;
-    if (records.length < Math.min(limits.clientTracksPerHost, limits.tracksPerHost, limits.scheduledPerTrack)) return;
-    const tracks = new Set(records.filter(({ phase }) => phase !== "done").map(({ intent }) => intent.track));
-    for (const limit of asClient ? (["clientTracksPerHost", "tracksPerHost"] as const) : (["tracksPerHost"] as const)) {
-      if (!tracks.has(track) && tracks.size >= limits[limit]) {
-        throw overLimit(`With ${quote(track)}, the count of tracks on the host`, limits, limit);
-      }
-    }
-    const waits = command.delay > 0 || (command.type === "queue" && lastOn(records, track));
-    // A client must not be able to use up the authority's room.
-    const waiting = records.filter(
-      ({ phase, intent }) =>
-        phase === "scheduled" && intent.track === track && (command.intent.byClient || !intent.byClient),
-    );
-    if (waits && waiting.length >= limits.scheduledPerTrack) {
-      throw overLimit(`The count of scheduled and queued playbacks on ${quote(track)}`, limits, "scheduledPerTrack");
-    }
-  } else if (command.type === "pause") {
-    const record = recordOf(records, command.epoch);
-    if (!record || !isLive(record)) return;
-    const others = record.pauses.filter(({ reason }) => reason !== command.reason);
-    const what = `With ${quote(command.reason)}, the count of pause reasons`;
-    if (new Set(others.map(({ reason }) => reason)).size >= limits.pauseReasons) {
-      throw overLimit(what, limits, "pauseReasons");
-    }
-    if (asClient && others.filter(({ byClient }) => byClient).length >= limits.clientPauseReasons) {
-      throw overLimit(what, limits, "clientPauseReasons");
-    }
-  }
+/** Returns the command, or throws at a bad value. */
+export function checkCommand<C extends Kinds>(command: C, intent: Intent, limits: Readonly<Limits>): C {
+  traitsOf(command).check(command, intent, limits);
+  return command;
 }
 
 /** The playbacks that the command would end, change, hurry or hold up. */
 export function touchedBy(records: Records, command: Command): PlaybackRecord[] {
   if (!("intent" in command)) {
-    const target = recordOf(records, command.epoch);
-    return command.type === "setWeight" ? (target ? [target] : []) : chainFrom(records, target);
+    const chain = chainFrom(records, recordOf(records, command.epoch));
+    return traitsOf(command).movesQueue ? chain : chain.slice(0, 1);
   }
   const { track } = command.intent;
   const before = command.type === "queue" ? lastOn(records, track) : undefined;

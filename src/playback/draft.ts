@@ -1,3 +1,4 @@
+import { assert } from "../base/assert.ts";
 import { type Cause, copyAt, fadeInRamp, isActive, type PlaybackRecord, type Records } from "./record.ts";
 import { ageAt, placeAt, weightAt } from "./timeline.ts";
 import { chainFrom, followerOf } from "./track.ts";
@@ -22,8 +23,10 @@ export class Draft {
   }
 
   change(record: PlaybackRecord, patch: Partial<PlaybackRecord>): PlaybackRecord {
+    const index = this.records.indexOf(record);
+    assert(index >= 0, "a change starts from the draft's latest record");
     const changed = Object.assign(copyAt(record, this.at), patch);
-    this.records[this.records.indexOf(record)] = changed;
+    this.records[index] = changed;
     this.isChanged = true;
     return changed;
   }
@@ -60,6 +63,7 @@ export class Draft {
 
   /** Starts a scheduled playback, and fades out whatever had its track. */
   start(scheduled: PlaybackRecord): void {
+    assert(scheduled.phase === "scheduled", "a playback starts once");
     const { track, fadeIn } = scheduled.intent;
     for (let i = 0; i < this.records.length; i++) {
       if (this.records[i].intent.track === track) this.#giveWay(this.withdrawReplay(this.records[i]), fadeIn);
@@ -67,6 +71,8 @@ export class Draft {
     const weight = fadeInRamp(scheduled.weight, fadeIn, this.at);
     this.change(scheduled, { phase: "playing", after: 0, anchor: this.at, weight });
     this.cutFaintest(track);
+    const active = this.records.filter((record) => isActive(record) && record.intent.track === track);
+    assert(active.length === 1, "one playback has a track at a time");
   }
 
   #giveWay(record: PlaybackRecord, fade: number): void {

@@ -1,17 +1,16 @@
-import { checkFinite, checkNonNegative } from "../base/checks.ts";
 import type { Clock } from "../base/clock.ts";
 import type { EventQueue } from "../base/events.ts";
 import type { Limits } from "../base/limits.ts";
-import { checkName } from "../base/names.ts";
-import { checkPoint, checkSpeed } from "../catalog/options.ts";
+import { checkPoint } from "../catalog/options.ts";
 import type { ClipInfo } from "../catalog/types.ts";
 import type { Adjustment } from "./commands.ts";
+import { checkCommand } from "./commands.ts";
 import { DEFAULT_REASON, type HostClock } from "./host-clock.ts";
-import { checkBlendPoint, checkCrossings } from "./intent.ts";
-import { hasEnded, isActive, isLive, type PlaybackRecord, playbackId, wasCutShort } from "./record.ts";
+import { MarkerScanner, windowsAt } from "./marker-scanner.ts";
+import { hasEnded, isActive, type PlaybackRecord, playbackId, wasCutShort } from "./record.ts";
+import { cutOff } from "./reduce.ts";
 import { placeAt, pointAt, weightAt } from "./timeline.ts";
 import type { EndReason, Playback, PlaybackState } from "./types.ts";
-import { Watch, windowsAt } from "./watch.ts";
 
 export interface Context {
   readonly clock: Clock;
@@ -43,7 +42,7 @@ export class Handle implements Playback {
   record: PlaybackRecord;
   /** Set once it is done. */
   reason: EndReason | undefined;
-  watch: Watch | undefined;
+  scanner: MarkerScanner | undefined;
   #announcedEnds = 0;
   #announcedCut = false;
   #promise: { finished: Promise<EndReason>; settle?: (reason: EndReason) => void } | undefined;
@@ -110,28 +109,19 @@ export class Handle implements Playback {
   }
 
   seek(time: number): void {
-    this.owner.adjust(this, { type: "seek", time: checkFinite(time, "seek: time") });
+    this.#give({ type: "seek", time });
   }
 
-  setSpeed(given: number): void {
-    const { limits } = this.owner.context;
-    const speed = checkSpeed(given, "speed", limits);
-    checkCrossings(this.record.intent, speed, limits);
-    this.owner.adjust(this, { type: "setSpeed", speed });
+  setSpeed(speed: number): void {
+    this.#give({ type: "setSpeed", speed });
   }
 
   setWeight(weight: number, fade = 0): void {
-    this.owner.adjust(this, {
-      type: "setWeight",
-      weight: checkNonNegative(weight, "weight"),
-      fade: checkNonNegative(fade, "setWeight: fade"),
-    });
+    this.#give({ type: "setWeight", weight, fade });
   }
 
   setBlend(point: readonly number[], fade = 0): void {
-    const at = checkPoint(point, "a blend");
-    checkBlendPoint(this.record.intent.pin, at);
-    this.owner.adjust(this, { type: "setBlend", at, fade: checkNonNegative(fade, "setBlend: fade") });
+    this.#give({ type: "setBlend", at: checkPoint(point, "a blend"), fade });
   }
 
   inWindow(name: string): boolean {
@@ -141,15 +131,15 @@ export class Handle implements Playback {
   }
 
   pause(reason: string = DEFAULT_REASON): void {
-    this.#pauseOrResume("pause", reason);
+    this.#give({ type: "pause", reason, byClient: false });
   }
 
   resume(reason: string = DEFAULT_REASON): void {
-    this.#pauseOrResume("resume", reason);
+    this.#give({ type: "resume", reason, byClient: false });
   }
 
   stop(fade?: number): void {
-    this.owner.adjust(this, { type: "stop", fade: fade === undefined ? fade : checkNonNegative(fade, "stop: fade") });
+    this.#give({ type: "stop", fade });
   }
 
   /** A logger that is given an event gets the facts, and not the host and the world behind them. */
@@ -161,8 +151,8 @@ export class Handle implements Playback {
   /** Announces a new playback. One that is `joined` was under way, and its windows count from `at` only. */
   begin(at: number, joined: boolean): void {
     this.owner.context.events.push("playAccepted", { playback: this });
-    this.startWatch(joined ? at : undefined);
-    this.watch?.catchUp(at);
+    this.startScanner(joined ? at : undefined);
+    this.scanner?.catchUp(at);
   }
 
   /** What its record says has happened is no news. */
@@ -172,11 +162,11 @@ export class Handle implements Playback {
   }
 
   /** From the start of its leg, or from where it was at `from`. */
-  startWatch(from?: number): void {
+  startScanner(from?: number): void {
     const { record } = this;
     const { hasWindows, guarded } = record.intent.pin;
-    if (this.watch || !(hasWindows || (guarded && this.owner.authoritative))) return;
-    this.watch = new Watch(
+    if (this.scanner || !(hasWindows || (guarded && this.owner.authoritative))) return;
+    this.scanner = new MarkerScanner(
       this,
       from === undefined || record.phase === "scheduled" ? undefined : placeAt(record, from),
     );
@@ -185,9 +175,9 @@ export class Handle implements Playback {
   /** Goes on under `record` from `at`, after scanning what the old record passed until then. */
   move(record: PlaybackRecord, at: number): void {
     // An ended record holds the exact edge, which the old one may overshoot or fall short of.
-    if (record.ends === this.record.ends || !hasEnded(record)) this.watch?.catchUp(at);
+    if (record.ends === this.record.ends || !hasEnded(record)) this.scanner?.catchUp(at);
     this.record = record;
-    this.watch?.catchUp(at);
+    this.scanner?.catchUp(at);
   }
 
   /** Emits what the authority's `record` says has happened since the last call. */
@@ -203,13 +193,8 @@ export class Handle implements Playback {
 
   finish(reason: EndReason, at: number): void {
     if (this.reason) return;
-    const { record } = this;
-    this.watch?.closeAll(at);
-    if (record.phase !== "done") {
-      const anchor = isLive(record) && record.phase !== "playing" ? at : record.anchor;
-      const changedAt = record.phase === "scheduled" ? at : record.changedAt;
-      this.record = { ...record, phase: "done", anchor, changedAt, doneAt: at };
-    }
+    this.scanner?.closeAll(at);
+    this.record = cutOff(this.record, at);
     this.reason = reason;
     this.#promise?.settle?.(reason);
   }
@@ -224,9 +209,8 @@ export class Handle implements Playback {
     return measure(this.record, this.reason ? Infinity : at);
   }
 
-  #pauseOrResume(type: "pause" | "resume", given: string): void {
-    const reason = checkName(given, "a pause reason", this.owner.context.limits);
-    this.owner.adjust(this, { type, reason, byClient: false });
+  #give(adjustment: Adjustment): void {
+    this.owner.adjust(this, checkCommand(adjustment, this.record.intent, this.owner.context.limits));
   }
 }
 

@@ -1,11 +1,13 @@
+import { assert } from "../base/assert.ts";
 import { INSTANT } from "../base/clock.ts";
 import { PlayheadError, quote } from "../base/errors.ts";
 import { applyNextChange, nextChangeAt } from "./advance.ts";
-import { type Adjustment, type Command, checkRoomFor } from "./commands.ts";
+import { checkCapacity } from "./capacity.ts";
+import type { Adjustment, Command } from "./commands.ts";
 import { type Handle, type HandleOwner, newestOn } from "./handle.ts";
 import { dueTime, type HostClock, hostTime, NEVER_PAUSED, withPause, withReason } from "./host-clock.ts";
 import { NONE, type PlaybackRecord, type Records } from "./record.ts";
-import { reduce } from "./reduce.ts";
+import { copiedTo, reduce } from "./reduce.ts";
 import { pruneTombstones } from "./track.ts";
 import type { EndReason } from "./types.ts";
 import type { World } from "./world.ts";
@@ -93,13 +95,13 @@ export abstract class LiveHost<H extends Handle = Handle> implements HandleOwner
     if (this.isDestroyed) return;
     const at = this.catchUp();
     const command = { ...adjustment, epoch: handle.record.epoch };
-    checkRoomFor(this.records, command, this.context.limits);
+    checkCapacity(this.records, command, this.context.limits);
     this.apply(command, at);
   }
 
   /** `at` may lie in the past, but not before the track's last change. Returns the handle of a new playback. */
   apply(command: Command, at: number): H | undefined {
-    this.context.events.checkRoom();
+    this.context.events.checkCapacity();
     const records = reduce(this.records, command, at);
     if (records === this.records) return undefined;
     if ("intent" in command) this.lastEpoch = command.epoch;
@@ -117,8 +119,8 @@ export abstract class LiveHost<H extends Handle = Handle> implements HandleOwner
       this.commit(applyNextChange(this.records), changeAt);
       return;
     }
-    const watch = this.handles.find((handle) => handle.watch?.nextAt() === at)?.watch;
-    if (watch) watch.crossNext();
+    const scanner = this.handles.find((handle) => handle.scanner?.nextAt() === at)?.scanner;
+    if (scanner) scanner.crossNext();
     else this.#sweepAt = this.sweep(at - this.context.keepFor) ? at + this.context.keepFor : undefined;
     this.schedule();
   }
@@ -131,12 +133,12 @@ export abstract class LiveHost<H extends Handle = Handle> implements HandleOwner
     this.pauseReasons = source.pauseReasons;
     this.lastEpoch = source.lastEpoch;
     const originals = source.handles.filter((handle) => !handle.reason);
-    this.records = originals.map(({ record }) => ({ ...record, intent: { ...record.intent, run } }));
+    this.records = originals.map(({ record }) => copiedTo(record, run));
     this.handles = this.records.map((record, i) => {
       const handle = this.createHandle(record);
       handle.takeAsAnnounced();
-      handle.startWatch(at);
-      if (handle.watch) handle.watch.ledger = structuredClone(originals[i].watch?.ledger ?? {});
+      handle.startScanner(at);
+      if (handle.scanner) handle.scanner.ledger = structuredClone(originals[i].scanner?.ledger ?? {});
       handle.begin(at, true);
       return handle;
     });
@@ -170,7 +172,7 @@ export abstract class LiveHost<H extends Handle = Handle> implements HandleOwner
 
   schedule(): void {
     let next = Math.min(nextChangeAt(this.records), this.#sweepAt ?? Infinity);
-    for (const { watch } of this.handles) if (watch) next = Math.min(next, watch.nextAt());
+    for (const { scanner } of this.handles) if (scanner) next = Math.min(next, scanner.nextAt());
     this.#nextAt = next;
     this.context.due.set(this, dueTime(this.clock, next));
   }
@@ -193,6 +195,7 @@ export abstract class LiveHost<H extends Handle = Handle> implements HandleOwner
   /** `records` are this host's, changed or added to. */
   protected commit(records: Records, at: number, by?: Command): void {
     const before = this.records;
+    assert(records.length >= before.length, "a commit forgets no playback");
     let hasNewTombstone = false;
     this.records = records;
     for (let i = before.length; i < records.length; i++) {
@@ -202,6 +205,7 @@ export abstract class LiveHost<H extends Handle = Handle> implements HandleOwner
       const isNew = i >= before.length;
       if (!isNew && before[i] === records[i]) continue;
       const handle = this.handles[i];
+      assert(handle.record.epoch === records[i].epoch, "handles and records are in one order");
       const wasOpen = !isNew && !handle.reason;
       if (isNew) handle.begin(at, false);
       else handle.move(records[i], at);
@@ -235,7 +239,7 @@ export abstract class LiveHost<H extends Handle = Handle> implements HandleOwner
     if (this.isDestroyed) return;
     const now = this.context.clock.now();
     this.catchUp(now);
-    this.context.events.checkRoom();
+    this.context.events.checkCapacity();
     this.pauseReasons = reasons;
     this.applyPauses(now);
   }

@@ -1,5 +1,5 @@
 import type { Pin } from "../catalog/pin.ts";
-import type { LateBind, Layering } from "../catalog/types.ts";
+import type { Layering, PlayOptions } from "../catalog/types.ts";
 import type { PlaybackState } from "./types.ts";
 
 export type Cause = "ended" | "stopped" | "superseded";
@@ -28,7 +28,9 @@ export interface Ramp<Value = number> {
   readonly over: number;
 }
 
-export interface Blend extends Ramp<readonly number[]> {
+export type PointRamp = Ramp<readonly number[]>;
+
+export interface Blend extends PointRamp {
   /** Cycles a second at speed 1, at the ramp's target. */
   readonly pace: number;
   /** The heaviest clip there, whose markers count. */
@@ -40,26 +42,20 @@ export interface Pause {
   readonly byClient: boolean;
 }
 
-/** What `play` decided, fixed for the playback's life. */
-export interface Intent {
+/** The play options that `play` uses up, or turns into another form. Every other option is kept as it is. */
+type SpentOption = "version" | "restart" | "delay" | "loop" | "from" | "weight" | "mask" | "blend";
+
+/** What `play` decided, fixed for the playback's life. `missedAfter` is Infinity when only the natural end counts. */
+export interface Intent extends Readonly<Required<Omit<PlayOptions, SpentOption>>> {
   /** The run of the authority, or the replica, that made it. Part of the id. */
   readonly run: number;
-  readonly track: string;
   readonly pin: Pin;
   /** Infinity for an endless loop. */
   readonly cycles: number;
-  readonly hold: boolean;
-  readonly fadeIn: number;
-  readonly fadeOut: number;
-  readonly lateBind: LateBind;
-  /** Infinity when only the natural end counts. */
-  readonly missedAfter: number;
-  readonly locked: boolean;
+  /** Whether a client asked for it, so that the rules for clients hold at a delayed start too. */
   readonly byClient: boolean;
-  readonly priority: number;
   readonly mask: Layering["mask"];
-  readonly additive: boolean;
-  readonly speed: number;
+  /** The steady weight that it fades in to. */
   readonly weight: Ramp;
   readonly start: Leg;
 }
@@ -108,6 +104,16 @@ const FULL_WEIGHT: Ramp = { from: 1, to: 1, at: 0, over: 0 };
 
 export function steadyRamp(value: number): Ramp {
   return value === 1 ? FULL_WEIGHT : { from: value, to: value, at: 0, over: 0 };
+}
+
+/** Points travel as 32-bit floats. Rounding them at the source lets every machine derive the same from them. */
+export function asOnWire(point: readonly number[]): readonly number[] {
+  return Object.freeze(point.map(Math.fround));
+}
+
+export function steadyPoint(point: readonly number[]): PointRamp {
+  const to = asOnWire(point);
+  return { from: to, to, at: 0, over: 0 };
 }
 
 export function fadeInRamp(steady: Ramp, fadeIn: number, at: number): Ramp {

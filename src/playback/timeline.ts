@@ -1,6 +1,7 @@
 import { INSTANT } from "../base/clock.ts";
 import { clamp } from "../base/numbers.ts";
 import type { Edge, Pin } from "../catalog/pin.ts";
+import type { PointRamp } from "./record.ts";
 import { type Blend, hasEnded, type Place, type PlaybackRecord, type Ramp } from "./record.ts";
 
 /** Clip time a second, were it running. */
@@ -73,9 +74,9 @@ export function weightAt(record: PlaybackRecord, at: number): number {
   return between(record.weight.from, record.weight.to, rampProgress(record.weight, at));
 }
 
-export function pointAt(blend: Blend, at: number): readonly number[] {
-  const progress = rampProgress(blend, at);
-  return progress === 1 ? blend.to : blend.to.map((to, axis) => between(blend.from[axis], to, progress));
+export function pointAt(ramp: PointRamp, at: number): readonly number[] {
+  const progress = rampProgress(ramp, at);
+  return progress === 1 ? ramp.to : ramp.to.map((to, axis) => between(ramp.from[axis], to, progress));
 }
 
 /** One weight for each of the pin's parts. */
@@ -93,9 +94,8 @@ export function shortestCycle(pin: Pin): number {
   return Math.min(...pin.parts.map((part) => part.duration || Infinity)) * SHORTEST_CYCLE;
 }
 
-export function makeBlend(pin: Pin, ramp: Ramp<readonly number[]>): Blend {
-  // As on the wire, so that every machine derives the same pace.
-  const to = Object.freeze(ramp.to.map(Math.fround));
+export function makeBlend(pin: Pin, ramp: PointRamp): Blend {
+  const { to } = ramp;
   const weights = partWeights(pin, to);
   const mean = weights.reduce((sum, weight, part) => sum + weight * pin.parts[part].duration, 0);
   const pace = mean > 0 ? 1 / Math.max(mean, shortestCycle(pin)) : 0;

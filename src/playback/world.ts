@@ -44,7 +44,7 @@ export class World<H extends LiveHost = LiveHost> implements Context {
     const reasons = withReason(this.pauseReasons, reason, isOn, this.limits);
     const now = this.clock.now();
     this.runDue(now);
-    this.events.checkRoom();
+    this.events.checkCapacity();
     this.pauseReasons = reasons;
     if (wasPaused !== reasons.length > 0) for (const host of this.hosts.values()) host.applyPauses(now);
   }

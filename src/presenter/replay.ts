@@ -1,7 +1,7 @@
 import { advance } from "../playback/advance.ts";
 import type { Adjustment } from "../playback/commands.ts";
 import { freshRecord, isLive, type PlaybackRecord, wasCutShort } from "../playback/record.ts";
-import { reduce } from "../playback/reduce.ts";
+import { reduce, shifted } from "../playback/reduce.ts";
 
 /** A missed playback shown once from its start: a record of its own, which nothing but the picture reads. */
 export class Replay {
@@ -34,15 +34,7 @@ export class Replay {
 
   /** Its host's clock has jumped by `seconds`. It goes on from where it is. */
   shift(seconds: number): void {
-    const { anchor, changedAt, doneAt, weight, blend } = this.record;
-    this.record = {
-      ...this.record,
-      anchor: anchor + seconds,
-      changedAt: changedAt + seconds,
-      doneAt: doneAt === undefined ? undefined : doneAt + seconds,
-      weight: { ...weight, at: weight.at + seconds },
-      blend: blend && { ...blend, at: blend.at + seconds },
-    };
+    this.record = shifted(this.record, seconds);
   }
 
   withdraw(fade: number | undefined, at: number): void {

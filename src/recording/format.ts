@@ -1,4 +1,4 @@
-import type { Basis } from "../wire/record-writer.ts";
+import type { Basis } from "../wire/values.ts";
 
 // The layout is in docs/protocol.md.
 

@@ -1,16 +1,13 @@
 import { overLimit } from "../base/limits.ts";
 import { utf8Length } from "../base/names.ts";
 import { isPlaceholder, placeholderPin } from "../catalog/pin.ts";
-import {
-  type Adjustment,
-  alreadyPlaying,
-  checkRoomFor,
-  type PlayCall,
-  type PlayCommand,
-  playCommand,
-} from "../playback/commands.ts";
+import { checkCapacity } from "../playback/capacity.ts";
+import type { Adjustment, PlayCommand } from "../playback/commands.ts";
+import { traitsOf } from "../playback/commands.ts";
+import type { PlayCall } from "../playback/play-call.ts";
+import { alreadyPlaying, playCommand } from "../playback/play-call.ts";
 import { NONE } from "../playback/record.ts";
-import { reduce } from "../playback/reduce.ts";
+import { reduce, unstarted } from "../playback/reduce.ts";
 import { recordOf } from "../playback/track.ts";
 import type { Claim } from "../wire/messages.ts";
 import type { Outcome } from "../wire/types.ts";
@@ -18,7 +15,6 @@ import type { NetworkedHost } from "./networked-host.ts";
 import { predict } from "./overlay.ts";
 import { Pending } from "./pending.ts";
 import { ReplicaHandle } from "./replica-handle.ts";
-import { keptOut } from "./view.ts";
 
 // A command on a networked host: checked, sent up as a request, and shown at once.
 
@@ -38,12 +34,12 @@ export function askToPlay(host: Host, call: PlayCall): ReplicaHandle {
   const command = playCommand(call, pin, { run: local.run, epoch: ++lastProvisionalEpoch, byClient: true }, limits);
   const known = call.options.restart === false ? askedAlready(host, call, command) : undefined;
   if (known && !known.reason) return known;
-  checkRoomFor(view.records, command, limits);
-  events.checkRoom();
+  checkCapacity(view.records, command, limits);
+  events.checkCapacity();
   if (call.options.mask && utf8Length(JSON.stringify(call.options)) + REQUEST_OVERHEAD > limits.clientPacketBytes) {
     throw overLimit("The size in bytes of a play with this mask", limits, "clientPacketBytes");
   }
-  const handle = new ReplicaHandle(host, keptOut(reduce(NONE, command, at)[0]));
+  const handle = new ReplicaHandle(host, unstarted(reduce(NONE, command, at)[0]));
   handle.predicted = true;
   handle.request = outbox.lastNumber + 1;
   handle.confirmed = new Promise((resolve) => host.ask(new Pending(host, handle, { call, command }, now, resolve)));
@@ -64,8 +60,8 @@ export function askToAdjust(host: Host, handle: ReplicaHandle, given: Adjustment
   const command = { ...action, epoch: handle.epoch };
   if (!view.handles.includes(handle) || handle.reason === "rejected") return;
   if (reduce(view.records, command, at) === view.records && !mayMatterThere(handle, action)) return;
-  checkRoomFor(view.records, command, limits);
-  events.checkRoom();
+  checkCapacity(view.records, command, limits);
+  events.checkCapacity();
   const unsent = action.type === "setBlend" ? outbox.unsentBlend(handle) : undefined;
   if (unsent) Object.assign(unsent, { action, givenAt: now });
   if (unsent || host.ask(new Pending(host, handle, action, now))) view.moveTo(predict(view.records, command, at), at);
@@ -87,7 +83,7 @@ function askedAlready({ view }: Host, call: PlayCall, command: PlayCommand): Rep
 }
 
 /** Whether to send a command that changes nothing here. Setters are called on every frame, so mostly they are not. */
-function mayMatterThere({ reason, record }: ReplicaHandle, { type }: Adjustment): boolean {
-  const isSetter = type === "setBlend" || type === "setWeight" || type === "setSpeed";
+function mayMatterThere({ reason, record }: ReplicaHandle, adjustment: Adjustment): boolean {
+  const isSetter = traitsOf(adjustment).merges;
   return !reason && (!isSetter || record.phase === "done" || isPlaceholder(record.intent.pin));
 }

@@ -41,7 +41,7 @@ export function makeClaim(
       isEvent && (!placed.isWindow || marker.late * Math.abs(nominalRate(record)) > placed.until - placed.time);
     const [from, until] = isAsCrossed ? [placed.time, placed.until] : [-1e8, 1e8];
     const time = clamp(position - found.cycle * pin.duration, from, until);
-    return { type: "claim", ordinal: found.placed.ordinal, cycle: found.cycle, time, payload };
+    return { type: "claim", ordinal: found.placed.ordinal, cycle: found.cycle, time, payload, viewDelay: 0 };
   } catch (cause) {
     return { ok: false, reason: "denied", detail: describeCause(cause) };
   }

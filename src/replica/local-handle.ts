@@ -25,7 +25,7 @@ export class LocalHandle extends ReplicaHandle {
   /** It answers at once, and there is no event: the caller acts on the outcome. */
   judge({ ordinal, cycle, time }: Claim): Outcome {
     const now = this.owner.catchUp();
-    const { record, watch } = this;
+    const { record, scanner } = this;
     const placed = record.intent.pin.markers[ordinal];
     if (placed.marker.kind !== "claim") return { ok: false, reason: "unknown-marker" };
     const history = [...(this.#past ?? []), record];
@@ -38,7 +38,7 @@ export class LocalHandle extends ReplicaHandle {
       runs && instantOf(record, cycle, record.backwards ? placed.until : placed.time) < now + claimWindow;
     const counts = typeof verdict === "number" || (verdict.isEarly && comesInTime);
     if (!counts) return { ok: false, reason: verdict.reason, detail: verdict.detail };
-    const isFirst = !watch || enter(watch.ledger, placed.slot, cycle, CLAIM_RANGES);
+    const isFirst = !scanner || enter(scanner.ledger, placed.slot, cycle, CLAIM_RANGES);
     return isFirst ? { ok: true } : { ok: false, reason: "duplicate" };
   }
 }

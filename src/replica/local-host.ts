@@ -3,15 +3,12 @@ import { overLimit } from "../base/limits.ts";
 import { isPlaceholder, placeholderPin } from "../catalog/pin.ts";
 import type { PlayOptions } from "../catalog/types.ts";
 import { advance } from "../playback/advance.ts";
-import {
-  alreadyPlaying,
-  type Command,
-  checkPlayCall,
-  checkRoomFor,
-  type PlayCall,
-  playCommand,
-} from "../playback/commands.ts";
+import { checkCapacity } from "../playback/capacity.ts";
+import type { Command } from "../playback/commands.ts";
+import { traitsOf } from "../playback/commands.ts";
 import { LiveHost } from "../playback/live-host.ts";
+import type { PlayCall } from "../playback/play-call.ts";
+import { alreadyPlaying, checkPlayCall, playCommand } from "../playback/play-call.ts";
 import type { PlaybackRecord, Records } from "../playback/record.ts";
 import { reduce } from "../playback/reduce.ts";
 import { recordOf } from "../playback/track.ts";
@@ -31,9 +28,6 @@ interface Backlog {
   readonly commands: { command: Command; at: number; call?: PlayCall }[];
   readonly run: () => void;
 }
-
-/** Games call these on every frame, so a long backlog keeps only the latest. */
-const SETTERS = ["setBlend", "setWeight", "setSpeed"];
 
 /** Runs playbacks on this machine alone: a local host, or the local plays of a networked host, on that one's stage. */
 export class OwnHost<Content> extends LiveHost<ReplicaHandle> implements LocalHost<Content>, ReplicaOwner {
@@ -126,7 +120,7 @@ export class OwnHost<Content> extends LiveHost<ReplicaHandle> implements LocalHo
     const command = playCommand(call, pin, { run, epoch: this.lastEpoch + 1, byClient: false }, limits);
     const playing = alreadyPlaying(this.records, call, command);
     if (playing) return this.handleOf(playing.epoch) as ReplicaHandle;
-    checkRoomFor(this.records, command, limits);
+    checkCapacity(this.records, command, limits);
     if (isPlaceholder(pin) && !this.#backlog) this.#startBacklog({ records: this.records, commands: [] });
     const handle = this.apply(command, at, call) as ReplicaHandle;
     this.#shared.presenter.content.startLoads();
@@ -136,7 +130,7 @@ export class OwnHost<Content> extends LiveHost<ReplicaHandle> implements LocalHo
   override apply(command: Command, at: number, call?: PlayCall): ReplicaHandle | undefined {
     const { limits } = this.context;
     const commands = this.#backlog?.commands;
-    if (commands && commands.length >= limits.requestsOutOfOrder / 2 && SETTERS.includes(command.type)) {
+    if (commands && commands.length >= limits.requestsOutOfOrder / 2 && traitsOf(command).merges) {
       const last = commands.findLastIndex(
         ({ command: { type, epoch } }) => type === command.type && epoch === command.epoch,
       );

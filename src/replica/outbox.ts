@@ -2,14 +2,14 @@ import { PlayheadError } from "../base/errors.ts";
 import { overLimit } from "../base/limits.ts";
 import { clamp } from "../base/numbers.ts";
 import { isPlaceholder } from "../catalog/pin.ts";
-import { playCommand } from "../playback/commands.ts";
 import type { Context } from "../playback/handle.ts";
+import { playCommand } from "../playback/play-call.ts";
 import type { Answer } from "../wire/messages.ts";
+import { writeRequest } from "../wire/request-codecs.ts";
 import type { Outcome } from "../wire/types.ts";
-import { writeRequest } from "../wire/up-writer.ts";
 import type { Writer } from "../wire/writer.ts";
+import type { RemoteRun } from "./link/remote-run.ts";
 import type { Pending } from "./pending.ts";
-import type { RemoteRun } from "./remote-run.ts";
 
 /** A blend that moves on every frame goes up this often, as its latest point. */
 const BLEND_INTERVAL = 0.1;

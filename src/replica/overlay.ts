@@ -4,8 +4,8 @@ import { type HostClock, hostTime } from "../playback/host-clock.ts";
 import type { Records } from "../playback/record.ts";
 import { reduce } from "../playback/reduce.ts";
 import { lastChangeOn, recordOf } from "../playback/track.ts";
+import type { RemoteRun } from "./link/remote-run.ts";
 import type { Pending } from "./pending.ts";
-import type { RemoteRun } from "./remote-run.ts";
 
 /** The authority's state with the unanswered commands on top. A refusal only drops its command, and undoes nothing. */
 export function overlay(

@@ -1,11 +1,12 @@
 import { PlayheadError, printable, quote } from "../base/errors.ts";
 import { isPlaceholder } from "../catalog/pin.ts";
-import type { Adjustment, Command, PlayCall, PlayCommand } from "../playback/commands.ts";
+import type { Adjustment, Command, PlayCommand } from "../playback/commands.ts";
+import type { PlayCall } from "../playback/play-call.ts";
 import type { Records } from "../playback/record.ts";
 import type { Claim, Identity, Request, RequestBody } from "../wire/messages.ts";
 import type { Outcome } from "../wire/types.ts";
+import type { RemoteRun } from "./link/remote-run.ts";
 import type { NetworkedHost } from "./networked-host.ts";
-import type { RemoteRun } from "./remote-run.ts";
 import type { ReplicaHandle } from "./replica-handle.ts";
 
 interface PendingPlay {
@@ -74,7 +75,7 @@ export class Pending {
     const { action, handle, number } = this;
     const head = { number, hostId: this.host.id, hostNumber: this.#hostNumber, at: this.timeOn(run) };
     if (!("call" in action))
-      return { ...head, body: { ...action, target: handle.identity ?? { request: handle.request ?? 0 } } };
+      return { ...head, body: { ...action, playback: handle.identity ?? { request: handle.request ?? 0 } } };
     const { type, clip, options } = action.call;
     const { pin } = action.command.intent;
     // Whether to restart was decided here, on what the player saw.

@@ -71,8 +71,8 @@ export class ReplicaHandle extends Handle implements ReplicaPlayback {
   /** Takes a record that does not follow from the last one: what lies between the two was never so. */
   replace(record: PlaybackRecord, at: number): void {
     this.record = record;
-    this.startWatch();
-    this.watch?.catchUp(at);
+    this.startScanner();
+    this.scanner?.catchUp(at);
     if (hasEnded(record)) this.showing?.scanTo(at);
     this.showing?.changed();
   }

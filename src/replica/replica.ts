@@ -1,7 +1,7 @@
 import { PlayheadError } from "../base/errors.ts";
 import type { Catalog } from "../catalog/catalog.ts";
 import type { Channel, Link } from "../wire/types.ts";
-import { Connection } from "./connection.ts";
+import { Connection } from "./link/connection.ts";
 import { OwnHost } from "./local-host.ts";
 import { preload } from "./preload.ts";
 import { Shared } from "./shared.ts";

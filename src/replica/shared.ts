@@ -10,8 +10,8 @@ import { World } from "../playback/world.ts";
 import { PRESENTER_DEFAULTS, Presenter } from "../presenter/presenter.ts";
 import { noTraffic } from "../wire/packet.ts";
 import { HostTable } from "./host-table.ts";
+import type { RemoteRun } from "./link/remote-run.ts";
 import { Outbox } from "./outbox.ts";
-import type { RemoteRun } from "./remote-run.ts";
 import type { ReplicaOptions } from "./types.ts";
 
 const DEFAULTS = { ...PRESENTER_DEFAULTS, requestTimeout: 3 };

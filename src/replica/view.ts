@@ -1,7 +1,8 @@
 import { INSTANT } from "../base/clock.ts";
 import { isPlaceholder } from "../catalog/pin.ts";
 import { advance, applyNextChange, nextChangeAt } from "../playback/advance.ts";
-import { isLive, NONE, type PlaybackRecord, type Records, wasCutShort } from "../playback/record.ts";
+import { NONE, type PlaybackRecord, type Records } from "../playback/record.ts";
+import { cutOff, unstarted } from "../playback/reduce.ts";
 import { followerOf, recordOf } from "../playback/track.ts";
 import type { EndReason } from "../playback/types.ts";
 import { pinKey } from "../presenter/content.ts";
@@ -47,7 +48,7 @@ export class View<Content> {
     for (let next = nextChangeAt(this.records); next <= at + INSTANT; next = nextChangeAt(this.records)) {
       this.moveTo(applyNextChange(this.records), next);
     }
-    for (const { watch, reason } of this.handles) if (!reason) watch?.catchUp(at);
+    for (const { scanner, reason } of this.handles) if (!reason) scanner?.catchUp(at);
     this.#schedule();
   }
 
@@ -92,7 +93,7 @@ export class View<Content> {
       if (record || (handle.predicted && !handle.reason)) kept.push(handle);
       if (handle.reason && record?.phase !== "done") continue;
       if (record) this.#correct(handle, was, record, news, records);
-      else if (handle.predicted) this.#correct(handle, was, keptOut(handle.record), news, NONE);
+      else if (handle.predicted) this.#correct(handle, was, unstarted(handle.record), news, NONE);
       else this.#endUntold(handle, this.#lastWords?.get(handle) ?? was, news);
       if (word) handle.announce(word, at);
       handle.isAnswered = false;
@@ -151,13 +152,13 @@ export class View<Content> {
       ({ epoch, intent }) => epoch > handle.epoch && intent.track === handle.track,
     );
     const cause = was.cause ?? (hasSuccessor ? "superseded" : "stopped");
-    handle.announce({ ...was, phase: "done", cause }, wasAt);
+    handle.announce(cutOff(was, wasAt, cause), wasAt);
   }
 
   #schedule(): void {
     this.nextAt = nextChangeAt(this.records);
-    for (const { watch, reason } of this.handles)
-      if (watch && !reason) this.nextAt = Math.min(this.nextAt, watch.nextAt());
+    for (const { scanner, reason } of this.handles)
+      if (scanner && !reason) this.nextAt = Math.min(this.nextAt, scanner.nextAt());
   }
 }
 
@@ -174,11 +175,4 @@ function isOf({ identity, record: own }: ReplicaHandle, record: PlaybackRecord, 
   // A playback keeps its pin for life, so one that an authority tells of with another is another playback.
   const [was, is] = [own.intent.pin, record.intent.pin];
   return told?.number === identity.hostNumber && (was === is || isPlaceholder(was) || pinKey(was) === pinKey(is));
-}
-
-/** Stands for a prediction that is not in the records. */
-export function keptOut(record: PlaybackRecord): PlaybackRecord {
-  return isLive(record) || !wasCutShort(record)
-    ? { ...record, phase: "scheduled", cause: undefined, doneAt: undefined }
-    : record;
 }

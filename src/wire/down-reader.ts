@@ -3,6 +3,7 @@ import { checkClipInfo } from "../catalog/clip-info.ts";
 import type { ClipInfo } from "../catalog/types.ts";
 import { type Entry, readEntry } from "./entry-reader.ts";
 import { DOWN, REFUSALS } from "./format.ts";
+import { knownPartOf, readSections } from "./growth.ts";
 import type { Answer } from "./messages.ts";
 import { readHeader } from "./packet.ts";
 import { malformed, type Reader } from "./reader.ts";
@@ -41,9 +42,7 @@ export function readDownPacket(
   const stamp = input.uint();
   const packet: DownPacket = { sentAt: stamp / TICKS_PER_SECOND, pins: [], answers: [], entries: [] };
   if (!input.hasMore) throw malformed("it has no section");
-  while (input.hasMore) {
-    const section = input.byte();
-    const body = input.nested();
+  readSections(input, (section, body) => {
     const basis = { run: packet.welcome?.run ?? run, stamp, limits };
     if (section === DOWN.welcome)
       packet.welcome = { run: body.fixed(RUN_BYTES), pinCount: body.uint(limits.clipVersions) };
@@ -52,7 +51,9 @@ export function readDownPacket(
     else if (section === DOWN.pins) while (body.hasMore) packet.pins.push(readPin(body, limits));
     else if (section === DOWN.answers) while (body.hasMore) packet.answers.push(readAnswer(body.byte(), body.nested()));
     else if (section === DOWN.hosts) while (body.hasMore) packet.entries.push(readEntry(body, basis));
-  }
+    else return false;
+    return true;
+  });
   return header.tag === tag ? packet : undefined;
 }
 
@@ -63,7 +64,7 @@ export function readPin(input: Reader, limits: Readonly<Limits>): PinEntry {
     index,
     revision: Math.floor(head / 2),
     isCurrent: head % 2 === 1,
-    clip: checkClipInfo(input.json(), limits),
+    clip: checkClipInfo(knownPartOf(input.json(), limits), limits),
   };
 }
 

@@ -1,7 +1,10 @@
 import type { HostClock } from "../playback/host-clock.ts";
 import { ENTRY, HOST_FLAG } from "./format.ts";
+import { readBits, readSections } from "./growth.ts";
 import { malformed, type Reader } from "./reader.ts";
-import { type ReadBasis, type RecordPatch, readInstant, readName, readPatches } from "./record-reader.ts";
+import { type RecordPatch, readPatches } from "./record-reader.ts";
+import type { ReadBasis } from "./values.ts";
+import { readInstant, readName } from "./values.ts";
 
 export interface DeltaEntry {
   readonly kind: "delta";
@@ -31,11 +34,11 @@ export function readEntry(input: Reader, basis: ReadBasis): Entry {
   const revision = Math.floor(head / 4);
   if (kind === ENTRY.delta) return { kind: "delta", number, revision, patches: readPatches(input, basis) };
   if (kind !== ENTRY.whole) return { kind: kind === ENTRY.hidden ? "hidden" : "destroyed", number };
-  const flags = input.byte();
+  const flags = readBits(input, HOST_FLAG.extension, "a new flag of a host");
   const id = readName(input, basis.limits);
   const lag = flags & HOST_FLAG.lag ? input.number() : 0;
   const frozenAt = flags & HOST_FLAG.frozen ? readInstant(input, basis) : undefined;
-  if (flags & HOST_FLAG.extension) input.nested();
+  if (flags & HOST_FLAG.extension) readSections(input.nested(), () => false);
   const patches = flags & HOST_FLAG.empty ? [] : readPatches(input, basis);
   if (patches.some(({ intent }) => !intent)) throw malformed("a snapshot has a playback without a pin");
   return { kind: "whole", number, revision, id, flags, clock: { lag, frozenAt }, patches };

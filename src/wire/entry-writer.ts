@@ -1,7 +1,9 @@
 import type { HostClock } from "../playback/host-clock.ts";
 import type { Records } from "../playback/record.ts";
 import { ENTRY, HOST_FLAG } from "./format.ts";
-import { type Basis, changedFields, writeInstant, writeRecord } from "./record-writer.ts";
+import { changedFields, writeRecord } from "./record-writer.ts";
+import type { Basis } from "./values.ts";
+import { writeInstant } from "./values.ts";
 import type { Writer } from "./writer.ts";
 
 /** A host at one revision. */

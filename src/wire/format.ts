@@ -6,6 +6,9 @@ import type { RefusalReason } from "./types.ts";
 
 export const PROTOCOL_VERSION = 1;
 
+/** A reader may skip a section that it does not know, unless its tag is this or higher. */
+export const FIRST_CRITICAL_TAG = 128;
+
 /** Sections of a packet from the authority. */
 export const DOWN = { welcome: 1, pong: 2, state: 3, pins: 4, answers: 5, hosts: 6 } as const;
 /** Sections of a packet from a replica. */
@@ -33,41 +36,8 @@ export const FIELD = {
 
 export const STATUS = { replaced: 32, tied: 64, withdrawn: 128, backwards: 256 } as const;
 
-export const OPTION = {
-  endless: 1,
-  hold: 2,
-  track: 4,
-  fadeIn: 8,
-  fadeOut: 16,
-  byClient: 32,
-  start: 64,
-  speed: 128,
-  cycles: 256,
-  weight: 512,
-  lateBind: 1024,
-  missedAfter: 2048,
-  locked: 4096,
-  priority: 8192,
-  mask: 16384,
-  additive: 32768,
-  run: 65536,
-} as const;
-
 export const PHASES: readonly PlaybackState[] = ["scheduled", "playing", "holding", "stopping", "done"];
 export const CAUSES: readonly (Cause | undefined)[] = [undefined, "ended", "stopped", "superseded"];
-
-export const REQUEST_TYPES = [
-  "play",
-  "queue",
-  "seek",
-  "setSpeed",
-  "setWeight",
-  "setBlend",
-  "pause",
-  "resume",
-  "stop",
-  "claim",
-] as const;
 
 /** An answer's code is 0 for done, 1 for a new playback, and from 2 on one of these. */
 export const REFUSALS: readonly RefusalReason[] = [

@@ -10,7 +10,7 @@ export interface Identity {
 }
 
 /** A playback by its id, or by the request that played it while that is unanswered. */
-export type Target = Pick<Identity, "run" | "epoch"> | { readonly request: number };
+export type PlaybackReference = Pick<Identity, "run" | "epoch"> | { readonly request: number };
 
 export interface Claim {
   readonly type: "claim";
@@ -19,6 +19,8 @@ export interface Claim {
   /** The claimed position, in clip time from the start of that cycle. */
   readonly time: number;
   readonly payload: Json | undefined;
+  /** How far in the past the claimer was showing other hosts. */
+  readonly viewDelay: number;
 }
 
 export interface PlayRequest {
@@ -28,7 +30,7 @@ export interface PlayRequest {
   readonly options: unknown;
 }
 
-export type RequestBody = PlayRequest | ((Adjustment | Claim) & { readonly target: Target });
+export type RequestBody = PlayRequest | ((Adjustment | Claim) & { readonly playback: PlaybackReference });
 
 export interface Request {
   readonly number: number;

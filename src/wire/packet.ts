@@ -18,7 +18,9 @@ export function readHeader(packet: Uint8Array): { input: Reader; tag: number } {
   const input = new Reader(packet);
   const version = input.byte();
   if (version !== PROTOCOL_VERSION) {
-    throw malformed(`its first byte is ${version}, and this side speaks protocol version ${PROTOCOL_VERSION}`);
+    throw malformed(
+      `its first byte is ${version}, and this side speaks protocol version ${PROTOCOL_VERSION}. If it comes from a later Playhead, update this side`,
+    );
   }
   return { input, tag: input.fixed(TAG_BYTES) };
 }

@@ -1,6 +1,6 @@
 import { writeDelta, writeGone, writeWhole } from "../../wire/entry-writer.ts";
 import { HOST_FLAG } from "../../wire/format.ts";
-import type { Basis } from "../../wire/record-writer.ts";
+import type { Basis } from "../../wire/values.ts";
 import type { Writer } from "../../wire/writer.ts";
 import type { Interest } from "../hosts/interest.ts";
 import type { RoomHost } from "../hosts/room-host.ts";

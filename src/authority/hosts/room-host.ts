@@ -3,17 +3,14 @@ import { PlayheadError } from "../../base/errors.ts";
 import { checkName } from "../../base/names.ts";
 import type { Catalog } from "../../catalog/catalog.ts";
 import type { ClipInfo, PlayOptions } from "../../catalog/types.ts";
-import {
-  alreadyPlaying,
-  type Command,
-  checkPlayCall,
-  checkRoomFor,
-  type PlayCall,
-  playCommand,
-} from "../../playback/commands.ts";
+import { checkCapacity } from "../../playback/capacity.ts";
+import type { Command } from "../../playback/commands.ts";
+import { traitsOf } from "../../playback/commands.ts";
 import { type HostClock, hostTime, NEVER_PAUSED } from "../../playback/host-clock.ts";
 import { layersOf } from "../../playback/layers.ts";
 import { LiveHost } from "../../playback/live-host.ts";
+import type { PlayCall } from "../../playback/play-call.ts";
+import { alreadyPlaying, checkPlayCall, playCommand } from "../../playback/play-call.ts";
 import { NONE, type PlaybackRecord, type Records } from "../../playback/record.ts";
 import type { Layer } from "../../playback/types.ts";
 import type { World } from "../../playback/world.ts";
@@ -228,7 +225,7 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
   }
 
   protected override changed(at: number, by?: Command): void {
-    if (by?.type !== "setBlend") this.isUrgent = true;
+    if (!by || !traitsOf(by).isEased) this.isUrgent = true;
     this.context.changedHosts.add(this);
     for (const observer of this.context.observers) observer.hostChanged(this, this.emitterTime(at));
   }
@@ -260,7 +257,7 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
   /** A backdated command may have left a playback short of a window's edge that it had passed. */
   #retrace(): void {
     const at = this.catchUp();
-    for (const { watch } of this.handles) watch?.retrace(at);
+    for (const { scanner } of this.handles) scanner?.retrace(at);
     this.schedule();
   }
 
@@ -284,7 +281,7 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
     const command = playCommand(call, pin, { run, epoch: this.lastEpoch + 1, byClient: false }, limits);
     const playing = alreadyPlaying(this.records, call, command);
     if (playing) return this.handleOf(playing.epoch) as RoomHandle;
-    checkRoomFor(this.records, command, limits);
+    checkCapacity(this.records, command, limits);
     return this.apply(command, at) as RoomHandle;
   }
 }

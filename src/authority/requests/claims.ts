@@ -1,9 +1,9 @@
-import { type Command, touchedBy } from "../../playback/commands.ts";
+import { type Command, touchedBy, traitsOf } from "../../playback/commands.ts";
 import { judgeClaim } from "../../playback/judge.ts";
 import { CLAIM_RANGES, enter } from "../../playback/ledger.ts";
 import { markerEvent } from "../../playback/marker-event.ts";
+import type { MarkerScanner } from "../../playback/marker-scanner.ts";
 import { rateOf } from "../../playback/timeline.ts";
-import type { Watch } from "../../playback/watch.ts";
 import type { Claim } from "../../wire/messages.ts";
 import { checkPayload } from "../../wire/payload.ts";
 import type { RoomHandle } from "../hosts/room-handle.ts";
@@ -11,9 +11,6 @@ import type { RoomHost } from "../hosts/room-host.ts";
 import type { Claimant, RequestContext, WaitingClaim } from "./context.ts";
 import { Refusal, refuse } from "./refusal.ts";
 import type { RequestStream } from "./request-stream.ts";
-
-/** Commands that keep no playback from its next marker. */
-const HARMLESS: readonly Command["type"][] = ["queue", "setWeight", "setBlend"];
 
 /** Throws the refusal of a claim that names nothing. Any other is answered now, or when its marker is crossed. */
 export function receiveClaim(
@@ -63,7 +60,7 @@ export function wouldSpoilClaim(
   host: RoomHost,
   command: Command,
 ): boolean {
-  if (HARMLESS.includes(command.type) || host.clock.frozenAt !== undefined) return false;
+  if (!traitsOf(command).mayPreventMarker || host.clock.frozenAt !== undefined) return false;
   return room.waitingClaims.some(({ asker, claim, placed, handle: { record } }) => {
     const wasSeen = record.backwards ? claim.time <= placed.until : claim.time >= placed.time;
     const isOnItsWay = asker.stream === stream && wasSeen && rateOf(record) !== 0;
@@ -78,9 +75,9 @@ function settle(room: RequestContext, waiting: WaitingClaim, now: number): boole
     // No later than its wait ends: after a long stall, the present has forgotten that much of the past.
     const at = judge(room, waiting, Math.min(now, waiting.receivedAt + room.settings.claimWindow));
     if (at === undefined) return false;
-    const watch = handle.watch as Watch;
-    if (!enter(watch.ledger, placed.slot, claim.cycle, CLAIM_RANGES)) throw new Refusal("duplicate");
-    watch.firedAt = Math.max(watch.firedAt, at);
+    const scanner = handle.scanner as MarkerScanner;
+    if (!enter(scanner.ledger, placed.slot, claim.cycle, CLAIM_RANGES)) throw new Refusal("duplicate");
+    scanner.firedAt = Math.max(scanner.firedAt, at);
     const event = markerEvent(handle, placed, claim.cycle, handle.owner.worldTimeOf(at), true);
     room.events.push("claim", { ...event, client: asker.client.id, payload: claim.payload });
     asker.stream.answer({ number, outcome: { ok: true } });

@@ -1,19 +1,18 @@
-import { checkName } from "../../base/names.ts";
 import { clamp } from "../../base/numbers.ts";
-import { checkSpeed } from "../../catalog/options.ts";
-import { type Adjustment, type Command, checkPlayCall, playCommand } from "../../playback/commands.ts";
+import type { Adjustment, Command } from "../../playback/commands.ts";
+import { checkCommand } from "../../playback/commands.ts";
 import { hostTime } from "../../playback/host-clock.ts";
-import { checkBlendPoint, checkCrossings } from "../../playback/intent.ts";
+import { checkPlayCall, playCommand } from "../../playback/play-call.ts";
 import { isLive } from "../../playback/record.ts";
 import { activeOn } from "../../playback/track.ts";
-import type { Identity, PlayRequest, Request, Target } from "../../wire/messages.ts";
+import type { Identity, PlaybackReference, PlayRequest, Request } from "../../wire/messages.ts";
 import { sees } from "../hosts/interest.ts";
 import type { RoomHandle } from "../hosts/room-handle.ts";
 import type { RoomHost } from "../hosts/room-host.ts";
 import type { CommandRequest } from "../types.ts";
 import { receiveClaim, settleWaitingClaims, wouldSpoilClaim } from "./claims.ts";
 import type { Asker, RequestContext } from "./context.ts";
-import { askAuthorize, checkAdjustment, checkPlay } from "./permissions.ts";
+import { askAuthorize, checkAllowed } from "./permissions.ts";
 import { Refusal, refuse } from "./refusal.ts";
 import type { RequestStream } from "./request-stream.ts";
 
@@ -36,10 +35,10 @@ export function runRequest(room: RequestContext, asker: Asker, request: Request)
         `The limit is ${requestsPerSecond} requests a second, in bursts of ${requestBurst}`,
       );
     }
-    if (!body) throw new Refusal("denied", "This authority does not know that kind of request");
+    if (!body) throw new Refusal("denied", "This authority does not know that kind of request. Update its Playhead");
     if (body.type === "claim") {
       const host = ownedHost(room, asker, request);
-      receiveClaim(room, asker, number, body, handleOf(host, asker.stream, body.target));
+      receiveClaim(room, asker, number, body, handleOf(host, asker.stream, body.playback));
       return true;
     }
     // A claim that counts by now limits how far back this command may go.
@@ -78,7 +77,7 @@ function ownedHost(room: RequestContext, { client, delivery }: Asker, { hostId, 
   return host;
 }
 
-function handleOf(host: RoomHost, stream: RequestStream, target: Target): RoomHandle | undefined {
+function handleOf(host: RoomHost, stream: RequestStream, target: PlaybackReference): RoomHandle | undefined {
   if (!("request" in target)) return host.recentHandle(target.run, target.epoch);
   const played = stream.plays.get(target.request);
   return played?.hostNumber === host.number ? host.recentHandle(played.run, played.epoch) : undefined;
@@ -92,7 +91,7 @@ function checkedPlay(room: RequestContext, asker: Asker, request: Request, body:
   const { track } = command.intent;
   const at = backdate(room, asker, host, request, track, pin.guarded);
   const options = { ...pin.info.defaults, ...call.options, track };
-  checkPlay(room, host.records, command, options, at);
+  checkAllowed(room, host.records, command, at);
   const active = activeOn(host.records, track);
   const replaces = active && host.handleOf(active.epoch);
   return {
@@ -108,25 +107,23 @@ function checkedAdjustment(
   room: RequestContext,
   asker: Asker,
   request: Request,
-  body: Adjustment & { target: Target },
+  body: Adjustment & { playback: PlaybackReference },
 ): Checked | undefined {
   const host = ownedHost(room, asker, request);
-  const { target, ...adjustment } = body;
+  const { playback: target, ...adjustment } = body;
   const playback = handleOf(host, asker.stream, target);
   if (!playback || (!isLive(playback.record) && body.type !== "stop")) return undefined;
   const { intent, epoch } = playback.record;
-  if (body.type === "setSpeed") checkCrossings(intent, checkSpeed(body.speed, "speed", room.limits), room.limits);
-  if (body.type === "setBlend") checkBlendPoint(intent.pin, body.at);
-  if (body.type === "pause") checkName(body.reason, "a pause reason", room.limits);
-  const command = { ...adjustment, epoch };
-  checkAdjustment(room, host.records, command, playback.record);
+  const command = checkCommand({ ...adjustment, epoch }, intent, room.limits);
+  const at = backdate(room, asker, host, request, intent.track, false);
+  checkAllowed(room, host.records, command, at);
   const { type, byClient: _, ...values } = { byClient: true, ...adjustment };
   const question = { client: asker.client.id, host, clip: intent.pin.info, command: type, playback, ...values };
   if (body.type === "stop") Object.assign(question, { fade: body.fade ?? intent.fadeOut });
   return {
     host,
     command,
-    at: backdate(room, asker, host, request, intent.track, false),
+    at,
     question: question as CommandRequest,
   };
 }
@@ -145,10 +142,10 @@ function backdate(
   const { maxBackdate, backdateSlack } = room.settings;
   const reach = Math.min(maxBackdate, (delivery.sent.roundTrip ?? 0) / 2 + backdateSlack);
   let at = Math.max(hostTime(host.clock, clamp(request.at, now - reach, now)), host.lastClockChange());
-  for (const { record, watch } of host.handles) {
+  for (const { record, scanner } of host.handles) {
     // Guarded clips count on every track, or taking turns between two tracks would let their hits overlap.
     const counts = record.intent.track === track || (isGuarded && record.intent.pin.guarded);
-    if (counts) at = Math.max(at, record.changedAt, watch?.firedAt ?? -Infinity);
+    if (counts) at = Math.max(at, record.changedAt, scanner?.firedAt ?? -Infinity);
   }
   return Math.min(at, current);
 }

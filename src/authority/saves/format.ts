@@ -1,7 +1,7 @@
 import { crc32 } from "../../base/crc32.ts";
 import type { EventType } from "../../base/events.ts";
 import { Reader } from "../../wire/reader.ts";
-import type { Basis } from "../../wire/record-writer.ts";
+import type { Basis } from "../../wire/values.ts";
 
 // The layout is in docs/protocol.md.
 

@@ -4,17 +4,17 @@ import { Catalog } from "../../catalog/catalog.ts";
 import type { Pin } from "../../catalog/pin.ts";
 import { hostTime } from "../../playback/host-clock.ts";
 import { markerEvent } from "../../playback/marker-event.ts";
+import { MarkerScanner } from "../../playback/marker-scanner.ts";
 import type { PlaybackRecord } from "../../playback/record.ts";
 import { placeAt } from "../../playback/timeline.ts";
-import { Watch } from "../../playback/watch.ts";
 import { readAnswer } from "../../wire/down-reader.ts";
 import { readEntry, type WholeEntry } from "../../wire/entry-reader.ts";
 import { applyPatches } from "../../wire/patch.ts";
 import { checkPayload } from "../../wire/payload.ts";
 import { malformed, Reader } from "../../wire/reader.ts";
-import { readInstant, readName } from "../../wire/record-reader.ts";
+import { readRequest } from "../../wire/request-codecs.ts";
 import { withInstants } from "../../wire/stored-record.ts";
-import { readRequest } from "../../wire/up-reader.ts";
+import { readInstant, readName } from "../../wire/values.ts";
 import { RUN_BYTES } from "../../wire/writer.ts";
 import type { RoomHandle } from "../hosts/room-handle.ts";
 import { RoomHost } from "../hosts/room-host.ts";
@@ -130,8 +130,8 @@ class Restorer {
     handle.cutAt = this.#optional();
     handle.takeAsAnnounced();
     if (record.phase === "done") handle.finish(record.cause ?? "stopped", at);
-    if (this.#input.uint(1)) handle.watch = this.#watch(handle, at);
-    else handle.startWatch(at);
+    if (this.#input.uint(1)) handle.scanner = this.#scanner(handle, at);
+    else handle.startScanner(at);
     const past = this.#input.list(() => this.#pastRecord(record));
     if (past.length > 0) handle.past = past;
     return handle;
@@ -143,26 +143,26 @@ class Restorer {
     return withInstants(record, readInstant(this.#input, SAVE_BASIS), record.doneAt);
   }
 
-  #watch(handle: RoomHandle, at: number): Watch {
+  #scanner(handle: RoomHandle, at: number): MarkerScanner {
     const input = this.#input;
     const { record } = handle;
     const { markers, duration } = record.intent.pin;
-    const watch = new Watch(handle);
+    const scanner = new MarkerScanner(handle);
     const cursor = { cycle: input.int(), time: input.nonNegative(duration) };
     const head = input.uint();
     // A sound save was scanned up to its instant. This keeps any other from setting off a scan without end.
     const { cycle } = placeAt(record, at);
     const reach = this.#room.limits.eventsPerUpdate;
-    Object.assign(watch.cursor, cursor, {
+    Object.assign(scanner.cursor, cursor, {
       cycle: clamp(cursor.cycle, cycle - reach, cycle + reach),
       leg: Math.floor(head / 2),
       isFresh: head % 2 === 1,
     });
-    watch.firedAt = this.#optional() ?? -Infinity;
+    scanner.firedAt = this.#optional() ?? -Infinity;
     const ordinal = () => input.uint(markers.length - 1);
-    watch.open = input.list(() => ({ ordinal: ordinal(), cycle: input.int() }));
-    watch.ledger = Object.fromEntries(input.list(() => [ordinal(), input.list(() => [input.int(), input.int()])]));
-    return watch;
+    scanner.open = input.list(() => ({ ordinal: ordinal(), cycle: input.int() }));
+    scanner.ledger = Object.fromEntries(input.list(() => [ordinal(), input.list(() => [input.int(), input.int()])]));
+    return scanner;
   }
 
   #event(): void {
@@ -226,9 +226,9 @@ class Restorer {
 
   #waitingClaim(asker: Claimant): void {
     const { number, hostId, hostNumber, body } = readRequest(this.#input.byte(), this.#input.nested());
-    if (body?.type !== "claim" || "request" in body.target) throw malformed("a claim is not whole");
+    if (body?.type !== "claim" || "request" in body.playback) throw malformed("a claim is not whole");
     const host = this.#room.hosts.get(hostId);
-    const handle = host?.number === hostNumber && host.recentHandle(body.target.run, body.target.epoch);
+    const handle = host?.number === hostNumber && host.recentHandle(body.playback.run, body.playback.epoch);
     try {
       if (!handle) throw new Refusal("destroyed");
       receiveClaim(this.#room, asker, number, body, handle);

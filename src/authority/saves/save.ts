@@ -3,11 +3,11 @@ import { PlayheadError } from "../../base/errors.ts";
 import type { QueuedEvent } from "../../base/events.ts";
 import type { Pin } from "../../catalog/pin.ts";
 import { ordinalOf } from "../../playback/marker-event.ts";
-import type { Watch } from "../../playback/watch.ts";
+import type { MarkerScanner } from "../../playback/marker-scanner.ts";
 import { writeAnswer } from "../../wire/down-writer.ts";
 import { writeWhole } from "../../wire/entry-writer.ts";
+import { writeRequest } from "../../wire/request-codecs.ts";
 import { withCause } from "../../wire/stored-record.ts";
-import { writeRequest } from "../../wire/up-writer.ts";
 import { RUN_BYTES, Writer } from "../../wire/writer.ts";
 import type { RoomHandle } from "../hosts/room-handle.ts";
 import type { RoomHost } from "../hosts/room-host.ts";
@@ -69,12 +69,12 @@ function writeHost(out: Writer, host: RoomHost): void {
   out.text(host.group ?? "");
   out.uint(host.lastEpoch);
   writeList(out, host.pauseReasons, (reason) => out.text(reason));
-  for (const { record, cutAt, watch, past } of host.handles) {
+  for (const { record, cutAt, scanner, past } of host.handles) {
     out.number(record.changedAt);
     writeOptional(out, record.doneAt);
     writeOptional(out, cutAt);
-    out.byte(Number(watch !== undefined));
-    if (watch) writeWatch(out, watch);
+    out.byte(Number(scanner !== undefined));
+    if (scanner) writeScanner(out, scanner);
     // Only claims need the past, and a busy room has much of it.
     writeList(out, (record.intent.pin.guarded && past) || [], (earlier) => {
       writeWhole(out, { id, number, revision: 0, clock, records: [earlier] }, 0, SAVE_BASIS);
@@ -83,7 +83,7 @@ function writeHost(out: Writer, host: RoomHost): void {
   }
 }
 
-function writeWatch(out: Writer, { cursor, firedAt, open, ledger }: Watch): void {
+function writeScanner(out: Writer, { cursor, firedAt, open, ledger }: MarkerScanner): void {
   out.int(cursor.cycle);
   out.number(cursor.time);
   out.uint(cursor.leg * 2 + Number(cursor.isFresh));
@@ -132,7 +132,7 @@ function writeClient(out: Writer, room: Room, client: Client): void {
     });
     const claims = room.waitingClaims.filter(({ asker }) => asker.stream === stream);
     writeList(out, claims, ({ number, claim, handle: { owner, record }, receivedAt }) => {
-      const body = { ...claim, target: { run: record.intent.run, epoch: record.epoch } };
+      const body = { ...claim, playback: { run: record.intent.run, epoch: record.epoch } };
       writeRequest(out, { number, hostId: owner.id, hostNumber: owner.number, at: receivedAt, body });
     });
   });

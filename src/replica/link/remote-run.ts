@@ -1,7 +1,7 @@
-import type { Limits } from "../base/limits.ts";
-import { Catalog } from "../catalog/catalog.ts";
-import type { Pin } from "../catalog/pin.ts";
-import type { PinEntry } from "../wire/down-reader.ts";
+import type { Limits } from "../../base/limits.ts";
+import { Catalog } from "../../catalog/catalog.ts";
+import type { Pin } from "../../catalog/pin.ts";
+import type { PinEntry } from "../../wire/down-reader.ts";
 import { ClockEstimate } from "./clock-estimate.ts";
 
 /** What a replica knows of one run of an authority. It outlasts a reconnect, and a restart makes a new one. */

@@ -1,4 +1,4 @@
-import { clamp } from "../base/numbers.ts";
+import { clamp } from "../../base/numbers.ts";
 
 /** One round trip bounds the offset from both sides: neither way can have taken less than no time. */
 interface Sample {

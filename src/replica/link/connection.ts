@@ -1,13 +1,13 @@
-import { type DownPacket, readDownPacket } from "../wire/down-reader.ts";
-import { ACK_DELAY, STATE_FLAG, UP } from "../wire/format.ts";
-import { Line, writeHeader } from "../wire/packet.ts";
-import type { Channel, Link } from "../wire/types.ts";
-import { RUN_BYTES, toTicks, Writer } from "../wire/writer.ts";
+import { type DownPacket, readDownPacket } from "../../wire/down-reader.ts";
+import { ACK_DELAY, STATE_FLAG, UP } from "../../wire/format.ts";
+import { Line, writeHeader } from "../../wire/packet.ts";
+import type { Channel, Link } from "../../wire/types.ts";
+import { RUN_BYTES, toTicks, Writer } from "../../wire/writer.ts";
+import type { Shared } from "../shared.ts";
 import { Mirror } from "./mirror.ts";
 import { Pinger } from "./pinger.ts";
 import { Receipts } from "./receipts.ts";
 import { RemoteRun } from "./remote-run.ts";
-import type { Shared } from "./shared.ts";
 
 /** With no `update()` for this long, as in a hidden tab, `receive` acknowledges by itself. */
 const FRAMES_MISSING = 0.25;

@@ -28,7 +28,7 @@ export function windowsAt(record: PlaybackRecord, { time }: Readonly<Place>): Pl
 }
 
 /** Follows a playback's logical position, seen or not: it opens and closes windows, and fires gameplay markers. */
-export class Watch {
+export class MarkerScanner {
   readonly cursor: Cursor;
   ledger: Ledger = {};
   open: OpenWindow[] = [];

@@ -1,13 +1,13 @@
-import { overLimit } from "../base/limits.ts";
-import { hostTime } from "../playback/host-clock.ts";
-import type { Records } from "../playback/record.ts";
-import { pruneTombstones } from "../playback/track.ts";
-import type { DeltaEntry, Entry, GoneEntry, WholeEntry } from "../wire/entry-reader.ts";
-import { HOST_FLAG, PACKET_WINDOW } from "../wire/format.ts";
-import { applyPatches } from "../wire/patch.ts";
-import type { NetworkedHost, Told } from "./networked-host.ts";
+import { overLimit } from "../../base/limits.ts";
+import { hostTime } from "../../playback/host-clock.ts";
+import type { Records } from "../../playback/record.ts";
+import { pruneTombstones } from "../../playback/track.ts";
+import type { DeltaEntry, Entry, GoneEntry, WholeEntry } from "../../wire/entry-reader.ts";
+import { HOST_FLAG, PACKET_WINDOW } from "../../wire/format.ts";
+import { applyPatches } from "../../wire/patch.ts";
+import type { NetworkedHost, Told } from "../networked-host.ts";
+import type { Shared } from "../shared.ts";
 import type { RemoteRun } from "./remote-run.ts";
-import type { Shared } from "./shared.ts";
 
 interface Mirrored<Content> {
   readonly host: NetworkedHost<Content>;

@@ -1,5 +1,5 @@
-import { PACKET_WINDOW } from "../wire/format.ts";
-import type { Writer } from "../wire/writer.ts";
+import { PACKET_WINDOW } from "../../wire/format.ts";
+import type { Writer } from "../../wire/writer.ts";
 
 const MOST_RUNS = 64;
 

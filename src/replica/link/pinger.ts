@@ -1,4 +1,4 @@
-import type { DownPacket } from "../wire/down-reader.ts";
+import type { DownPacket } from "../../wire/down-reader.ts";
 import type { ClockEstimate } from "./clock-estimate.ts";
 
 const FAST_PINGS = 100;

@@ -1,0 +1,120 @@
+import { assert } from "../base/assert.ts";
+import type { Draft } from "./draft.ts";
+import { intoClip } from "./intent.ts";
+import type { Intent, Pause, PlaybackRecord, PointRamp } from "./record.ts";
+import { asOnWire, freshRecord, isLive, NONE, steadyPoint, steadyRamp } from "./record.ts";
+import { lastPlace, makeBlend, pointAt, weightAt } from "./timeline.ts";
+import { followerOf, recordOf } from "./track.ts";
+
+// What each command does to a draft. The table in commands.ts says which does which.
+
+/** A ramp that is restarted on every frame only nears its target. From this close it is left to get there. */
+const NEAR_ENOUGH = 1e-6;
+
+interface NewPlayback {
+  readonly epoch: number;
+  readonly intent: Intent;
+  readonly delay: number;
+  readonly point: readonly number[] | undefined;
+}
+
+/** Adds a playback that starts when `before` ends, or else after its delay, which may be 0. */
+export function schedule(
+  draft: Draft,
+  { epoch, intent, delay, point }: NewPlayback,
+  before: PlaybackRecord | undefined,
+): void {
+  const { at } = draft;
+  assert(epoch > (draft.records.at(-1)?.epoch ?? 0), "a new playback has the highest epoch of its host");
+  // An endless loop hands over at the end of the cycle that its anchor is in.
+  if (before?.intent.cycles === Infinity) draft.reanchor(before);
+  const startsNow = !before && delay === 0;
+  for (let i = 0; startsNow && i < draft.records.length; i++) {
+    const record = draft.records[i];
+    if (record.phase === "scheduled" && record.intent.track === intent.track) draft.cancel(record, "superseded");
+  }
+  const waiting: Partial<PlaybackRecord> = {
+    phase: "scheduled",
+    after: before?.epoch ?? 0,
+    anchor: at + delay,
+    weight: intent.weight,
+    blend: point && makeBlend(intent.pin, steadyPoint(point)),
+  };
+  const scheduled = draft.add(Object.assign(freshRecord(epoch, intent, at), waiting));
+  if (startsNow) draft.start(scheduled);
+}
+
+export function stopPlayback(draft: Draft, epoch: number, given: number | undefined): void {
+  const record = recordOf(draft.records, epoch);
+  if (!record) return;
+  const fade = given ?? record.intent.fadeOut;
+  if (record.phase === "scheduled") {
+    draft.cancel(record, "stopped");
+  } else if (isLive(record)) {
+    draft.cancel(followerOf(draft.records, record), "stopped");
+    draft.fadeOut(record, fade, { cause: "stopped" });
+    draft.cutFaintest(record.intent.track);
+  } else {
+    const withdrawn = draft.withdrawReplay(record);
+    if (record.phase === "stopping") draft.fadeOut(withdrawn, fade, { tied: false });
+  }
+}
+
+export function seek(draft: Draft, record: PlaybackRecord, target: number): void {
+  const anchored = draft.reanchor(record);
+  const { intent, cycle, leg } = anchored;
+  const time = intoClip(target, intent.pin.duration, intent.cycles, record.backwards);
+  const next = { index: leg.index + 1, seeks: leg.seeks + 1, turned: false, cycle, time };
+  moveOnFromHold(draft, draft.change(anchored, { time, leg: next }));
+}
+
+export function changeSpeed(draft: Draft, record: PlaybackRecord, speed: number): void {
+  if (speed === record.speed) return;
+  const anchored = draft.reanchor(record);
+  const { cycle, time, leg } = anchored;
+  const backwards = speed === 0 ? record.backwards : speed < 0;
+  const turns = backwards !== record.backwards && record.phase !== "scheduled";
+  const next = turns ? { index: leg.index + 1, seeks: leg.seeks, turned: true, cycle, time } : leg;
+  moveOnFromHold(draft, draft.change(anchored, { speed, backwards, leg: next }));
+}
+
+export function rampWeight(draft: Draft, record: PlaybackRecord, to: number, over: number): void {
+  const { at } = draft;
+  const from = weightAt(record, at);
+  const hasStarted = record.phase !== "scheduled";
+  if (to === record.weight.to && (Math.abs(from - to) < NEAR_ENOUGH || !hasStarted)) return;
+  draft.change(record, { weight: over > 0 && hasStarted ? { from, to, at, over } : steadyRamp(to) });
+}
+
+export function rampBlend(draft: Draft, record: PlaybackRecord, point: readonly number[], over: number): void {
+  // A play that waited for the catalog may have turned out to be no blend space of this kind.
+  if (record.blend?.to.length !== point.length) return;
+  const ramp = rampTo(record.blend, point, draft.at, over);
+  if (ramp) draft.change(draft.reanchor(record), { blend: makeBlend(record.intent.pin, ramp) });
+}
+
+export function addPause(draft: Draft, record: PlaybackRecord, { reason, byClient }: Pause): void {
+  if (record.pauses.some((pause) => pause.reason === reason && pause.byClient === byClient)) return;
+  draft.change(draft.reanchor(record), { pauses: [...record.pauses, { reason, byClient }] });
+}
+
+/** The authority lifts anyone's pause of that reason, and a client only a client's. */
+export function liftPause(draft: Draft, record: PlaybackRecord, { reason, byClient }: Pause): void {
+  const pauses = record.pauses.filter((pause) => pause.reason !== reason || (byClient && !pause.byClient));
+  if (pauses.length === record.pauses.length) return;
+  draft.change(draft.reanchor(record), { pauses: pauses.length > 0 ? pauses : NONE });
+}
+
+/** The ramp from where `ramp` is at `at` to `point`. Undefined when it is there already. */
+function rampTo(ramp: PointRamp, point: readonly number[], at: number, over: number): PointRamp | undefined {
+  const from = pointAt(ramp, at);
+  const to = asOnWire(point);
+  const isThere = to.every((end, axis) => end === ramp.to[axis] && Math.abs(end - from[axis]) < NEAR_ENOUGH);
+  return isThere ? undefined : { from, to, at, over };
+}
+
+function moveOnFromHold(draft: Draft, record: PlaybackRecord): void {
+  if (record.phase !== "holding" || record.intent.pin.isPose) return;
+  const edge = lastPlace(record);
+  if (record.cycle !== edge.cycle || record.time !== edge.time) draft.change(record, { phase: "playing" });
+}

@@ -1,0 +1,30 @@
+import type { Limits } from "../base/limits.ts";
+import type { Rate } from "../base/token-bucket.ts";
+
+/** What one client may send. The authority enforces it, and a replica paces itself by it. */
+export interface ClientBudget {
+  readonly requests: Rate;
+  /** Of whole packets, repeats included, each with `PACKET_OVERHEAD` on top. */
+  readonly bytes: Rate;
+  /** How far its newest request may be ahead of its oldest unanswered one. */
+  readonly window: number;
+}
+
+/** The work of taking any packet, as so many bytes. */
+export const PACKET_OVERHEAD = 64;
+
+/** Each host after the first adds this share of the budget: by default 8 requests a second. */
+const SHARE_PER_HOST = 1 / 15;
+/** Enough for each request to be sent several times. */
+const BYTES_PER_REQUEST = 512;
+
+export function clientBudget(limits: Readonly<Limits>, ownedHosts: number): ClientBudget {
+  const scale = 1 + Math.max(0, ownedHosts - 1) * SHARE_PER_HOST;
+  const requests = { perSecond: limits.requestsPerSecond * scale, burst: limits.requestBurst * scale };
+  const byteBurst = Math.max(requests.burst * BYTES_PER_REQUEST, limits.clientPacketBytes * 4);
+  return {
+    requests,
+    bytes: { perSecond: requests.perSecond * BYTES_PER_REQUEST, burst: byteBurst },
+    window: Math.floor(limits.requestsOutOfOrder * scale),
+  };
+}
