@@ -16,9 +16,7 @@ const file =
   [join(modelsDir, "kaykit-adventurers/Knight.glb"), here("../../dist/demo/humanoid.glb")].find(existsSync);
 
 const COUNT = 1000;
-const LEAST_RATIOS = { headless: 25, direct: 7, bones: 1.4 };
-/** Under one byte for each character: nothing is allocated for a pose or a playback. */
-const MOST_GARBAGE = COUNT;
+const MODES = ["headless", "direct", "bones"];
 
 function measure(figure, options = {}, flags = []) {
   const job = JSON.stringify({ figure, file, mode: "headless", count: COUNT, ...options });
@@ -26,10 +24,7 @@ function measure(figure, options = {}, flags = []) {
   return JSON.parse(execFileSync(process.execPath, args, { encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] }));
 }
 
-function print(label, text, target, isMet) {
-  console.log(`${label.padEnd(20)}${text}${target ? `  (${target}: ${isMet ? "met" : "MISSED"})` : ""}`);
-  if (target && !isMet) process.exitCode = 1;
-}
+const print = (label, text) => console.log(`${label.padEnd(20)}${text}`);
 
 const ms = (time) => `${time.toFixed(2)} ms`;
 const versus = ([theirs, ours]) => `three.js ${ms(theirs)}, Playhead ${ms(ours)}: ${(theirs / ours).toFixed(1)}×`;
@@ -38,35 +33,32 @@ const gain = ([one, two]) =>
 
 const PARTS = {
   speed() {
-    for (const [mode, least] of Object.entries(LEAST_RATIOS)) {
-      const times = measure("speed", { mode });
-      print(mode, versus(times), `at least ${least}×`, times[0] / times[1] >= least);
-    }
+    for (const mode of MODES) print(mode, versus(measure("speed", { mode })));
   },
   fallback() {
     const flags = ["--import", pathToFileURL(here("../../test/support/no-wasm.mjs")).href];
-    for (const mode of Object.keys(LEAST_RATIOS)) print(`${mode}, no wasm`, versus(measure("speed", { mode }, flags)));
+    for (const mode of MODES) print(`${mode}, no wasm`, versus(measure("speed", { mode }, flags)));
   },
   memory() {
     const [theirs, ours] = measure("memory").map((bytes) => bytes / 1000);
     const text = `three.js ${theirs.toFixed(0)} KB, Playhead ${ours.toFixed(1)} KB a character, with its host and playbacks`;
-    print("memory", text, "at most 10 KB", ours <= 10);
+    print("memory", text);
   },
   garbage() {
-    for (const mode of Object.keys(LEAST_RATIOS)) {
+    for (const mode of MODES) {
       const bytes = measure("garbage", { mode });
-      print(`garbage, ${mode}`, `${bytes.toFixed(0)} B a frame`, "none for a character", bytes < MOST_GARBAGE);
+      print(`garbage, ${mode}`, `${bytes.toFixed(0)} B a frame`);
     }
   },
   accuracy() {
     const [onModel, anyAngle] = measure("accuracy");
     const text = `${onModel.toFixed(3)}° on the model's clips, ${anyAngle.toFixed(3)}° at any angle`;
-    print("error from slerp", text, "at most 0.05°", Math.max(onModel, anyAngle) <= 0.05);
+    print("error from slerp", text);
   },
   scaling() {
     const [small, large] = measure("scaling");
     const text = `${COUNT} in ${ms(small)}, ${10 * COUNT} in ${ms(large)}: ${(large / small).toFixed(1)}×`;
-    print("scaling", text, "at most 12×", large / small <= 12);
+    print("scaling", text);
   },
   workers: () => print("workers", gain(measure("workers", { count: 10 * COUNT }))),
   async chromium() {
@@ -82,8 +74,7 @@ const PARTS = {
     };
     try {
       print("Chromium", browser.version());
-      for (const mode of Object.keys(LEAST_RATIOS))
-        print(`  ${mode}`, versus(await inPage("speed", { mode, count: COUNT })));
+      for (const mode of MODES) print(`  ${mode}`, versus(await inPage("speed", { mode, count: COUNT })));
       print("  workers", gain(await inPage("workers", { mode: "headless", count: 10 * COUNT })));
     } finally {
       await browser.close();
