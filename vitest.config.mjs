@@ -6,6 +6,7 @@ const { exports } = JSON.parse(readFileSync(new URL("package.json", import.meta.
 
 // Tests import the package by its public names, and get the source, so they need no build.
 const alias = Object.entries(exports)
+  .map(([subpath, target]) => [subpath, target.node ?? target])
   .filter(([, file]) => file.endsWith(".js"))
   .map(([subpath, file]) => ({
     find: new RegExp(`^playhead${subpath.slice(1)}$`),

@@ -16,8 +16,7 @@ const [port, redisUrl] = process.argv.slice(2);
 const redis = new Redis(redisUrl, { maxRetriesPerRequest: null });
 
 const server = new Server({
-  // Colyseus's default of 4 KB is less than a play with a long mask needs.
-  transport: new WebSocketTransport({ maxPayload: 32 * 1024 }),
+  transport: new WebSocketTransport(),
   presence: new RedisPresence(redis),
   driver: new RedisDriver(redis.duplicate().on("error", () => {})),
   publicAddress: `127.0.0.1:${port}`,

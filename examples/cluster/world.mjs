@@ -9,11 +9,16 @@ const catalog = new Catalog([
   { name: "turn", version: "1", duration: 600 },
 ]);
 
+/** How long a player who dropped, or whose room was restored, has to come back. */
+const GRACE_SECONDS = 20;
+
 /** The room's own state, which Playhead leaves alone. */
 const State = schema({ pid: t.uint32(), players: t.uint16() }, "State");
 
 export class World extends Room {
   state = new State({ pid: process.pid, players: 0 });
+  /** The owners in a save who have not come back yet. */
+  absent = new Set();
 
   async onCreate({ map }) {
     const { authority, restored } = await serveRoom(this, {
@@ -23,12 +28,14 @@ export class World extends Room {
       identify: (_client, anonymousId) => anonymousId,
       onJoin: ({ client: id }, client) => {
         client.userData = { id };
+        this.absent.delete(id);
         if (!authority.host(id)) authority.spawn(id, { owner: id }).play("idle", { loop: true });
       },
       onError: (error) => console.log(`${error.code}: ${error.message}`),
     });
     this.authority = authority;
-    if (!restored) authority.spawn("windmill").play("turn", { loop: true });
+    if (restored) this.awaitOwners();
+    else authority.spawn("windmill").play("turn", { loop: true });
     console.log(`${restored ? "restored" : "created"} ${JSON.stringify(map)}`);
 
     // Lets a player on this machine measure how far its picture is from the authority's.
@@ -38,12 +45,21 @@ export class World extends Room {
     });
   }
 
+  /** No `onLeave` comes for a player of the last process, so one who never returns would leave a host for ever. */
+  awaitOwners() {
+    for (const { owner } of this.authority.hosts()) if (owner) this.absent.add(owner);
+    this.clock.setTimeout(() => {
+      for (const host of this.authority.hosts()) if (this.absent.has(host.owner)) host.destroy();
+      this.absent.clear();
+    }, GRACE_SECONDS * 1000);
+  }
+
   onJoin() {
     this.state.players++;
   }
 
   onDrop(client) {
-    this.allowReconnection(client, 20).catch(() => {});
+    this.allowReconnection(client, GRACE_SECONDS).catch(() => {});
   }
 
   onLeave(client) {

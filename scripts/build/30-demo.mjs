@@ -5,7 +5,10 @@ import { build, runnerImport } from "vite";
 
 const outDir = resolve("dist/demo");
 const { exports, dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
-const sourceOf = (name) => resolve(exports[name.replace("playhead", ".")].replace("dist", "src").replace(/js$/, "ts"));
+function sourceOf(name, condition) {
+  const target = exports[name.replace("playhead", ".")];
+  return resolve((target[condition] ?? target).replace("dist", "src").replace(/js$/, "ts"));
+}
 const isOurs = (name) => /^playhead($|\/)/.test(name);
 const common = { configFile: false, logLevel: "error", publicDir: false };
 
@@ -17,7 +20,11 @@ async function writeCharacter() {
 
 /** The pages carry their own three.js, so the installed package needs none. */
 function buildPages() {
-  const fromSource = { name: "from-source", enforce: "pre", resolveId: (id) => (isOurs(id) ? sourceOf(id) : null) };
+  const fromSource = {
+    name: "from-source",
+    enforce: "pre",
+    resolveId: (id) => (isOurs(id) ? sourceOf(id, "browser") : null),
+  };
   return build({
     ...common,
     root: "apps/demo/pages",
@@ -33,7 +40,7 @@ function buildServer() {
     enforce: "pre",
     resolveId(id, importer) {
       if (!isOurs(id) && !id.startsWith(".")) return null;
-      const inSource = relative("src", isOurs(id) ? sourceOf(id) : resolve(dirname(importer), id));
+      const inSource = relative("src", isOurs(id) ? sourceOf(id, "node") : resolve(dirname(importer), id));
       if (inSource.startsWith("..")) return null;
       return { id: `../${inSource.replaceAll(sep, "/").replace(/ts$/, "js")}`, external: true };
     },

@@ -33,6 +33,7 @@ export function check({ update }) {
 
 function writeReports(folder) {
   const entries = Object.entries(manifest.exports)
+    .map(([subpath, target]) => [subpath, target.default ?? target])
     .filter(([, file]) => file.endsWith(".js"))
     .map(([subpath, file]) => ({ subpath, types: join(root, file.replace(/\.js$/, ".d.ts")) }));
   const files = entries.map(({ types }) => types);

@@ -3,7 +3,9 @@ import type { VirtualTime } from "./virtual-time.ts";
 
 /** One call of a replica's `load`. Only its first ending counts. */
 export interface TestLoad {
+  /** What is asked for. */
   readonly clip: ClipInfo;
+  /** Aborted when the replica no longer wants it. */
   readonly signal: AbortSignal;
   /** False once it has finished or failed. An abort does not end it, so a test can send a result that comes too late. */
   readonly pending: boolean;

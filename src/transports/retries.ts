@@ -9,7 +9,7 @@ export interface RetryOptions {
 }
 
 /** Another attempt would end the same way, or take the id back from whoever has it now. */
-const FINAL_CODES = ["replaced", "refused", "closed"];
+const FINAL_CODES = ["replaced", "refused", "closed", "unsupported"];
 /** One bad packet may be an accident. This many in a row mean that the two ends differ in version. */
 const MAX_PROTOCOL_ERRORS = 3;
 /** Only a line that lasts this long resets the backoff, so a server that accepts and then drops is not hammered. */

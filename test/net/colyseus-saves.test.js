@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Catalog } from "playhead";
-import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { startRedis } from "../../examples/cluster/processes.mjs";
 import { findProgram } from "../../scripts/programs.mjs";
 import { defineRoom, matchMaker, Room, require, startPlayer } from "./support/colyseus.js";
@@ -32,10 +32,11 @@ describe.skipIf(!program)("saves (need redis-server)", () => {
         line.bypass = () => (gate = undefined);
         return () => release(line.bypass());
       },
-      async callBuffer(...args) {
+      eval: (...args) => redis.eval(...args),
+      async evalBuffer(...args) {
         if (gate) line.held++;
         await gate;
-        return redis.callBuffer(...args);
+        return redis.evalBuffer(...args);
       },
     };
     options.save = { key: "forest", redis: line, interval: 1000, timeout: 20, ...save };
@@ -55,6 +56,48 @@ describe.skipIf(!program)("saves (need redis-server)", () => {
     expect(second.walk.time).toBeGreaterThanOrEqual(100);
     expect((await redis.hkeys(key)).sort()).toEqual(["generation", "holder", "latest", "lease", "previous"]);
     expect(await redis.ttl(key)).toBeGreaterThan(86_000);
+  });
+
+  test("it saves and restores on a client with enableAutoPipelining", async () => {
+    const pipelined = new Redis(server.url, { enableAutoPipelining: true });
+    onTestFinished(() => pipelined.disconnect());
+    const { create } = defineSaved({ redis: pipelined });
+    const first = await create();
+    await first.served.save();
+    await first.disconnect();
+    const second = await create();
+    await second.disconnect();
+    expect([second.walk.id, first.errors, second.errors]).toEqual([first.walk.id, [], []]);
+  });
+
+  test("a large save is claimed for longer than the lease, since its restore cannot renew that", async () => {
+    const leases = [];
+    const spy = {
+      eval() {},
+      async evalBuffer(...args) {
+        const reply = await redis.evalBuffer(...args);
+        if (Array.isArray(reply)) leases.push((await redis.hget(key, "lease")) - askedAt);
+        return reply;
+      },
+    };
+    const { create, key } = defineSaved({ redis: spy, lease: 1 });
+    await redis.hset(key, "latest", Buffer.alloc(10_000_000));
+    const askedAt = Date.now();
+    await create();
+    expect(leases[0]).toBeGreaterThan(20_000);
+  });
+
+  test("a room that is slow to save holds its lease for longer", async () => {
+    const { create, key } = defineSaved({ lease: 0.2 });
+    const { served } = await create();
+    const save = served.authority.save.bind(served.authority);
+    vi.spyOn(served.authority, "save").mockImplementationOnce(() => {
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 300);
+      return save();
+    });
+    const askedAt = Date.now();
+    await served.save();
+    expect((await redis.hget(key, "lease")) - askedAt).toBeGreaterThan(1200);
   });
 
   test("in a shutdown the save is made before the clients leave", async () => {

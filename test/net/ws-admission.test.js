@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { isOriginAllowed } from "../../src/transports/ws-server/origins.ts";
-import { plainSocket, startClient, startServer } from "./support/sockets.js";
+import { plainSocket, startClient, startHttp, startServer } from "./support/sockets.js";
 import { seen, until, withCode } from "./support/world.js";
 
 test("identify names a client or refuses it, and a refused client stays away", async () => {
@@ -104,4 +104,49 @@ test("an onJoin that throws drops only that connection", async () => {
   const { url, errors, left, walk } = await startServer({ onJoin });
   await seen(startClient(url).replica, walk);
   expect([errors[0].message, left[0][1]]).toEqual(["onJoin failed: no map", "failed"]);
+});
+
+/** A server that takes its next connections to come from the given addresses, though all are on loopback. */
+async function serverReachedFrom(addresses) {
+  const server = await startHttp();
+  server.on("connection", (socket) => Object.defineProperty(socket, "remoteAddress", { value: addresses.shift() }));
+  return startServer({ server, maxConnectionsPerAddress: 2 });
+}
+
+test.each([
+  [
+    "one public address",
+    ["203.0.113.7", "::ffff:203.0.113.7", "203.0.113.7", "203.0.113.8"],
+    [true, true, false, true],
+  ],
+  [
+    "one IPv6 subscriber",
+    ["2001:db8::1", "2001:db8:0:0:5::", "2001:db8::3", "2001:db8:0:1::"],
+    [true, true, false, true],
+  ],
+  ["a proxy on a private network", ["10.0.0.2", "10.0.0.2", "10.0.0.2"], [true, true, true]],
+])("maxConnectionsPerAddress, for %s", async (_, addresses, expected) => {
+  const { url } = await serverReachedFrom([...addresses]);
+  const accepted = [];
+  for (const _ of addresses) {
+    const opened = await plainSocket(url).catch(() => undefined);
+    accepted.push(opened !== undefined);
+    // Hanging up does not give the place back at once.
+    opened?.socket.close();
+    await opened?.closed;
+  }
+  expect(accepted).toEqual(expected);
+});
+
+test("a client that hangs up while identify runs keeps its place until that ends", async () => {
+  const waiting = [];
+  const identify = ({ socket }) => new Promise((resolve) => waiting.push({ socket, resolve }));
+  const { url } = await startServer({ identify, maxConnections: 1 });
+  const first = plainSocket(url).catch(() => {});
+  (await until(() => waiting[0])).socket.destroy();
+  await first;
+  await expect(plainSocket(url)).rejects.toThrow("503");
+  waiting[0].resolve("ann");
+  startClient(url);
+  await until(() => waiting.length === 2);
 });

@@ -1,4 +1,7 @@
 import { readFileSync } from "node:fs";
+import { createConnection } from "node:net";
+import { text } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
 import { Replica } from "playhead";
 import { expect, test } from "vitest";
 import { plainSocket, startClient, startServer } from "./support/sockets.js";
@@ -30,6 +33,60 @@ test("a dead peer is dropped, and a hidden tab that calls no update() is kept", 
   }
   expect(left.map(([, reason]) => reason)).toEqual(["timeout", "timeout"]);
   expect([hidden.ends, [...server.peers.keys()]]).toEqual([[], [hidden.connection.id]]);
+});
+
+test("a socket that answers pings and never says hello is closed", async () => {
+  const { url, left } = await startServer({ timeout: 0.4 });
+  const mute = await Promise.all([plainSocket(url), plainSocket(url, ["playhead.1"])]);
+  // 1000 is a code after which a client tries again.
+  expect(await Promise.all(mute.map(({ closed }) => closed))).toEqual([1000, 1000]);
+  expect(left.map(([, reason]) => reason)).toEqual(["timeout", "timeout"]);
+});
+
+test("a connection that sends no request is closed", async () => {
+  const { url } = await startServer({ timeout: 0.2 });
+  const socket = createConnection(new URL(url).port, "127.0.0.1");
+  expect(await text(socket)).toContain("408");
+});
+
+test("a burst of pings is not answered beyond the rate, and holds back reading for as long as it was worth", async () => {
+  const streams = [];
+  const { url } = await startServer({ maxMessagesPerSecond: 20, onJoin: (_, request) => streams.push(request.socket) });
+  const { socket } = await plainSocket(url);
+  let pongs = 0;
+  socket.on("pong", () => pongs++);
+  socket._socket.cork();
+  for (let i = 0; i < 2000; i++) socket.ping();
+  socket._socket.uncork();
+  await until(() => pongs > 0 && streams[0].isPaused());
+  await sleep(1200);
+  expect([streams[0].isPaused(), pongs < 100]).toEqual([true, true]);
+});
+
+test("a message in endless empty fragments closes its link", async () => {
+  const { socket, closed } = await plainSocket((await startServer()).url);
+  for (let i = 0; i < 100; i++) socket.send(new Uint8Array(0), { fin: false });
+  expect(await closed).toBe(1008);
+});
+
+test("a client that goes on sending after it was closed is no longer read", async () => {
+  const streams = [];
+  const { url } = await startServer({ onJoin: (_, request) => streams.push(request.socket) });
+  const { socket } = await plainSocket(url);
+  for (let i = 0; i < 200; i++) socket.send("x".repeat(60_000));
+  await until(() => streams[0].destroyed);
+  expect(streams[0].bytesRead).toBeLessThan(1_000_000);
+});
+
+test("a client that pings and never reads has few pongs waiting for it", async () => {
+  const streams = [];
+  const { url } = await startServer({ onJoin: (_, request) => streams.push(request.socket) });
+  const { socket } = await plainSocket(url);
+  streams[0].cork();
+  const before = streams[0].bytesRead;
+  for (let i = 0; i < 900; i++) socket.ping();
+  await until(() => streams[0].bytesRead >= before + 900 * 6);
+  expect(streams[0].writableLength).toBeLessThan(300 * 2);
 });
 
 test("a client that stops reading costs bounded memory, slows no one, and then gets the latest state", async () => {

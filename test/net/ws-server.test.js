@@ -42,7 +42,7 @@ test("it shares an HTTP server with its routes, its other sockets and another au
 test("/metrics has the authority's figures, and /health turns 503 while it stops", async () => {
   let whileStopping;
   const beforeClose = async () => (whileStopping = await get(url, "/health"));
-  const { url, walk, server, left } = await startServer({ beforeClose });
+  const { url, walk, server, left } = await startServer({ metrics: true, beforeClose });
   const { replica } = startClient(url);
   await seen(replica, walk);
   await replica.host("knight").play("idle").confirmed;
@@ -77,7 +77,7 @@ test("refusals are counted by reason, and authorities share a registry by name",
 
 test("onRequest gets the other routes, and one that throws is a 500", async () => {
   const onRequest = ({ url }, response) => (url === "/bad" ? Promise.reject(new Error("oops")) : response.end(url));
-  const { url, errors } = await startServer({ onRequest, metrics: false });
+  const { url, errors } = await startServer({ onRequest });
   expect([await get(url, "/metrics"), await get(url, "/bad")]).toEqual([
     [200, "/metrics"],
     [500, ""],

@@ -2,6 +2,8 @@
 
 /** The message type of packets. It is short because each packet carries it; the SDK does not warn of a "__" type. */
 export const PACKET = "__ph";
+/** The message type of each part but the last of a client's long packet. */
+export const PACKET_PART = "__ph+";
 /** The message type of all the rest. */
 export const CONTROL = "__playhead";
 
@@ -16,6 +18,3 @@ export interface Request {
 
 export type Ending = "replaced" | "protocol" | "refused" | "failed";
 export type Answer = { line: number; client: string } | { line: number; ended: Ending; reason: string };
-
-/** Colyseus's close codes. They are repeated here so that a page needs no server code, and a server no SDK. */
-export const CloseCode = { consented: 4000, serverShutdown: 4001, mayTryReconnect: 4010 } as const;

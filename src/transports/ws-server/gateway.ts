@@ -8,10 +8,15 @@ import type { Refusal } from "../identity.ts";
 import { closingWith } from "../peer.ts";
 import type { Reporter } from "../reporter.ts";
 import { CHECKS_PER_TIMEOUT, CLOSE_CODES, SUBPROTOCOL } from "../ws/framing.ts";
+import { AddressQuota } from "./addresses.ts";
 import { admit, offeredProtocols } from "./admission.ts";
-import { hangUp, Session } from "./session.ts";
+import { hangUp } from "./hang-up.ts";
+import { Session } from "./session.ts";
 import type { Settings } from "./settings.ts";
 import { refuseUpgrade } from "./upgrades.ts";
+
+/** Pieces of one message. Each costs as much to read as a whole one, and a real client sends one or a few. */
+const MOST_FRAGMENTS = 16;
 
 const HTTP_STATUS: Record<Refusal["kind"], number> = { refused: 403, failed: 500 };
 
@@ -28,43 +33,61 @@ export class Gateway {
   readonly #settings: Settings;
   readonly #reporter: Reporter;
   readonly #upgrader: WebSocketServer;
+  readonly #addresses: AddressQuota;
+  /** Sockets that are open, or whose `identify` is still running. */
+  #connections = 0;
   #arrivals = 0;
 
   constructor(authority: Authority, settings: Settings, reporter: Reporter) {
     this.#authority = authority;
     this.#settings = settings;
     this.#reporter = reporter;
+    this.#addresses = new AddressQuota(settings.maxConnectionsPerAddress);
     this.#upgrader = new WebSocketServer({
       noServer: true,
       clientTracking: false,
       autoPong: false,
       perMessageDeflate: false,
       maxPayload: settings.maxPayload,
+      maxFragments: MOST_FRAGMENTS,
       handleProtocols: (offered) => offered.has(SUBPROTOCOL) && SUBPROTOCOL,
     });
   }
 
   async upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): Promise<void> {
-    if (this.#sockets.size >= this.#settings.maxConnections) {
-      this.#reporter.log?.warn({ maxConnections: this.#settings.maxConnections }, "refused a connection: full");
+    const address = request.socket.remoteAddress;
+    const isFull = this.#connections >= this.#settings.maxConnections;
+    const release = isFull ? undefined : this.#addresses.take(address);
+    if (!release) {
+      const limit = isFull ? "maxConnections" : "maxConnectionsPerAddress";
+      this.#reporter.log?.warn({ address, [limit]: this.#settings[limit] }, "refused a connection: full");
       return refuseUpgrade(socket, 503);
     }
     const arrival = this.#arrivals++;
+    this.#connections++;
     this.#sockets.add(socket);
-    socket.on("error", () => socket.destroy()).on("close", () => this.#sockets.delete(socket));
     this.#waiting.add(socket);
-    const verdict = await admit(request, this.#settings, this.#reporter);
+    socket.on("error", () => socket.destroy());
+    socket.on("close", async () => {
+      this.#sockets.delete(socket);
+      // Otherwise a client that hangs up at once could have any number of calls of `identify` running.
+      await admission;
+      this.#connections--;
+      release();
+    });
+    const admission = admit(request, this.#settings, this.#reporter);
+    const verdict = await admission;
     this.#waiting.delete(socket);
     if (socket.destroyed) return;
     if (typeof verdict !== "string") {
-      this.#reporter.log?.warn({ address: request.socket.remoteAddress, ...verdict }, "refused a connection");
+      this.#reporter.log?.warn({ address, ...verdict }, "refused a connection");
       // A page cannot read an HTTP status, so our own client is told in a close frame.
       if (!offeredProtocols(request).includes(SUBPROTOCOL)) return refuseUpgrade(socket, HTTP_STATUS[verdict.kind]);
     }
     this.#upgrader.handleUpgrade(request, socket, head, (webSocket) => {
       webSocket.on("error", () => {});
       if (typeof verdict === "string") this.#join(verdict, webSocket, socket, request, arrival);
-      else hangUp(webSocket, CLOSE_CODES[verdict.kind], verdict.reason);
+      else hangUp(webSocket, socket, CLOSE_CODES[verdict.kind], verdict.reason);
     });
   }
 
@@ -98,7 +121,7 @@ export class Gateway {
     const current = this.#sessions.get(client);
     // A slow `identify` can finish an abandoned attempt after the one that followed it.
     if (current && current.arrival > arrival) {
-      hangUp(socket, CLOSE_CODES.replaced, "replaced");
+      hangUp(socket, stream, CLOSE_CODES.replaced, "replaced");
       return;
     }
     current?.session.end("replaced");

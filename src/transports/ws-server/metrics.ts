@@ -6,7 +6,9 @@ import { anAuthority, text, withMethods } from "../options.ts";
 
 /** What is used of a prom-client `Registry`, so that a copy of another version fits too. */
 export interface MetricsRegistry {
+  /** Adds a metric. */
   registerMetric(metric: never): void;
+  /** The metric of this name, if it has one. */
   getSingleMetric(name: string): unknown;
 }
 

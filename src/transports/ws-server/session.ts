@@ -1,13 +1,17 @@
-import type { Writable } from "node:stream";
+import type { Duplex } from "node:stream";
 import type { WebSocket } from "ws";
 import type { Channel, Link } from "../../wire/types.ts";
-import { CHECKS_PER_TIMEOUT, CLOSE_CODES, closeReason, type Hello } from "../ws/framing.ts";
-import { binaryFrame } from "./frame.ts";
+import { RateMeter } from "../rate-meter.ts";
+import { CHECKS_PER_TIMEOUT, CLOSE_CODES, type Hello } from "../ws/framing.ts";
+import { hangUp } from "./hang-up.ts";
 import type { Settings } from "./settings.ts";
 import type { LeaveReason } from "./types.ts";
 
-/** How long the other end has to answer a close frame. */
-const CLOSE_GRACE_MS = 1000;
+/** However small they are: each unsent message also holds a few objects, and the pooled buffer that it lies in. */
+const MOST_UNSENT_MESSAGES = 256;
+
+/** So that a client just over its rate costs few timers. */
+const SHORTEST_PAUSE_MS = 50;
 
 const CODE_FOR: Record<LeaveReason, number> = {
   ...CLOSE_CODES,
@@ -16,32 +20,31 @@ const CODE_FOR: Record<LeaveReason, number> = {
   kicked: CLOSE_CODES.refused,
 };
 
-export function hangUp(socket: WebSocket, code: number, reason: string): void {
-  if (socket.readyState === socket.CLOSED) return;
-  socket.close(code, closeReason(reason));
-  const timer = setTimeout(() => socket.terminate(), CLOSE_GRACE_MS);
-  socket.once("close", () => clearTimeout(timer));
-}
-
 /** One accepted socket, as the authority's channel. */
 export class Session implements Channel {
   readonly takesViews = true;
   link: Link | undefined;
   readonly #socket: WebSocket;
-  /** What `#socket` writes to. With compression off `ws` queues nothing itself, so the order is kept. */
-  readonly #stream: Writable;
+  /** What `#socket` reads from and writes to. */
+  readonly #stream: Duplex;
   readonly #settings: Settings;
   readonly #onEnd: (reason: LeaveReason, detail: string) => void;
+  readonly #messages: RateMeter;
+  /** Reads are metered too, since a message can be sent a byte at a time. */
+  readonly #reads: RateMeter;
   #isOver = false;
   #isGreeted = false;
   #hasSent = false;
   #silentChecks = 0;
-  #messages = 0;
-  #countingSince = performance.now();
+  /** Checks since it opened, while no packet has come. Undefined once one has. */
+  #checksWithoutPacket: number | undefined = 0;
+  /** Messages sent since the send buffer was last empty. */
+  #unsentMessages = 0;
+  #resumeAt = 0;
 
   constructor(
     socket: WebSocket,
-    stream: Writable,
+    stream: Duplex,
     settings: Settings,
     onEnd: (reason: LeaveReason, detail: string) => void,
   ) {
@@ -49,8 +52,12 @@ export class Session implements Channel {
     this.#stream = stream;
     this.#settings = settings;
     this.#onEnd = onEnd;
+    this.#messages = new RateMeter(settings.maxMessagesPerSecond);
+    this.#reads = new RateMeter(settings.maxMessagesPerSecond);
+    stream.on("data", () => this.#holdBack(this.#reads.count()));
     socket.on("message", (packet: Buffer, isBinary) => {
       this.#heard();
+      this.#checksWithoutPacket = undefined;
       if (!isBinary) this.end("protocol", "protocol: packets are binary messages, not text");
       else if (!this.#isOver) this.link?.receive(packet);
     });
@@ -58,7 +65,9 @@ export class Session implements Channel {
     // Answered here and not by `ws`, which would pile up pongs for a client that pings and never reads.
     socket.on("ping", (data) => {
       this.#heard();
-      if (!this.congested()) socket.pong(data);
+      if (this.#isOver || socket.isPaused || this.congested()) return;
+      this.#countUnsent();
+      socket.pong(Buffer.from(data));
     });
     socket.on("error", (error) => this.end("protocol", `protocol: ${error.message}`));
     socket.on("close", () => this.end("closed"));
@@ -67,11 +76,13 @@ export class Session implements Channel {
   send(packet: Uint8Array): void {
     if (this.#isOver || this.#socket.readyState !== this.#socket.OPEN) return;
     this.#hasSent = true;
-    this.#stream.write(binaryFrame(packet));
+    // A packet that has to wait is copied, or it would hold on to the large buffer that it shares with others.
+    this.#socket.send(this.#countUnsent() > 1 ? Buffer.from(packet) : packet);
   }
 
   congested(): boolean {
-    return this.#socket.bufferedAmount > this.#settings.maxBuffered;
+    const bytes = this.#socket.bufferedAmount;
+    return bytes > this.#settings.maxBuffered || (bytes > 0 && this.#unsentMessages >= MOST_UNSENT_MESSAGES);
   }
 
   close(reason: string): void {
@@ -86,7 +97,10 @@ export class Session implements Channel {
 
   /** Drops a dead line, and keeps a quiet one known to be alive: a hidden tab calls no `update()`. */
   check(): void {
-    if (++this.#silentChecks > CHECKS_PER_TIMEOUT) this.end("timeout", `silent for ${this.#settings.timeout} s`);
+    const { timeout } = this.#settings;
+    const isMute = this.#checksWithoutPacket !== undefined && ++this.#checksWithoutPacket > CHECKS_PER_TIMEOUT;
+    if (++this.#silentChecks > CHECKS_PER_TIMEOUT) this.end("timeout", `silent for ${timeout} s`);
+    else if (isMute) this.end("timeout", `no hello within ${timeout} s`);
     else if (!this.congested()) {
       if (this.#silentChecks > 1) this.#socket.ping();
       // Pages cannot see pings.
@@ -99,18 +113,32 @@ export class Session implements Channel {
     if (this.#isOver) return;
     this.#isOver = true;
     this.link?.close();
-    hangUp(this.#socket, CODE_FOR[reason], detail);
+    hangUp(this.#socket, this.#stream, CODE_FOR[reason], detail);
     this.#onEnd(reason, detail);
+  }
+
+  /** Counts a message that is about to be sent, and returns how many may be waiting then. */
+  #countUnsent(): number {
+    if (this.#socket.bufferedAmount === 0) this.#unsentMessages = 0;
+    return ++this.#unsentMessages;
   }
 
   #heard(): void {
     this.#silentChecks = 0;
-    if (++this.#messages < this.#settings.maxMessagesPerSecond || this.#socket.isPaused) return;
-    const restOfSecond = this.#countingSince + 1000 - performance.now();
-    this.#messages = 0;
-    this.#countingSince = performance.now() + Math.max(0, restOfSecond);
-    if (restOfSecond <= 0) return;
+    this.#holdBack(this.#messages.count());
+  }
+
+  /** Stops reading. One read can hold thousands of tiny messages, so each of them makes the wait longer. */
+  #holdBack(ms: number): void {
+    if (ms === 0) return;
+    this.#resumeAt = Math.max(this.#resumeAt, performance.now() + Math.max(ms, SHORTEST_PAUSE_MS));
+    if (this.#socket.isPaused) return;
     this.#socket.pause();
-    setTimeout(() => this.#socket.resume(), restOfSecond).unref();
+    const resumeIfDue = () => {
+      const left = this.#resumeAt - performance.now();
+      if (left <= 0) this.#socket.resume();
+      else if (!this.#isOver) setTimeout(resumeIfDue, left).unref();
+    };
+    resumeIfDue();
   }
 }

@@ -16,9 +16,10 @@ import type { ServeOptions } from "./types.ts";
 
 const DEFAULTS = {
   host: "127.0.0.1",
-  metrics: true,
+  metrics: false,
   tickRate: 30,
   maxConnections: 10_000,
+  maxConnectionsPerAddress: 256,
   maxPayload: 64 * 1024,
   maxMessagesPerSecond: 1000,
   maxBuffered: 64 * 1024,
@@ -45,6 +46,7 @@ export function resolveSettings(options: ServeOptions): Settings {
     onError: callback,
     beforeClose: callback,
     maxConnections: count,
+    maxConnectionsPerAddress: count,
     maxPayload: count,
     maxMessagesPerSecond: count,
     maxBuffered: count,

@@ -2,6 +2,7 @@ import { createServer, type Server as HttpServer, type ServerResponse } from "no
 import { Registry } from "prom-client";
 import type { Authority } from "../../authority/authority.ts";
 import type { Reporter } from "../reporter.ts";
+import { CHECKS_PER_TIMEOUT } from "../ws/framing.ts";
 import { listen } from "./listen.ts";
 import { registerMetrics } from "./metrics.ts";
 import type { Settings } from "./settings.ts";
@@ -9,6 +10,9 @@ import { pathOf } from "./upgrades.ts";
 
 /** Leaves room for probes and pages when every WebSocket is taken. */
 const SPARE_CONNECTIONS = 1024;
+
+/** Node's default, in seconds. */
+const LONGEST_WAIT_FOR_HEADERS = 60;
 
 /** The HTTP server of `serve({ port })`, listening. */
 export async function standAlone(
@@ -19,7 +23,10 @@ export async function standAlone(
 ): Promise<HttpServer> {
   const registry = new Registry();
   registerMetrics(authority, registry);
-  const server = createServer((request, response) => {
+  // A socket that sends no request is given up like one that says no hello.
+  const headersTimeout = Math.ceil(Math.min(settings.timeout, LONGEST_WAIT_FOR_HEADERS) * 1000);
+  const patience = { headersTimeout, connectionsCheckingInterval: Math.ceil(headersTimeout / CHECKS_PER_TIMEOUT) };
+  const server = createServer(patience, (request, response) => {
     const path = pathOf(request.url);
     const route = async () => {
       if (path === "/health") answer(response, isClosing() ? 503 : 200, isClosing() ? "stopping\n" : "ok\n");

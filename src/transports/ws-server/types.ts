@@ -9,13 +9,13 @@ export type LeaveReason = "closed" | "timeout" | "replaced" | "protocol" | "kick
 
 /** Options of `serve`. Give either `port` or `server`. Times are in seconds. */
 export interface ServeOptions {
-  /** Stands alone on this port, with the routes /health and /metrics. 0 picks a free one. */
+  /** Stands alone on this port, with the route /health. 0 picks a free one. */
   port?: number;
   /** The address to listen on, with `port`. Default "127.0.0.1". */
   host?: string;
   /** Answers all other HTTP requests, with `port`. Default: 404. */
   onRequest?: (request: IncomingMessage, response: ServerResponse) => void;
-  /** False leaves out /metrics, with `port`. Default true. */
+  /** True serves /metrics to whoever reaches `port`. Default false. */
   metrics?: boolean;
   /** Attaches to this HTTP or HTTPS server, and leaves its other requests and upgrades alone. */
   server?: HttpServer;
@@ -37,13 +37,15 @@ export interface ServeOptions {
   beforeClose?: () => unknown;
   /** Sockets at once, those waiting for `identify` included. Default 10,000. */
   maxConnections?: number;
+  /** The same from one public address, where each counts for at least 10 s. Raise it behind a CDN. Default 256. */
+  maxConnectionsPerAddress?: number;
   /** Bytes in one message from a client. Default 65,536. */
   maxPayload?: number;
-  /** A client that sends more is not read from for the rest of the second. Default 1,000. */
+  /** A client that sends more is not read from until it is back within this rate. Default 1,000. */
   maxMessagesPerSecond?: number;
   /** With more bytes than this unsent, a peer is congested and is sent nothing. Default 65,536. */
   maxBuffered?: number;
-  /** Silence after which either end gives a line up, and the longest wait for `identify`. Default 10. */
+  /** Silence after which either end gives a line up, and the longest wait for `identify` or a hello. Default 10. */
   timeout?: number;
   /** True logs JSON lines to stdout through pino; or pass a logger. Default false. */
   log?: boolean | Logger;

@@ -6,18 +6,12 @@ import { aReplica, callback, checkOptions, seconds } from "../options.ts";
 import { RetryPolicy } from "../retries.ts";
 import { KEY_PREFIX, SUBPROTOCOL } from "./framing.ts";
 import { Line } from "./line.ts";
-import { platformSocket, socketUrl } from "./socket.ts";
+import { type SocketClass, socketFactory, socketUrl } from "./socket.ts";
 import type { Connection, ConnectOptions } from "./types.ts";
 
-/**
- * Connects a replica to a `playhead/ws-server`, in a browser or in Node, and reconnects under the same id until closed.
- * `url` may be a function, which is asked before each attempt: the place for a fresh token.
- *
- * @example
- * const connection = connect(replica, "ws://127.0.0.1:8080");
- * const hero = replica.host(await connection.ready);
- */
-export function connect<Content>(
+/** `connect`, given the WebSocket class of the platform. */
+export function connectWith<Content>(
+  Platform: SocketClass | undefined,
   replica: Replica<Content>,
   url: string | URL | (() => string | URL | Promise<string | URL>),
   options: ConnectOptions = {},
@@ -34,7 +28,7 @@ export function connect<Content>(
     createSocket: callback,
   });
   if (typeof url !== "function") socketUrl(url);
-  const { key = keyOf(replica), connectTimeout = 10, createSocket = platformSocket() } = options;
+  const { key = keyOf(replica), connectTimeout = 10, createSocket = socketFactory(Platform) } = options;
 
   let state: Connection["state"] = "connecting";
   let id: string | undefined;

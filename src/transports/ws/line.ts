@@ -1,5 +1,6 @@
 import { describeCause, PlayheadError, printable } from "../../base/errors.ts";
 import type { Channel, Link } from "../../wire/types.ts";
+import { firstPacket } from "../first-packet.ts";
 import { CHECKS_PER_TIMEOUT, CLOSE_CODES, closeReason, type Hello } from "./framing.ts";
 import type { ConnectOptions, Socket } from "./types.ts";
 
@@ -71,6 +72,7 @@ export class Line {
       this.#end("closed", `cannot be joined by this replica: ${describeCause(cause)}`);
       return;
     }
+    this.#socket.send(firstPacket());
     this.#watchdog = setInterval(
       () => {
         if (++this.#silentChecks > CHECKS_PER_TIMEOUT)

@@ -2,12 +2,10 @@ import { badArgument } from "../../base/checks.ts";
 import { PlayheadError } from "../../base/errors.ts";
 import type { Socket } from "./types.ts";
 
-type SocketClass = new (url: string, protocols: string[]) => Socket;
+export type SocketClass = new (url: string, protocols: string[]) => Socket;
 
-/** The platform's WebSocket. Node 20 has none, so `ws` is loaded there, in a way that bundlers do not follow. */
-export function platformSocket(): (url: string, protocols: string[]) => Socket {
-  const Platform: SocketClass | undefined =
-    globalThis.WebSocket ?? globalThis.process?.getBuiltinModule?.("node:module").createRequire(import.meta.url)("ws");
+/** The default `createSocket`. */
+export function socketFactory(Platform: SocketClass | undefined): (url: string, protocols: string[]) => Socket {
   if (!Platform) throw new PlayheadError("unsupported", "This platform has no WebSocket. Pass createSocket.");
   return (url, protocols) => new Platform(url, protocols);
 }

@@ -3,14 +3,21 @@ import type { RetryOptions } from "../retries.ts";
 
 /** What `connect` uses of a WebSocket. The browser's and that of `ws` both fit. */
 export interface Socket {
+  /** Set to "arraybuffer". */
   binaryType: string;
+  /** Bytes that are not sent yet. */
   readonly bufferedAmount: number;
+  /** Sends one binary message. */
   send(data: Uint8Array<ArrayBuffer>): void;
+  /** Starts the closing handshake. */
   close(code?: number, reason?: string): void;
   /** Ends it with no closing handshake. */
   terminate?(): void;
+  /** Listens for text and binary messages. */
   addEventListener(type: "message", listener: (event: { data: unknown }) => void): void;
+  /** Listens for its end. */
   addEventListener(type: "close", listener: (event: { code: number; reason: string }) => void): void;
+  /** Listens for failures. A "close" follows each. */
   addEventListener(type: "error", listener: (event: object) => void): void;
 }
 

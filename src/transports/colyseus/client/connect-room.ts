@@ -3,13 +3,15 @@ import type { Replica } from "../../../replica/replica.ts";
 import { checkKey, keyOf } from "../../key.ts";
 import { aReplica, between, callback, checkOptions, seconds, withMethods } from "../../options.ts";
 import { RetryPolicy } from "../../retries.ts";
+import { checkColyseusVersion } from "../version.ts";
+import { JoinFailures } from "./join-failures.ts";
 import { leaveRoom, Seat } from "./seat.ts";
 import type { ClientRoom, ConnectRoomOptions, RoomConnection } from "./types.ts";
 
-/** Matchmaking errors that another attempt would meet again: bad credentials, and a room type that is not defined. */
-const REFUSALS: unknown[] = [401, 403, 520, 525];
-
-const aRoom = withMethods("a joined Room of @colyseus/sdk 0.18 (await the join)", "sendBytes", "onReconnect");
+function checkRoom(room: unknown, what: string): void {
+  checkColyseusVersion(room, "@colyseus/sdk");
+  withMethods("a joined Room of @colyseus/sdk 0.18 (await the join)", "sendBytes", "onReconnect")(room, what);
+}
 
 /**
  * Connects a replica to a Colyseus room that called `serveRoom`, and again after each of the SDK's reconnects.
@@ -36,10 +38,11 @@ export function connectRoom<Content, Room extends ClientRoom>(
     maxDelay: seconds,
   });
   const join = typeof room === "function" ? room : undefined;
-  if (!join) aRoom(room, "The second argument of connectRoom");
+  if (!join) checkRoom(room, "The second argument of connectRoom");
   const { key = keyOf(replica), rejoinAfter = 1, timeout = 10 } = options;
 
   const retries = new RetryPolicy(options);
+  const failures = new JoinFailures();
   let state: RoomConnection["state"] = "connecting";
   let id: string | undefined;
   let current: { room: Room; seat: Seat } | undefined;
@@ -72,14 +75,18 @@ export function connectRoom<Content, Room extends ClientRoom>(
     };
     const mine = setTimeout(() => giveUp("connection-failed", `no answer came within ${timeout} s`), timeout * 1000);
     timer = mine;
+    let joined: Room | undefined;
     try {
-      const joined = (await join?.()) as Room;
-      aRoom(joined, "The result of the function");
+      joined = (await join?.()) as Room;
+      checkRoom(joined, "The result of the function");
+      failures.reset();
       if (timer === mine) sit(joined);
       else leaveRoom(joined);
     } catch (cause) {
-      const isRefusal = REFUSALS.includes((cause as { code?: unknown } | undefined)?.code);
-      giveUp(isRefusal ? "refused" : "connection-failed", describeCause(cause), cause);
+      const isTooOld = cause instanceof PlayheadError && cause.code === "unsupported";
+      if (isTooOld) joined?.leave();
+      const code = failures.isRefusal(cause) ? "refused" : "connection-failed";
+      giveUp(isTooOld ? "unsupported" : code, describeCause(cause), cause);
     }
   }
 

@@ -1,7 +1,10 @@
 import { describeCause, PlayheadError, printable } from "../../../base/errors.ts";
 import type { Channel, Link } from "../../../wire/types.ts";
+import { firstPacket } from "../../first-packet.ts";
 import { CHECKS_PER_TIMEOUT } from "../../ws/framing.ts";
-import { type Answer, CloseCode, CONTROL, PACKET, type Request } from "../messages.ts";
+import { CloseCode, isKick } from "../close-codes.ts";
+import { type Answer, CONTROL, PACKET, PACKET_PART, type Request } from "../messages.ts";
+import { splitPacket } from "../packet-parts.ts";
 import type { ClientRoom } from "./types.ts";
 
 interface SeatOptions {
@@ -54,12 +57,17 @@ export class Seat {
       }),
     ];
     // These stay registered: the SDK's `remove` can take away another listener than the one named.
-    room.onDrop((code) => this.#end("connection-lost", `The room's connection dropped (${code}).`, "socket"));
+    room.onDrop((code) => {
+      // This end's own `connection.close()` gives that code too. With a link, the room would have said that it kicks.
+      if (code === CloseCode.noStatus && !this.#link) this.#end("refused", "The room sent this client away.", "room");
+      else this.#end("connection-lost", `The room's connection dropped (${code}).`, "socket");
+    });
     // Deferred, since the SDK calls this before it has confirmed the join to the server.
     room.onReconnect(() => queueMicrotask(() => this.#ask()));
     room.onLeave((code, reason) => {
       const why = `The room was left (${reason ? printable(reason) : code}).`;
-      this.#end(code === CloseCode.consented ? "closed" : "connection-lost", why, "room");
+      if (code === CloseCode.consented) this.#end("closed", why, "room");
+      else this.#end(isKick(code) ? "refused" : "connection-lost", why, "room");
     });
     this.#watchdog = setInterval(() => this.#check(), (options.timeout * 1000) / CHECKS_PER_TIMEOUT);
     if (room.connection.isOpen || room.reconnection.isReconnecting) this.#ask();
@@ -79,6 +87,13 @@ export class Seat {
 
   #send(request: Request): void {
     if (this.#room.connection.isOpen) this.#room.send(CONTROL as never, request as never);
+  }
+
+  #sendPacket(packet: Uint8Array): void {
+    // The SDK would keep packets for later, pushing the user's own messages out of its short queue.
+    if (!this.#room.connection.isOpen) return;
+    const parts = splitPacket(packet);
+    for (const part of parts) this.#room.sendBytes(part === parts.at(-1) ? PACKET : PACKET_PART, part);
   }
 
   #ask(): void {
@@ -103,11 +118,9 @@ export class Seat {
   }
 
   #open(id: string): void {
-    const room = this.#room;
     try {
       this.#link = this.#options.link({
-        // The SDK would keep packets for later, pushing the user's own messages out of its short queue.
-        send: (packet) => room.connection.isOpen && room.sendBytes(PACKET, packet),
+        send: (packet) => this.#sendPacket(packet),
         close: (reason) =>
           this.#end(reason.startsWith("protocol") ? "protocol" : "closed", `The replica hung up (${reason}).`, "link"),
       });
@@ -115,6 +128,7 @@ export class Seat {
       this.#end("closed", `This replica cannot join the room: ${describeCause(cause)}`, "link");
       return;
     }
+    this.#sendPacket(firstPacket());
     this.#options.opened(id);
   }
 

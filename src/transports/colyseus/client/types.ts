@@ -3,15 +3,24 @@ import type { RetryOptions } from "../../retries.ts";
 
 /** What is used of a `Room` of @colyseus/sdk. */
 export interface ClientRoom {
+  /** Its socket. */
   readonly connection: { readonly isOpen: boolean; close(code?: number, reason?: string): void };
+  /** The SDK's own reconnecting. */
   readonly reconnection: { enabled: boolean; readonly isReconnecting: boolean };
   // The SDK narrows message types to those that the server's room declares, which leaves ours out.
+  /** Listens for one type of message. */
   onMessage(type: never, callback: never): () => void;
+  /** Sends a message. */
   send(type: never, message: never): void;
+  /** Sends bytes as they are. */
   sendBytes(type: string, bytes: Uint8Array): void;
+  /** Listens for a lost socket that the SDK may reconnect. */
   onDrop(callback: (code: number) => void): unknown;
+  /** Listens for the new socket after a drop. */
   onReconnect(callback: () => void): unknown;
+  /** Listens for the end of its place in the room. */
   onLeave(callback: (code: number, reason?: string) => void): unknown;
+  /** Leaves the room. */
   leave(): Promise<unknown>;
 }
 

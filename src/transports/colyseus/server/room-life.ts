@@ -1,4 +1,4 @@
-import { CloseCode } from "../messages.ts";
+import { CloseCode } from "../close-codes.ts";
 import type { ServerRoom } from "./types.ts";
 
 /** Whether `onCreate` has yet to succeed. Colyseus shows that only by giving the room's listing its id. */
@@ -22,7 +22,8 @@ export function onRoomEnd(room: ServerRoom, stop: () => Promise<void>): void {
     if (!isShuttingDown && code !== CloseCode.serverShutdown && code !== CloseCode.mayTryReconnect) {
       return disconnect.call(room, code);
     }
-    return stop().then(() => disconnect.call(room, code));
+    // With no code, Colyseus would tell the clients that the leaving was meant, and they would not rejoin.
+    return stop().then(() => disconnect.call(room, code ?? CloseCode.serverShutdown));
   };
   room.onDispose = async () => {
     try {

@@ -6,6 +6,9 @@ import { inTime, type Step, type Store } from "./store.ts";
 /** So many renewals fit in a lease that one may come late. */
 const RENEWALS_PER_LEASE = 3;
 
+/** How much longer than the last save the next one may take. */
+const SAVE_TIME_MARGIN = 3;
+
 export interface SaverHooks {
   snapshot(): Uint8Array;
   /** While true it saves only when told to: the next copy would take a half-filled world for a whole one. */
@@ -79,7 +82,7 @@ export class Saver {
       this.#last = turn.catch(() => {});
     }
     try {
-      await inTime(turn, this.#settings.timeout);
+      await inTime(turn, this.#settings.timeout + this.#store.busyFor);
     } catch (cause) {
       if (this.#fenced) throw this.#fenced;
       const message = `${quote(this.#store.key)} is not being saved: ${describeCause(cause)}`;
@@ -94,7 +97,7 @@ export class Saver {
     this.#waiting.delete(step);
     if (this.#fenced) throw this.#fenced;
     // Taken only now, so that the first save after an outage is of the present.
-    const result = await this.#store.step(step, step === "save" ? (this.#final ?? this.#hooks.snapshot()) : "");
+    const result = await this.#store.step(step, step === "save" ? (this.#final ?? this.#snapshot()) : "");
     if (result === "fenced") throw this.#fence();
     if (result === "done-after-loss") {
       this.#hooks.dataLost();
@@ -103,6 +106,14 @@ export class Saver {
     if (step !== "save") return;
     this.#isFailing = false;
     this.#reporter.guard("onSave", this.#settings.onSave);
+  }
+
+  /** Timed, since a very large room takes longer over a save than its lease lasts. */
+  #snapshot(): Uint8Array {
+    const startedAt = performance.now();
+    const saved = this.#hooks.snapshot();
+    this.#store.busyFor = (SAVE_TIME_MARGIN * (performance.now() - startedAt)) / 1000;
+    return saved;
   }
 
   #fence(): PlayheadError {

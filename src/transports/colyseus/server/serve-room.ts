@@ -1,7 +1,8 @@
 import { Authority } from "../../../authority/authority.ts";
 import { PlayheadError } from "../../../base/errors.ts";
 import { Reporter } from "../../reporter.ts";
-import { CloseCode, CONTROL, PACKET, type Request } from "../messages.ts";
+import { CloseCode, JoinErrorCode } from "../close-codes.ts";
+import { CONTROL, PACKET, PACKET_PART, type Request } from "../messages.ts";
 import { Links } from "./links.ts";
 import { isBeingCreated, onRoomEnd } from "./room-life.ts";
 import { Saver, type SaverHooks } from "./saver.ts";
@@ -13,8 +14,8 @@ import type { RoomClient, RoomServer, ServeRoomOptions, ServerRoom } from "./typ
 /** How often departures are looked for when the room ticks the authority itself. */
 const SWEEPS_PER_SECOND = 20;
 
-/** Colyseus's code for a room that could not be created. */
-const MATCHMAKE_UNHANDLED = 523;
+/** Why a room may fail to start now and succeed later, so that its clients should keep trying. */
+const PASSING_FAILURES = ["save-unavailable", "room-in-use", "closed"];
 
 const served = new WeakSet<object>();
 
@@ -39,7 +40,8 @@ export async function serveRoom<Client extends RoomClient>(
   } catch (cause) {
     if (!(cause instanceof PlayheadError)) throw cause;
     // Colyseus makes the code of what `onCreate` throws the HTTP status. A word becomes 200, and the message is lost.
-    throw Object.assign(new Error(cause.message, { cause }), { code: MATCHMAKE_UNHANDLED });
+    const code = PASSING_FAILURES.includes(cause.code) ? JoinErrorCode.unavailable : JoinErrorCode.unhandled;
+    throw Object.assign(new Error(cause.message, { cause }), { code });
   }
 }
 
@@ -75,8 +77,10 @@ async function start<Client extends RoomClient>(
     ((client: Client, request?: Request) => isRunning && links.request(client, request)) as never,
   );
   room.onMessageBytes(PACKET, links.receive.bind(links) as never);
+  room.onMessageBytes(PACKET_PART, links.receivePart.bind(links) as never);
   const tick = () => {
     links.keepOnly(room.clients);
+    links.endMute();
     if (tickRate > 0) reporter.guard("authority.update", () => authority.update());
   };
   const ticker = setInterval(tick, 1000 / (tickRate || SWEEPS_PER_SECOND));

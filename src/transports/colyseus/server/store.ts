@@ -4,20 +4,25 @@ import type { RedisClient } from "./types.ts";
 // A room is one Redis hash. Each step is one script, so no other copy of the room can come between its check and its
 // write. `generation` grows with each new holder and is the fence; `lease` only says when to stop waiting for a holder.
 
+/** A restore cannot renew the lease while it runs, so the first lease is longer by this much, several times what it takes. */
+const RESTORE_MS_PER_BYTE = 0.002;
+
 const PRELUDE = `
-local key, holder, lease, keepFor, generation = KEYS[1], ARGV[1], tonumber(ARGV[2]), ARGV[3], tonumber(ARGV[4])
+local key, holder, lease, keepFor, generation = KEYS[1], ARGV[1], tonumber(ARGV[2]), tonumber(ARGV[3]), tonumber(ARGV[4])
 local time = redis.call("TIME")
 local now = time[1] * 1000 + math.floor(time[2] / 1000)
 local stored = tonumber(redis.call("HGET", key, "generation")) or 0
 local function hold()
   redis.call("HSET", key, "generation", generation, "holder", holder, "lease", now + lease)
-  redis.call("PEXPIRE", key, keepFor)
+  redis.call("PEXPIRE", key, math.max(keepFor, lease))
 end`;
 
 const CLAIM = `${PRELUDE}
 local held = tonumber(redis.call("HGET", key, "lease")) or 0
 if held > now then return {0, held} end
 generation = stored + 1
+local bytes = redis.call("HSTRLEN", key, "latest") + redis.call("HSTRLEN", key, "previous")
+lease = lease + math.ceil(bytes * ${RESTORE_MS_PER_BYTE})
 hold()
 return {generation, 0, redis.call("HGET", key, "latest"), redis.call("HGET", key, "previous")}`;
 
@@ -56,14 +61,19 @@ type Claim = { heldUntil: number } | { saves: Saves };
 /** One copy of a room's hold on its saves in Redis. */
 export class Store {
   readonly key: string;
-  readonly #redis: RedisClient;
-  readonly #terms: (string | number)[];
+  /** The seconds for which the room may be too busy to renew its lease, as while it makes a save. Added to each lease. */
+  busyFor = 0;
+  readonly #redis: { evalBuffer: RedisClient["eval"] };
+  readonly #holder = randomKey();
+  readonly #lease: number;
+  readonly #keepFor: number;
   #generation = 0;
 
   constructor(redis: RedisClient, roomName: string, key: string, lease: number, keepFor: number) {
     this.key = `playhead:1:${encodeURIComponent(roomName)}:${key}`;
-    this.#redis = redis;
-    this.#terms = [randomKey(), Math.ceil(lease * 1000), Math.ceil(Math.max(keepFor, lease) * 1000)];
+    this.#redis = redis as RedisClient & { evalBuffer: RedisClient["eval"] };
+    this.#lease = lease;
+    this.#keepFor = keepFor;
   }
 
   ping(): Promise<unknown> {
@@ -86,7 +96,9 @@ export class Store {
   }
 
   async #run(script: string, value = ""): Promise<unknown> {
-    return this.#redis.callBuffer("eval", [script, 1, this.key, ...this.#terms, this.#generation, value]);
+    const [lease, keepFor] = [this.#lease + this.busyFor, this.#keepFor].map((seconds) => Math.ceil(seconds * 1000));
+    // Not `callBuffer`, which ioredis's `enableAutoPipelining` breaks.
+    return this.#redis.evalBuffer(script, 1, this.key, this.#holder, lease, keepFor, this.#generation, value);
   }
 }
 

@@ -35,7 +35,10 @@ export async function takeOver(
     claim = await ask(store.claim());
   }
 
+  const startedAt = performance.now();
   const { authority, refusals } = restoreNewest(claim.saves, options);
+  // Until a save has been timed: making one is quicker than restoring it.
+  store.busyFor = (performance.now() - startedAt) / 1000;
   // One that is refused though undamaged is of a later format, or is at odds with the catalog or the limits.
   const unfit = authority ? undefined : refusals.find(({ saved }) => hasItsChecksum(saved));
   if (unfit) {

@@ -5,30 +5,47 @@ import type { Identity } from "../../identity.ts";
 
 /** What is used of a `Client` of @colyseus/core. */
 export interface RoomClient {
+  /** Its id in this room. */
   readonly sessionId: string;
+  /** A `ClientState`. */
   readonly state: number;
+  /** The transport's socket. */
   readonly ref: unknown;
+  /** Sends a message. */
   send(type: string, message: unknown): void;
+  /** Sends bytes as they are. */
   sendBytes(type: string, bytes: Uint8Array): void;
+  /** Closes its socket. */
+  leave(code?: number, reason?: string): void;
 }
 
 /** What is used of a `Room` of @colyseus/core. */
 export interface ServerRoom<Client extends RoomClient = RoomClient> {
+  /** The name of its type. */
   readonly roomName: string;
+  /** Who is in it. */
   readonly clients: readonly Client[];
+  /** The server's presence. That of Redis gives the default `save.redis`. */
   readonly presence: unknown;
   // TypeScript matches no narrower callback against the overloads that these have in Colyseus.
+  /** Listens for one type of message. */
   onMessage(type: string, callback: never): unknown;
+  /** Listens for one type of byte message. */
   onMessageBytes(type: string, callback: never): unknown;
+  /** Writes its listing. */
   setMatchmaking(updates: Record<string, never>): Promise<void>;
+  /** Sends all clients away, and ends it. */
   disconnect(code?: number): Promise<unknown>;
+  /** Called by Colyseus when the process is to stop. */
   onBeforeShutdown(): void;
+  /** Called by Colyseus when it has ended. */
   onDispose?(): unknown;
 }
 
 /** What is used of an ioredis `Redis` or `Cluster`. */
 export interface RedisClient {
-  callBuffer(command: string, args: (string | number)[]): Promise<unknown>;
+  /** Runs a script. It is called as `evalBuffer`, which every ioredis client has and its types leave out. */
+  eval(script: string, keyCount: number, ...args: (string | number)[]): Promise<unknown>;
 }
 
 /** Where and how often a room saves. Times are in seconds. */
@@ -65,10 +82,13 @@ export interface ServeRoomOptions<Client extends RoomClient = RoomClient> extend
   onError?: (error: PlayheadError) => void;
   /** With more bytes than this unsent, a peer is congested and is sent nothing. Default 65,536. */
   maxBuffered?: number;
+  /** Seconds after which a link that has said no hello is ended. Default 10. */
+  timeout?: number;
 }
 
 /** An authority that runs in a room, and stops with it. */
 export interface RoomServer {
+  /** Spawn hosts and play clips on it. */
   readonly authority: Authority;
   /** Whether it went on from a save. If not, the world is yours to fill. */
   readonly restored: boolean;
