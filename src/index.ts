@@ -6,22 +6,29 @@ export type {
   AuthorityOptions,
   CommandRequest,
   Peer,
+  SpawnOptions,
 } from "./authority/types.ts";
 export { PlayheadError } from "./base/errors.ts";
 export type { Json } from "./base/json.ts";
 export type { Limits } from "./base/limits.ts";
 export type { Summary } from "./base/summary.ts";
 export { Catalog } from "./catalog/catalog.ts";
+export { combineModels, type ModelClips } from "./catalog/combine-models.ts";
 export type {
   BlendSpace,
   ClipInfo,
+  Control,
+  ControlAction,
   LateBind,
   Layering,
   Marker,
   MarkerKind,
   PlayOptions,
+  Point,
   Right,
+  TravelKey,
 } from "./catalog/types.ts";
+export type { Motion } from "./playback/motion.ts";
 export type {
   EndReason,
   Host,

@@ -1,4 +1,4 @@
-import { checkSettings } from "../base/options.ts";
+import { checkOptionNames } from "../base/options.ts";
 import { addSample, emptySummary } from "../base/summary.ts";
 import type { Catalog } from "../catalog/catalog.ts";
 import type { Line } from "../wire/packet.ts";
@@ -11,7 +11,14 @@ import { Room } from "./room.ts";
 import { RoomPeer } from "./room-peer.ts";
 import { restoreRoom } from "./saves/restore.ts";
 import { saveRoom } from "./saves/save.ts";
-import type { AuthorityEvents, AuthorityHost, AuthorityMetrics, AuthorityOptions, Peer } from "./types.ts";
+import type {
+  AuthorityEvents,
+  AuthorityHost,
+  AuthorityMetrics,
+  AuthorityOptions,
+  Peer,
+  SpawnOptions,
+} from "./types.ts";
 
 /**
  * The server's side. It decides every playback and every consequence, and has no renderer, no content and no I/O.
@@ -48,9 +55,9 @@ export class Authority {
    * Adds a host. Only its `owner` may command it from a client. With a `group`, only the owner and that group's
    * watchers see it. An id that is in use throws `duplicate-host`.
    */
-  spawn(id: string, options: { owner?: string; group?: string } = {}): AuthorityHost {
-    checkSettings(options, "spawn", {}, ["owner", "group"]);
-    return RoomHost.spawn(this.room, id, options.owner, options.group);
+  spawn(id: string, options: SpawnOptions = {}): AuthorityHost {
+    checkOptionNames(options, "spawn", ["owner", "group", "data"]);
+    return RoomHost.spawn(this.room, id, options);
   }
 
   /** The host with this id, until it is destroyed. */

@@ -2,7 +2,7 @@ import type { Json } from "../base/json.ts";
 import type { Limits } from "../base/limits.ts";
 import type { Summary } from "../base/summary.ts";
 import type { Catalog } from "../catalog/catalog.ts";
-import type { ClipInfo, PlayOptions } from "../catalog/types.ts";
+import type { ClipInfo, PlayOptions, Point } from "../catalog/types.ts";
 import type { Host, Layer, LogicalEvents, MarkerEvent, Playback } from "../playback/types.ts";
 import type { Link, RefusalReason, Traffic } from "../wire/types.ts";
 
@@ -42,6 +42,8 @@ export type CommandRequest = { client: string; host: AuthorityHost; clip: ClipIn
   | { command: "setSpeed"; playback: Playback; speed: number }
   | { command: "setWeight"; playback: Playback; weight: number; fade: number }
   | { command: "setBlend"; playback: Playback; at: readonly number[]; fade: number }
+  | { command: "setTarget"; playback: Playback; target: Point; fade: number }
+  | { command: "finishLoop"; playback: Playback }
   | { command: "pause" | "resume"; playback: Playback; reason: string }
   | { command: "stop"; playback: Playback; fade: number }
 );
@@ -92,4 +94,14 @@ export interface AuthorityMetrics extends Traffic {
   protocolErrors: number;
   /** Seconds spent in `update()`, on `nowSeconds`. */
   tick: Summary;
+}
+
+/** What a host is spawned with. */
+export interface SpawnOptions {
+  /** The client that may command it. */
+  owner?: string;
+  /** With a group, only the owner and that group's watchers see it. */
+  group?: string;
+  /** The game's own, such as which model to draw. It is fixed from here on, and at most 1 KiB as JSON. */
+  data?: Json;
 }

@@ -1,8 +1,11 @@
 /** Thrown or reported for every refusal. `code` is stable; `message` says what to do. */
 export class PlayheadError extends Error {
+  /** Tells it from other errors without an import. */
   override readonly name = "PlayheadError";
+  /** A stable word for the cause, such as "unknown-clip". */
   readonly code: string;
 
+  /** `cause` is what was thrown underneath, if anything. */
   constructor(code: string, message: string, options?: { cause?: unknown }) {
     super(message, options);
     this.code = code;

@@ -1,5 +1,6 @@
 import { PlayheadError } from "./errors.ts";
 
+/** What `JSON.stringify` keeps unchanged. */
 export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
 
 /** A frozen deep copy with sorted keys, so that equal values have equal text. Refuses what JSON would change. */

@@ -9,6 +9,7 @@ export interface Limits {
   clipVersions: number;
   /** Hosts on an authority or a replica. */
   hosts: number;
+  /** Tracks in use on one host. */
   tracksPerHost: number;
   /** Tracks that a client's requests may bring a host to. */
   clientTracksPerHost: number;
@@ -24,11 +25,17 @@ export interface Limits {
   speed: number;
   /** Markers, and cycles, that one playback may pass in a second. */
   crossingsPerSecond: number;
+  /** One packet from a client. */
   clientPacketBytes: number;
+  /** A host's `data`, as JSON. */
+  hostDataBytes: number;
+  /** A claim's payload, as JSON. */
   claimPayloadBytes: number;
+  /** Levels of nesting in a claim's payload or a host's `data`. */
   claimPayloadDepth: number;
   /** For each client id, across reconnects. */
   requestsPerSecond: number;
+  /** Requests that a client may make at once, after a quiet time. */
   requestBurst: number;
   /** Requests that the authority holds while an earlier one is missing. */
   requestsOutOfOrder: number;
@@ -36,6 +43,7 @@ export interface Limits {
   clients: number;
   /** Groups that one peer watches. */
   watchedGroups: number;
+  /** Events that one `update()` delivers. The rest come with the next. */
   eventsPerUpdate: number;
   /** Undelivered events. With more, commands are refused until `update()` has caught up. */
   queuedEvents: number;
@@ -54,6 +62,7 @@ export const DEFAULT_LIMITS: Readonly<Limits> = {
   speed: 1000,
   crossingsPerSecond: 1000,
   clientPacketBytes: 16 * 1024,
+  hostDataBytes: 1024,
   claimPayloadBytes: 1024,
   claimPayloadDepth: 16,
   requestsPerSecond: 120,

@@ -1,6 +1,10 @@
+/** A series of measurements, in brief. */
 export interface Summary {
+  /** How many there were. */
   count: number;
+  /** Their mean, or 0. */
   mean: number;
+  /** The largest, or 0. */
   max: number;
 }
 

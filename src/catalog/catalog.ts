@@ -6,7 +6,7 @@ import { checkName } from "../base/names.ts";
 import { suggestNames } from "../base/nearest.ts";
 import { checkClipInfo, sameClip } from "./clip-info.ts";
 import { Pin } from "./pin.ts";
-import type { BlendSpace, ClipInfo } from "./types.ts";
+import type { BlendSpace, ClipInfo, Control } from "./types.ts";
 
 interface Versions {
   current: Pin;
@@ -27,10 +27,12 @@ export class Catalog {
   /** @internal For each pin, the revision that last published it. */
   readonly revisions: number[] = [];
   readonly #byName = new Map<string, Versions>();
-  readonly #limits: Readonly<Limits>;
+  /** @internal */
+  readonly limits: Readonly<Limits>;
 
+  /** Publishes `clips` in order. `limits` should be the authority's. */
   constructor(clips: Iterable<ClipInfo> = [], options: { limits?: Partial<Limits> } = {}) {
-    this.#limits = resolveLimits(options.limits);
+    this.limits = resolveLimits(options.limits);
     for (const clip of clips) this.publish(clip);
   }
 
@@ -46,18 +48,27 @@ export class Catalog {
 
   /** Pins the current versions of its clips. It is then a clip of duration 1, guarded if any of them is. */
   publishBlend(space: BlendSpace): void {
-    const name = checkName(checkObject(space, "A blend space").name, "a blend space's name", this.#limits);
+    const name = checkName(checkObject(space, "A blend space").name, "a blend space's name", this.limits);
     const what = `Blend space ${quote(name)}`;
     const points = checkArray(space.points, `${what}: points`).map((given) => {
       const point = checkObject(given, `${what}: a point`);
-      const clip = checkName(point.clip, `${what}: a point's clip`, this.#limits);
+      const clip = checkName(point.clip, `${what}: a point's clip`, this.limits);
       return { clip, version: this.resolve(clip, undefined, `${what}: `).info.version, at: point.at };
     });
-    const { defaults, clientMay } = space;
-    const clip = checkClipInfo({ name, version: "0", duration: 1, points, defaults, clientMay }, this.#limits);
-    const bytes = new TextEncoder().encode(JSON.stringify(clip));
-    const version = [crc32(bytes), crc32(bytes.reverse())].map((half) => half.toString(16).padStart(8, "0")).join("");
-    this.publish({ ...clip, version });
+    const { defaults, clientMay, sync } = space;
+    this.#publishHashed({ name, duration: 1, points, defaults, clientMay, sync });
+  }
+
+  /**
+   * Publishes an aim, a reach or a morph. It needs no download: a model's `load` and `pose` take it whoever published it.
+   *
+   * @example
+   * catalog.publishControl({ name: "look", aim: { joints: ["@chest", "@head"] } });
+   * hero.play("look", { track: "eyes", target: [2, 1.6, 5] });
+   */
+  publishControl(control: Control): void {
+    const { name, defaults, ...action } = checkObject(control, "A control");
+    this.#publishHashed({ name, duration: 0, defaults, control: action });
   }
 
   /** Without a version, the current one. */
@@ -65,7 +76,7 @@ export class Catalog {
     return this.find(name, version)?.info;
   }
 
-  /** The names of its clips and blend spaces, in the order of first publication. */
+  /** The names of its clips, blend spaces and controls, in the order of first publication. */
   names(): string[] {
     return [...this.#byName.keys()];
   }
@@ -89,7 +100,7 @@ export class Catalog {
 
   /** @internal Makes a version resolvable. It becomes the current one only if its name is new. */
   adopt(clip: unknown, mayMoveUri = false): Pin {
-    const info = checkClipInfo(clip, this.#limits);
+    const info = checkClipInfo(clip, this.limits);
     const known = this.find(info.name, info.version);
     if (known) {
       if (!sameClip(known.info, info)) {
@@ -99,8 +110,8 @@ export class Catalog {
       if (mayMoveUri && known.info.uri !== info.uri) known.info = info;
       return known;
     }
-    if (this.pins.length >= this.#limits.clipVersions)
-      throw overLimit("The count of clip versions", this.#limits, "clipVersions");
+    if (this.pins.length >= this.limits.clipVersions)
+      throw overLimit("The count of clip versions", this.limits, "clipVersions");
     const pin = new Pin(info, this.pins.length, this.#partsOf(info));
     this.pins.push(pin);
     const versions = this.#byName.get(info.name) ?? { current: pin, all: new Map() };
@@ -110,12 +121,27 @@ export class Catalog {
     return pin;
   }
 
-  #partsOf({ name, points }: ClipInfo): Pin[] | undefined {
+  /** An entry with no content of its own gets a hash of itself as its version. */
+  #publishHashed(entry: object): void {
+    const clip = checkClipInfo({ ...entry, version: "0" }, this.limits);
+    const bytes = new TextEncoder().encode(JSON.stringify(clip));
+    const version = [crc32(bytes), crc32(bytes.reverse())].map((half) => half.toString(16).padStart(8, "0")).join("");
+    this.publish({ ...clip, version });
+  }
+
+  #partsOf({ name, points, sync }: ClipInfo): Pin[] | undefined {
     const context = `Blend space ${quote(name)}: `;
-    return points?.map(({ clip, version }) => {
+    const parts = points?.map(({ clip, version }) => {
       const part = this.resolve(clip, version, context);
       if (part.info.points) throw new PlayheadError("bad-argument", `${context}${quote(clip)} is itself a blend space`);
+      if (part.info.control) throw new PlayheadError("bad-argument", `${context}${quote(clip)} is a control`);
       return part;
     });
+    const markers = parts?.flatMap((part) => part.markers.map(({ marker }) => marker.name)) ?? [];
+    if (sync !== undefined && !markers.includes(sync)) {
+      const problem = `none of its clips has the sync marker ${quote(sync)}.${suggestNames(sync, markers)}`;
+      throw new PlayheadError("bad-argument", context + problem);
+    }
+    return parts;
   }
 }

@@ -1,10 +1,11 @@
-import { badArgument, checkArray, checkNonNegative, checkObject, checkOneOf } from "../base/checks.ts";
+import { badArgument, checkArray, checkFinite, checkNonNegative, checkObject, checkOneOf } from "../base/checks.ts";
 import { PlayheadError, quote } from "../base/errors.ts";
 import { frozenJson } from "../base/json.ts";
 import type { Limits } from "../base/limits.ts";
 import { checkName, utf8Length } from "../base/names.ts";
+import { checkControlAction } from "./control.ts";
 import { checkPlayOptions, checkPoint, RIGHTS } from "./options.ts";
-import type { ClipInfo, Marker } from "./types.ts";
+import type { ClipInfo, Marker, TravelKey } from "./types.ts";
 
 /** A clip's entry travels in one piece, so its size is part of the protocol. */
 const CLIP_INFO_BYTES = 256 * 1024;
@@ -39,15 +40,15 @@ export function checkClipInfo(given: unknown, limits: Readonly<Limits>): ClipInf
     );
   }
   if (source.points !== undefined) clip.points = checkPoints(source.points, clip, limits);
-  const dimensions = clip.points?.[0].at.length;
-  if (clip.defaults?.blend && clip.defaults.blend.length !== dimensions) {
-    throw new PlayheadError("bad-argument", `${what}: defaults.blend needs a blend space with as many dimensions`);
-  }
+  if (source.sync !== undefined) clip.sync = checkName(source.sync, `${what}: sync`, limits);
+  if (source.travel !== undefined) clip.travel = checkTravel(source.travel, clip);
+  if (source.control !== undefined) clip.control = checkControlAction(source.control, `Control ${quote(name)}`, limits);
+  checkPartsAgree(clip);
   const frozen = frozenJson(clip, what, MARKER_DATA_DEPTH + 3) as unknown as ClipInfo;
   if (utf8Length(JSON.stringify(frozen)) > CLIP_INFO_BYTES) {
     throw new PlayheadError(
       "limit",
-      `${what} is over the limit of ${CLIP_INFO_BYTES} bytes for its markers, uri and defaults`,
+      `${what} is over the limit of ${CLIP_INFO_BYTES} bytes for its markers, travel, uri and defaults`,
     );
   }
   return frozen;
@@ -55,9 +56,33 @@ export function checkClipInfo(given: unknown, limits: Readonly<Limits>): ClipInf
 
 /** Whether two checked clips are the same in all but `uri`. An empty list is the same as none. */
 export function sameClip(a: ClipInfo, b: ClipInfo): boolean {
-  const text = (clip: ClipInfo) =>
-    JSON.stringify([clip.duration, clip.markers ?? [], clip.defaults ?? {}, clip.clientMay ?? [], clip.points]);
+  const text = ({ duration, markers = [], defaults = {}, clientMay = [], points, sync, travel, control }: ClipInfo) =>
+    JSON.stringify([duration, markers, defaults, clientMay, points, sync, travel, control]);
   return text(a) === text(b);
+}
+
+function checkPartsAgree({ name, duration, markers, defaults, points, sync, travel, control }: ClipInfo): void {
+  const refuse = (problem: string) => new PlayheadError("bad-argument", `Clip ${quote(name)}: ${problem}`);
+  if (defaults?.blend && defaults.blend.length !== points?.[0].at.length) {
+    throw refuse("defaults.blend needs a blend space with as many dimensions");
+  }
+  if (defaults?.target && !control) throw refuse("defaults.target is only for a control");
+  if (sync && !points) throw refuse("sync is only for a blend space");
+  if (travel && points) throw refuse("a blend space has the travel of its clips, and none of its own");
+  if (control && (duration > 0 || markers?.length || travel))
+    throw refuse("a control has no duration, markers or travel");
+}
+
+function checkTravel(given: unknown, { name, duration }: ClipInfo): TravelKey[] {
+  const what = `Clip ${quote(name)}: travel`;
+  const keys = checkArray(given, what).map((key) => checkArray(key, what).map((value) => checkFinite(value, what)));
+  const isInOrder = keys.every((key, i) => key.length === 5 && (i === 0 || key[0] > keys[i - 1][0]));
+  const startsAtRest = keys.length > 0 && keys[0].every((value) => value === 0);
+  if (!isInOrder || !startsAtRest || keys[keys.length - 1][0] > duration + ROUNDING) {
+    const shape = "keys of [time, x, y, z, yaw] in the order of time and within the clip, the first all 0";
+    throw new PlayheadError("bad-argument", `${what} must be ${shape}`);
+  }
+  return keys as unknown as TravelKey[];
 }
 
 function checkMarker(given: unknown, clip: ClipInfo, limits: Readonly<Limits>): Marker {

@@ -2,11 +2,11 @@ import { badArgument, checkArray, checkBoolean, checkFinite, checkNonNegative, c
 import { type Limits, overLimit } from "../base/limits.ts";
 import { checkName } from "../base/names.ts";
 import { checkOptionNames } from "../base/options.ts";
-import type { LateBind, Layering, PlayOptions, Right } from "./types.ts";
+import type { LateBind, Layering, PlayOptions, Point, Right } from "./types.ts";
 
 export const LATE_BINDS: readonly LateBind[] = ["phaseAligned", "replayOnce", "expireIfMissed"];
-export const RIGHTS: readonly Right[] = ["speed", "seek", "loop", "pause"];
-export const MASK_FIELDS = ["include", "exclude"];
+export const RIGHTS: readonly Right[] = ["speed", "seek", "loop", "pause", "overlap"];
+export const MASK_FIELDS = ["include", "exclude", "space"];
 
 /** The places that take play options. */
 export type OptionPlace = "play" | "queue" | "defaults";
@@ -41,6 +41,8 @@ export const PLAY_OPTIONS: { readonly [Key in keyof Required<PlayOptions>]: Opti
   blend: { check: checkPoint, allowedIn: ANYWHERE, right: "speed" },
   priority: { check: checkFinite, allowedIn: ANYWHERE, right: undefined },
   mask: { check: checkMask, allowedIn: ANYWHERE, right: undefined },
+  pingPong: { check: checkBoolean, allowedIn: ANYWHERE, right: "loop" },
+  target: { check: checkTarget, allowedIn: ANYWHERE, right: undefined },
   additive: { check: checkBoolean, allowedIn: ANYWHERE, right: undefined },
 };
 
@@ -78,6 +80,13 @@ export function checkPoint(value: unknown, what: string): readonly number[] {
   return Object.freeze(point.map((coordinate) => checkFinite(coordinate, what)));
 }
 
+/** A control's target. */
+export function checkTarget(value: unknown, what: string): Point {
+  const point = checkArray(value, what);
+  if (point.length !== 3) throw badArgument(`The count of coordinates in ${what}`, "3", point.length);
+  return Object.freeze(point.map((coordinate) => checkFinite(coordinate, what))) as Point;
+}
+
 function checkLateBind(value: unknown, what: string): LateBind {
   return checkOneOf(value, what, LATE_BINDS);
 }
@@ -90,9 +99,13 @@ function checkLoop(value: unknown, what: string): boolean | number {
 }
 
 export function checkMask(value: unknown, what: string, limits: Readonly<Limits>): Layering["mask"] {
-  const mask: Record<string, readonly string[]> = {};
+  const mask: Record<string, unknown> = {};
   let count = 0;
   for (const [key, given] of checkOptionNames(value, what, MASK_FIELDS)) {
+    if (key === "space") {
+      mask.space = checkOneOf(given, `${what}.space`, ["local", "model"]);
+      continue;
+    }
     const joints = checkArray(given, `${what}.${key}`);
     count += joints.length;
     if (count > limits.maskJoints) throw overLimit(`The count of joints in ${what}`, limits, "maskJoints");

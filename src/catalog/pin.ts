@@ -1,3 +1,4 @@
+import { clamp } from "../base/numbers.ts";
 import { type BlendWeights, blendWeights } from "./blend-weights.ts";
 import type { ClipInfo, Marker } from "./types.ts";
 
@@ -23,6 +24,8 @@ export interface Edge {
   readonly isFarEnd: boolean;
 }
 
+export type MarkerLayout = Pick<Pin, "markers" | "edgesOfPart">;
+
 /** One version of a clip, with what the runtime derives from it once. */
 export class Pin {
   /** Replaced when the `uri` moves, and only then. */
@@ -36,11 +39,16 @@ export class Pin {
   readonly edgesOfPart: readonly (readonly Edge[])[];
   /** Those of all parts, by ordinal. */
   readonly markers: readonly PlacedMarker[];
+  /** For each part, the share of its own cycle that it has done when the blend space's cycle starts. */
+  readonly shifts: readonly number[];
+  /** It has a gameplay or claim marker, so a client's say over it is limited. */
   readonly guarded: boolean;
+  readonly hasTravel: boolean;
   readonly hasWindows: boolean;
   /** Whether it takes no time: all its parts are of zero length. */
   readonly isPose: boolean;
   readonly weightsAt: BlendWeights | undefined;
+  #mirrored: MarkerLayout | undefined;
 
   constructor(info: ClipInfo, index: number, parts?: readonly Pin[]) {
     this.info = info;
@@ -48,34 +56,22 @@ export class Pin {
     this.duration = info.duration;
     this.parts = parts ?? [this];
     this.weightsAt = info.points && blendWeights(info.points.map((point) => point.at));
-    let ordinal = 0;
-    const slots = new Map<string, number>();
-    const placed = this.parts.map((part, partIndex) => {
-      const scale = !parts ? 1 : part.duration > 0 ? 1 / part.duration : 0;
-      const place = (time: number) => Math.min(time * scale, this.duration);
-      const counts = new Map<string, number>();
-      return (part.info.markers ?? []).map((marker) => {
-        const kind = `${marker.kind} ${marker.name}`;
-        const nth = counts.get(kind) ?? 0;
-        const slot = slots.get(`${nth} ${kind}`) ?? ordinal;
-        counts.set(kind, nth + 1);
-        slots.set(`${nth} ${kind}`, slot);
-        return {
-          marker,
-          ordinal: ordinal++,
-          slot,
-          part: partIndex,
-          time: place(marker.time),
-          until: place(marker.time + (marker.duration ?? 0)),
-          isWindow: marker.duration !== undefined,
-        };
-      });
-    });
-    this.markers = placed.flat();
-    this.edgesOfPart = placed.map(edgesOf);
+    this.shifts = this.parts.map((part) => shiftOf(part, info.sync));
+    this.markers = placeMarkers(this);
+    this.edgesOfPart = edgesByPart(this, this.markers);
+    this.hasTravel = this.parts.some((part) => part.info.travel);
     this.isPose = this.parts.every((part) => part.duration === 0);
     this.guarded = this.markers.some(({ marker }) => marker.kind === "gameplay" || marker.kind === "claim");
     this.hasWindows = this.markers.some((marker) => marker.isWindow);
+  }
+
+  /** Its markers as a cycle meets them that runs from the end to the start. Made for the first ping-pong. */
+  get mirrored(): MarkerLayout {
+    if (this.#mirrored) return this.#mirrored;
+    const { duration } = this;
+    const markers = this.markers.map((each) => ({ ...each, time: duration - each.until, until: duration - each.time }));
+    this.#mirrored = { markers, edgesOfPart: edgesByPart(this, markers) };
+    return this.#mirrored;
   }
 }
 
@@ -86,6 +82,37 @@ export function placeholderPin(name: string): Pin {
 
 export function isPlaceholder(pin: Pin): boolean {
   return pin.index < 0;
+}
+
+function shiftOf({ info: { markers = [] }, duration }: Pin, sync: string | undefined): number {
+  const first = markers.reduce((least, { name, time }) => (name === sync ? Math.min(least, time) : least), duration);
+  return first < duration ? first / duration : 0;
+}
+
+function placeMarkers({ info, parts, shifts, duration }: Pin): PlacedMarker[] {
+  let ordinal = 0;
+  const slots = new Map<string, number>();
+  return parts.flatMap((clip, part) => {
+    const scale = !info.points ? 1 : clip.duration > 0 ? 1 / clip.duration : 0;
+    const counts = new Map<string, number>();
+    return (clip.info.markers ?? []).map((marker) => {
+      const kind = `${marker.kind} ${marker.name}`;
+      const nth = counts.get(kind) ?? 0;
+      const slot = slots.get(`${nth} ${kind}`) ?? ordinal;
+      counts.set(kind, nth + 1);
+      slots.set(`${nth} ${kind}`, slot);
+      // What lies before the sync marker comes round at the end of the cycle.
+      const offset = Number(marker.time / clip.duration < shifts[part]) - shifts[part];
+      const place = (time: number) => clamp(time * scale + offset, 0, duration);
+      const isWindow = marker.duration !== undefined;
+      const until = place(marker.time + (marker.duration ?? 0));
+      return { marker, ordinal: ordinal++, slot, part, time: place(marker.time), until, isWindow };
+    });
+  });
+}
+
+function edgesByPart({ parts }: Pin, markers: readonly PlacedMarker[]): Edge[][] {
+  return parts.map((_, index) => edgesOf(markers.filter(({ part }) => part === index)));
 }
 
 function edgesOf(markers: readonly PlacedMarker[]): Edge[] {

@@ -3,6 +3,7 @@ import { INSTANT } from "../base/clock.ts";
 import { isPlaceholder } from "../catalog/pin.ts";
 import { Draft } from "./draft.ts";
 import type { PlaybackRecord, Records } from "./record.ts";
+import { isEndless } from "./record.ts";
 import { instantOf, lastPlace, rateOf } from "./timeline.ts";
 import { activeOn, chainFrom, followerOf, guardedBeside } from "./track.ts";
 
@@ -41,7 +42,7 @@ function changeAt(records: Records, record: PlaybackRecord): number {
   if (phase === "scheduled") return record.after === 0 ? record.anchor : Infinity;
   if (phase === "stopping") return record.weight.at + record.weight.over;
   if (phase !== "playing" || isPlaceholder(intent.pin)) return Infinity;
-  if (intent.cycles === Infinity && !followerOf(records, record)) return Infinity;
+  if (isEndless(record) && !followerOf(records, record)) return Infinity;
   if (intent.pin.isPose) return record.anchor;
   if (rateOf(record) === 0) return endsOnPose(record) ? record.anchor : Infinity;
   const { cycle, time } = lastPlace(record);
@@ -75,6 +76,6 @@ function end(draft: Draft, record: PlaybackRecord): void {
 /** What a client could not play at this instant, it cannot have scheduled for it either. */
 function mayStart(records: Records, { intent, after }: PlaybackRecord): boolean {
   if (!intent.byClient) return true;
-  if (intent.pin.guarded && guardedBeside(records, intent.track)) return false;
+  if (guardedBeside(records, intent)) return false;
   return after !== 0 || !chainFrom(records, activeOn(records, intent.track)).some((other) => other.intent.locked);
 }

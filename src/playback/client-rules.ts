@@ -1,6 +1,7 @@
 import { quote } from "../base/errors.ts";
 import type { Catalog } from "../catalog/catalog.ts";
 import { PLAY_OPTIONS } from "../catalog/options.ts";
+import type { Pin } from "../catalog/pin.ts";
 import type { ClipInfo, PlayOptions, Right } from "../catalog/types.ts";
 import { applyNextChange, nextChangeAt } from "./advance.ts";
 import type { Command, PlayCommand } from "./commands.ts";
@@ -32,7 +33,10 @@ export function objectionTo(command: Command, records: Records, at: number, cont
   if (command.type === "resume" && isAuthoritysPause(record, command.reason)) {
     return `The pause ${quote(command.reason)} is the authority's`;
   }
-  if (!record.intent.pin.guarded) return undefined;
+  if (!record.intent.pin.guarded) {
+    const speed = command.type === "setSpeed" ? command.speed : 0;
+    return objectionToTravel(record.intent.pin, speed, command.type === "seek", context);
+  }
   const movesAgain =
     record.phase === "holding" && recordOf(reduce(records, command, at), record.epoch)?.phase === "playing";
   return (
@@ -50,7 +54,7 @@ function objectionToPlay(command: PlayCommand, records: Records, at: number, con
   const { intent } = command;
   const { pin } = intent;
   if (intent.locked !== (pin.info.defaults?.locked ?? false)) return "A client cannot lock or unlock a playback";
-  if (!pin.guarded) return undefined;
+  if (!pin.guarded) return objectionToTravel(pin, intent.speed, changesMotion(command, "from"), context);
   if (!context.hasAuthorize) return needsAuthorize(pin.info);
   if (context.catalog.find(pin.info.name) !== pin) {
     return `${quote(pin.info.name)} is guarded, so a client plays only its current version`;
@@ -62,25 +66,35 @@ function objectionToPlay(command: PlayCommand, records: Records, at: number, con
   return rivalOf(intent, atStartOf(command, records, at));
 }
 
+/** Without `authorize` nobody else would keep a client from gaining ground. */
+function objectionToTravel(pin: Pin, speed: number, seeks: boolean, { hasAuthorize }: RuleContext): string | undefined {
+  if (!pin.hasTravel || hasAuthorize) return undefined;
+  const hurries = Math.abs(speed) > Math.abs(pin.info.defaults?.speed ?? 1);
+  return (
+    lackOf(hurries ? "speed" : undefined, pin.info, "travels") ??
+    lackOf(seeks ? "seek" : undefined, pin.info, "travels")
+  );
+}
+
 /** Whether the playback would move otherwise had the caller left that option to the catalog. */
 function changesMotion({ intent: { pin }, given }: PlayCommand, option: keyof PlayOptions): boolean {
   if (!(option in given)) return false;
   const { defaults } = pin.info;
   const motionOf = (options: PlayOptions) => {
-    const { speed, cycles, start } = makeIntent(pin, options, 0, true);
-    return [speed, cycles, start.time, options.blend ?? pin.info.points?.[0].at].join();
+    const { speed, cycles, start, pingPong } = makeIntent(pin, options, 0, true);
+    return [speed, cycles, start.time, pingPong, options.blend ?? pin.info.points?.[0].at].join();
   };
   const options = { ...defaults, ...given };
   return motionOf(options) !== motionOf({ ...options, [option]: (defaults as PlayOptions | undefined)?.[option] });
 }
 
-function lackOf(right: Right | undefined, { name, clientMay }: ClipInfo): string | undefined {
+function lackOf(right: Right | undefined, { name, clientMay }: ClipInfo, why = "is guarded"): string | undefined {
   if (!right || clientMay?.includes(right)) return undefined;
-  return `${quote(name)} is guarded, and its clientMay does not list "${right}"`;
+  return `${quote(name)} ${why}, and its clientMay does not list "${right}"`;
 }
 
 function rivalOf(intent: Intent, records: Records): string | undefined {
-  const rival = guardedBeside(records, intent.track)?.intent;
+  const rival = guardedBeside(records, intent)?.intent;
   if (!rival) return undefined;
   const other = `the guarded ${quote(rival.pin.info.name)} plays on track ${quote(rival.track)}`;
   return `${quote(intent.pin.info.name)} is guarded, and ${other}`;

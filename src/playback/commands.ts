@@ -2,12 +2,23 @@ import { checkFinite, checkNonNegative } from "../base/checks.ts";
 import type { Limits } from "../base/limits.ts";
 import { checkName } from "../base/names.ts";
 import { checkSpeed } from "../catalog/options.ts";
-import type { PlayOptions, Right } from "../catalog/types.ts";
+import type { PlayOptions, Point, Right } from "../catalog/types.ts";
 import type { Draft } from "./draft.ts";
-import { addPause, changeSpeed, liftPause, rampBlend, rampWeight, schedule, seek, stopPlayback } from "./effects.ts";
-import { checkBlendPoint, checkCrossings } from "./intent.ts";
+import {
+  addPause,
+  changeSpeed,
+  finishLoop,
+  liftPause,
+  rampBlend,
+  rampTarget,
+  rampWeight,
+  schedule,
+  seek,
+  stopPlayback,
+} from "./effects.ts";
+import { checkBlendPoint, checkCrossings, checkTakesTarget } from "./intent.ts";
 import type { Intent, PlaybackRecord, Records } from "./record.ts";
-import { isLive } from "./record.ts";
+import { isEndless, isLive } from "./record.ts";
 import { chainFrom, lastOn, recordOf } from "./track.ts";
 
 /** Makes a new playback. */
@@ -18,6 +29,8 @@ export interface PlayCommand {
   readonly delay: number;
   /** Only for a blend space. */
   readonly point: readonly number[] | undefined;
+  /** Only for a control. */
+  readonly target: Point | undefined;
   /** The options that the caller gave, without the clip's defaults. */
   readonly given: PlayOptions;
 }
@@ -28,6 +41,8 @@ export type Adjustment =
   | { readonly type: "setSpeed"; readonly speed: number }
   | { readonly type: "setWeight"; readonly weight: number; readonly fade: number }
   | { readonly type: "setBlend"; readonly at: readonly number[]; readonly fade: number }
+  | { readonly type: "setTarget"; readonly target: Point; readonly fade: number }
+  | { readonly type: "finishLoop" }
   | { readonly type: "pause" | "resume"; readonly reason: string; readonly byClient: boolean }
   | { readonly type: "stop"; readonly fade: number | undefined };
 
@@ -61,8 +76,9 @@ function ifLive<C>(apply: (draft: Draft, record: PlaybackRecord, command: C) => 
   };
 }
 
-function checkPlay({ point }: PlayCommand, intent: Intent, limits: Readonly<Limits>): void {
+function checkPlay({ point, target }: PlayCommand, intent: Intent, limits: Readonly<Limits>): void {
   if (point) checkBlendPoint(intent.pin, point);
+  if (target) checkTakesTarget(intent.pin);
   checkCrossings(intent, intent.speed, limits);
 }
 
@@ -129,6 +145,27 @@ const COMMANDS: { readonly [Type in Kinds["type"]]: CommandTraits<Kinds & { read
     movesQueue: true,
     mayPreventMarker: false,
   },
+  setTarget: {
+    check({ fade }, { pin }) {
+      checkTakesTarget(pin);
+      checkNonNegative(fade, "setTarget: fade");
+    },
+    apply: ifLive((draft, record, { target, fade }) => rampTarget(draft, record, target, fade)),
+    right: undefined,
+    merges: true,
+    isEased: true,
+    movesQueue: false,
+    mayPreventMarker: false,
+  },
+  finishLoop: {
+    check() {},
+    apply: ifLive(finishLoop),
+    right: "loop",
+    merges: false,
+    isEased: false,
+    movesQueue: true,
+    mayPreventMarker: true,
+  },
   pause: {
     check: ({ reason }, _, limits) => checkName(reason, "a pause reason", limits),
     apply: ifLive(addPause),
@@ -176,6 +213,6 @@ export function touchedBy(records: Records, command: Command): PlaybackRecord[] 
   }
   const { track } = command.intent;
   const before = command.type === "queue" ? lastOn(records, track) : undefined;
-  if (before) return before.intent.cycles === Infinity || before.intent.hold ? [before] : [];
+  if (before) return isEndless(before) || before.intent.hold ? [before] : [];
   return records.filter((record) => isLive(record) && record.intent.track === track);
 }

@@ -1,6 +1,7 @@
 import type { Edge } from "../catalog/pin.ts";
 import type { Leg, Place, PlaybackRecord } from "./record.ts";
-import { edgesOf, nominalRate, positionOf } from "./timeline.ts";
+import { NONE } from "./record.ts";
+import { edgesOf, nearestCycle, nominalRate, positionOf } from "./timeline.ts";
 
 interface CursorState extends Place {
   leg: number;
@@ -26,6 +27,10 @@ export class Cursor implements CursorState {
   #earlier: CursorState[] | undefined;
   /** The highest rate that it has followed, rounded up so that it takes no memory of its own. */
   #topRate = 1;
+  /** The clip of a blend space whose markers it has been following. */
+  #part = 0;
+  /** The slots that it passed in this cycle under other clips of the blend space. */
+  #passedSlots: readonly number[] = NONE;
 
   /** At the start of the record's leg, or else just past `place`. */
   constructor(record: PlaybackRecord, place?: Readonly<Place>) {
@@ -38,6 +43,7 @@ export class Cursor implements CursorState {
   }
 
   skipTo(place: Readonly<Place>): void {
+    if (place.cycle !== this.cycle) this.#passedSlots = NONE;
     this.cycle = place.cycle;
     this.time = place.time;
     this.isFresh = false;
@@ -80,14 +86,16 @@ export class Cursor implements CursorState {
   moveTo(record: PlaybackRecord, place: Readonly<Place>, visit: (cycle: number, edge?: Edge) => void): void {
     if (this.isPast(record, place)) return;
     const sign = record.backwards ? -1 : 1;
-    const edges = edgesOf(record);
+    if (record.blend && record.blend.part !== this.#part) this.#changePart(record, record.blend.part, visit);
     for (let passed = 0; passed <= (place.cycle - this.cycle) * sign; passed++) {
       const cycle = this.cycle + passed * sign;
+      const edges = edgesOf(record, cycle);
       if (passed > 0) visit(cycle);
       for (let i = 0; i < edges.length; i++) {
         const edge = edges[sign > 0 ? i : edges.length - 1 - i];
         if (cycle === place.cycle && (edge.time - place.time) * sign > 0) break;
-        if (passed > 0 || this.#isAhead(edge, sign)) visit(cycle, edge);
+        const isNew = passed > 0 ? !isAtTurn(record, edge) : this.#isAhead(edge, sign) && !this.#hasPassed(edge);
+        if (isNew) visit(cycle, edge);
       }
     }
     this.skipTo(place);
@@ -96,13 +104,37 @@ export class Cursor implements CursorState {
   /** The place of the next edge that `matters`, in this cycle or the next. */
   nextPlace(record: PlaybackRecord, matters: (edge: Edge) => boolean): Place | undefined {
     const sign = record.backwards ? -1 : 1;
-    const edges = edgesOf(record).filter(matters);
-    if (record.backwards) edges.reverse();
-    const edge = edges.find((each) => this.#isAhead(each, sign));
+    const edgesIn = (cycle: number) => {
+      const edges = edgesOf(record, cycle).filter(matters);
+      return record.backwards ? edges.reverse() : edges;
+    };
+    const edge = edgesIn(this.cycle).find((each) => this.#isAhead(each, sign));
     if (edge) return { cycle: this.cycle, time: (edge.time - this.time) * sign < 0 ? this.time : edge.time };
     const cycle = this.cycle + sign;
-    const isInPlay = record.intent.cycles === Infinity || (cycle >= 0 && cycle < record.intent.cycles);
-    return edges.length > 0 && isInPlay ? { cycle, time: edges[0].time } : undefined;
+    const [first] = nearestCycle(record, cycle) === cycle ? edgesIn(cycle) : NONE;
+    return first && { cycle, time: first.time };
+  }
+
+  /**
+   * Another clip of the blend space has become the heaviest. A marker that both clips have is one event in each cycle:
+   * it is not passed twice, and if the new clip has it behind the cursor while the old had it ahead, it is passed now.
+   */
+  #changePart(record: PlaybackRecord, part: number, visit: (cycle: number, edge: Edge) => void): void {
+    const sign = record.backwards ? -1 : 1;
+    const markersOf = (index: number) => edgesOf(record, this.cycle, index).filter(({ isFarEnd }) => !isFarEnd);
+    const old = markersOf(this.#part).filter((edge) => !this.#hasPassed(edge));
+    const slotsOf = (isAhead: boolean) =>
+      old.filter((edge) => this.#isAhead(edge, sign) === isAhead).map(({ placed }) => placed.slot);
+    const awaited = slotsOf(true);
+    this.#passedSlots = [...this.#passedSlots, ...slotsOf(false)];
+    this.#part = part;
+    for (const edge of markersOf(part)) {
+      if (awaited.includes(edge.placed.slot) && !this.#isAhead(edge, sign)) visit(this.cycle, edge);
+    }
+  }
+
+  #hasPassed({ placed, isFarEnd }: Edge): boolean {
+    return !isFarEnd && this.#passedSlots.includes(placed.slot);
   }
 
   #isAhead(edge: Edge, sign: number): boolean {
@@ -110,12 +142,19 @@ export class Cursor implements CursorState {
     return distance > 0 || (this.isFresh && distance >= -AIM);
   }
 
-  #startLeg({ leg }: PlaybackRecord): void {
+  #startLeg({ leg, blend }: PlaybackRecord): void {
+    this.#part = blend?.part ?? 0;
+    this.#passedSlots = NONE;
     this.skipTo(leg);
     this.leg = leg.index;
     this.start = leg;
     this.isFresh = !leg.turned;
   }
+}
+
+/** A ping-pong met this marker at the end of the cycle before. */
+function isAtTurn({ intent, backwards }: PlaybackRecord, { time, placed }: Edge): boolean {
+  return intent.pingPong && !placed.isWindow && time === (backwards ? intent.pin.duration : 0);
 }
 
 /** A refused seek and one of the authority's may have the same index. A turn is the same wherever it came to lie. */

@@ -1,7 +1,7 @@
 import { assert } from "../base/assert.ts";
-import { type Cause, copyAt, fadeInRamp, isActive, type PlaybackRecord, type Records } from "./record.ts";
+import { type Cause, copyAt, fadeInRamp, isActive, type PlaybackRecord, type Records, steadyRamp } from "./record.ts";
 import { ageAt, placeAt, weightAt } from "./timeline.ts";
-import { chainFrom, followerOf } from "./track.ts";
+import { activeOn, chainFrom, followerOf } from "./track.ts";
 
 const FADING_PER_TRACK = 4;
 
@@ -65,6 +65,7 @@ export class Draft {
   start(scheduled: PlaybackRecord): void {
     assert(scheduled.phase === "scheduled", "a playback starts once");
     const { track, fadeIn } = scheduled.intent;
+    this.#inheritFinishedFades(track);
     for (let i = 0; i < this.records.length; i++) {
       if (this.records[i].intent.track === track) this.#giveWay(this.withdrawReplay(this.records[i]), fadeIn);
     }
@@ -73,6 +74,20 @@ export class Draft {
     this.cutFaintest(track);
     const active = this.records.filter((record) => isActive(record) && record.intent.track === track);
     assert(active.length === 1, "one playback has a track at a time");
+  }
+
+  /**
+   * A play that is dated back finds a crossfade done which was still under way at its instant, and cannot restart that
+   * fade. The playback that it supersedes takes the weight, so that the track's weights keep their sum.
+   */
+  #inheritFinishedFades(track: string): void {
+    const { at } = this;
+    let orphaned = 0;
+    for (const record of this.records) {
+      if (record.phase === "done" && record.tied && record.intent.track === track) orphaned += weightAt(record, at);
+    }
+    const heir = orphaned > 0 && activeOn(this.records, track);
+    if (heir) this.change(heir, { weight: steadyRamp(weightAt(heir, at) + orphaned) });
   }
 
   #giveWay(record: PlaybackRecord, fade: number): void {

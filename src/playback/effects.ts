@@ -1,9 +1,10 @@
 import { assert } from "../base/assert.ts";
+import type { Point } from "../catalog/types.ts";
 import type { Draft } from "./draft.ts";
 import { intoClip } from "./intent.ts";
 import type { Intent, Pause, PlaybackRecord, PointRamp } from "./record.ts";
-import { asOnWire, freshRecord, isLive, NONE, steadyPoint, steadyRamp } from "./record.ts";
-import { lastPlace, makeBlend, pointAt, weightAt } from "./timeline.ts";
+import { asOnWire, freshRecord, isEndless, isLive, NONE, steadyPoint, steadyRamp } from "./record.ts";
+import { isMirrored, lastPlace, makeBlend, mirrorIf, placeAt, pointAt, rateOf, weightAt } from "./timeline.ts";
 import { followerOf, recordOf } from "./track.ts";
 
 // What each command does to a draft. The table in commands.ts says which does which.
@@ -16,18 +17,19 @@ interface NewPlayback {
   readonly intent: Intent;
   readonly delay: number;
   readonly point: readonly number[] | undefined;
+  readonly target: Point | undefined;
 }
 
 /** Adds a playback that starts when `before` ends, or else after its delay, which may be 0. */
 export function schedule(
   draft: Draft,
-  { epoch, intent, delay, point }: NewPlayback,
+  { epoch, intent, delay, point, target }: NewPlayback,
   before: PlaybackRecord | undefined,
 ): void {
   const { at } = draft;
   assert(epoch > (draft.records.at(-1)?.epoch ?? 0), "a new playback has the highest epoch of its host");
   // An endless loop hands over at the end of the cycle that its anchor is in.
-  if (before?.intent.cycles === Infinity) draft.reanchor(before);
+  if (before && isEndless(before)) draft.reanchor(before);
   const startsNow = !before && delay === 0;
   for (let i = 0; startsNow && i < draft.records.length; i++) {
     const record = draft.records[i];
@@ -39,6 +41,7 @@ export function schedule(
     anchor: at + delay,
     weight: intent.weight,
     blend: point && makeBlend(intent.pin, steadyPoint(point)),
+    target: target && steadyPoint(target),
   };
   const scheduled = draft.add(Object.assign(freshRecord(epoch, intent, at), waiting));
   if (startsNow) draft.start(scheduled);
@@ -60,12 +63,18 @@ export function stopPlayback(draft: Draft, epoch: number, given: number | undefi
   }
 }
 
-export function seek(draft: Draft, record: PlaybackRecord, target: number): void {
-  const anchored = draft.reanchor(record);
-  const { intent, cycle, leg } = anchored;
-  const time = intoClip(target, intent.pin.duration, intent.cycles, record.backwards);
-  const next = { index: leg.index + 1, seeks: leg.seeks + 1, turned: false, cycle, time };
-  moveOnFromHold(draft, draft.change(anchored, { time, leg: next }));
+export function seek(draft: Draft, record: PlaybackRecord, shown: number): void {
+  const {
+    leg,
+    intent: { pin, cycles },
+  } = record;
+  const place = placeAt(record, draft.at);
+  const wanted = mirrorIf(isMirrored(record, place.cycle), shown, pin.duration);
+  const time = intoClip(wanted, pin.duration, cycles, record.backwards);
+  const standsThere = rateOf(record) === 0 && time === place.time && time === leg.time && !leg.turned;
+  if (standsThere) return;
+  const next = { index: leg.index + 1, seeks: leg.seeks + 1, turned: false, cycle: place.cycle, time };
+  moveOnFromHold(draft, draft.change(draft.reanchor(record), { time, leg: next }));
 }
 
 export function changeSpeed(draft: Draft, record: PlaybackRecord, speed: number): void {
@@ -91,6 +100,18 @@ export function rampBlend(draft: Draft, record: PlaybackRecord, point: readonly 
   if (record.blend?.to.length !== point.length) return;
   const ramp = rampTo(record.blend, point, draft.at, over);
   if (ramp) draft.change(draft.reanchor(record), { blend: makeBlend(record.intent.pin, ramp) });
+}
+
+export function rampTarget(draft: Draft, record: PlaybackRecord, point: Point, over: number): void {
+  // A play that waited for the catalog may have turned out to be no control.
+  if (!record.intent.pin.info.control) return;
+  const target = record.target ? rampTo(record.target, point, draft.at, over) : steadyPoint(point);
+  if (target) draft.change(record, { target });
+}
+
+export function finishLoop(draft: Draft, record: PlaybackRecord): void {
+  const isInLast = !isEndless(record) && placeAt(record, draft.at).cycle === lastPlace(record).cycle;
+  if (!isInLast) draft.change(draft.reanchor(record), { isLastCycle: true });
 }
 
 export function addPause(draft: Draft, record: PlaybackRecord, { reason, byClient }: Pause): void {

@@ -1,15 +1,15 @@
 import type { Clock } from "../base/clock.ts";
 import type { EventQueue } from "../base/events.ts";
 import type { Limits } from "../base/limits.ts";
-import { checkPoint } from "../catalog/options.ts";
-import type { ClipInfo } from "../catalog/types.ts";
+import { checkPoint, checkTarget } from "../catalog/options.ts";
+import type { ClipInfo, Point } from "../catalog/types.ts";
 import type { Adjustment } from "./commands.ts";
 import { checkCommand } from "./commands.ts";
 import { DEFAULT_REASON, type HostClock } from "./host-clock.ts";
 import { MarkerScanner, windowsAt } from "./marker-scanner.ts";
 import { hasEnded, isActive, type PlaybackRecord, playbackId, wasCutShort } from "./record.ts";
 import { cutOff } from "./reduce.ts";
-import { placeAt, pointAt, weightAt } from "./timeline.ts";
+import { placeAt, pointAt, shownTime, targetAt, weightAt } from "./timeline.ts";
 import type { EndReason, Playback, PlaybackState } from "./types.ts";
 
 export interface Context {
@@ -25,6 +25,8 @@ export interface HandleOwner {
   readonly context: Context;
   /** Whether the game may act on its events. */
   readonly authoritative: boolean;
+  /** Whether this machine is the one to claim its markers. They then come from the timeline, seen or not. */
+  readonly makesClaims: boolean;
   readonly clock: HostClock;
   /** Brings its records up to `now` (default: this instant), and returns that on the host's clock. */
   catchUp(now?: number): number;
@@ -74,7 +76,7 @@ export class Handle implements Playback {
   }
 
   get time(): number {
-    return this.#read(placeAt).time;
+    return this.#read((record, at) => shownTime(record, placeAt(record, at)));
   }
 
   get cycle(): number {
@@ -95,6 +97,10 @@ export class Handle implements Playback {
 
   get blend(): readonly number[] | undefined {
     return this.#read(({ blend }, at) => blend && pointAt(blend, at));
+  }
+
+  get target(): Point | undefined {
+    return this.#read(targetAt);
   }
 
   get finished(): Promise<EndReason> {
@@ -122,6 +128,14 @@ export class Handle implements Playback {
 
   setBlend(point: readonly number[], fade = 0): void {
     this.#give({ type: "setBlend", at: checkPoint(point, "a blend"), fade });
+  }
+
+  setTarget(target: Point, fade = 0): void {
+    this.#give({ type: "setTarget", target: checkTarget(target, "a target"), fade });
+  }
+
+  finishLoop(): void {
+    this.#give({ type: "finishLoop" });
   }
 
   inWindow(name: string): boolean {
@@ -165,7 +179,7 @@ export class Handle implements Playback {
   startScanner(from?: number): void {
     const { record } = this;
     const { hasWindows, guarded } = record.intent.pin;
-    if (this.scanner || !(hasWindows || (guarded && this.owner.authoritative))) return;
+    if (this.scanner || !(hasWindows || guarded)) return;
     this.scanner = new MarkerScanner(
       this,
       from === undefined || record.phase === "scheduled" ? undefined : placeAt(record, from),

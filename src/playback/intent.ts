@@ -5,7 +5,7 @@ import { clamp } from "../base/numbers.ts";
 import { isPlaceholder, type Pin } from "../catalog/pin.ts";
 import type { PlayOptions } from "../catalog/types.ts";
 import { type Intent, type Leg, steadyRamp } from "./record.ts";
-import { shortestCycle } from "./timeline.ts";
+import { mirrorIf, shortestCycle } from "./timeline.ts";
 
 export const DEFAULT_TRACK = "base";
 
@@ -17,7 +17,9 @@ export function makeIntent(pin: Pin, options: PlayOptions, run: number, byClient
   const cycles = cyclesOf(pin, loop === true ? Infinity : loop || 1);
   const backwards = speed < 0;
   const cycle = backwards && cycles < Infinity ? cycles - 1 : 0;
-  const time = intoClip(options.from ?? (backwards ? pin.duration : 0), pin.duration, cycles, backwards);
+  const { from, pingPong = false } = options;
+  const shown = from === undefined ? undefined : mirrorIf(pingPong && cycle % 2 === 1, from, pin.duration);
+  const time = intoClip(shown ?? (backwards ? pin.duration : 0), pin.duration, cycles, backwards);
   return {
     run,
     track: options.track ?? DEFAULT_TRACK,
@@ -33,14 +35,16 @@ export function makeIntent(pin: Pin, options: PlayOptions, run: number, byClient
     priority: options.priority ?? 0,
     mask: options.mask,
     additive: options.additive ?? false,
+    pingPong,
     speed,
     weight: steadyRamp(options.weight ?? 1),
     start: cycle === 0 && time === 0 ? FIRST_FRAME : { ...FIRST_FRAME, cycle, time },
   };
 }
 
-/** Any count of a pose's cycles takes no time, and its markers fire once. */
+/** Any count of a pose's cycles takes no time, and its markers fire once. A control lasts until it is stopped. */
 export function cyclesOf(pin: Pin, wanted: number): number {
+  if (pin.info.control) return Infinity;
   return pin.isPose && wanted < Infinity ? 1 : wanted;
 }
 
@@ -73,4 +77,9 @@ export function checkBlendPoint(pin: Pin, point: readonly number[]): void {
   if (point.length !== dimensions) {
     throw badArgument(`The count of coordinates in a blend of ${quote(name)}`, `${dimensions}`, point.length);
   }
+}
+
+export function checkTakesTarget(pin: Pin): void {
+  if (isPlaceholder(pin) || pin.info.control) return;
+  throw new PlayheadError("bad-argument", `Clip ${quote(pin.info.name)} is no control, so it takes no target`);
 }

@@ -1,7 +1,7 @@
 import { clamp } from "../base/numbers.ts";
 import type { PlacedMarker } from "../catalog/pin.ts";
 import { hasEnded, isLive, type PlaybackRecord } from "./record.ts";
-import { positionAt, rateOf } from "./timeline.ts";
+import { markersIn, positionAt, rateOf } from "./timeline.ts";
 
 /** An authority's defaults, and all that a local host has. */
 export const CLAIM_DEFAULTS = { claimTolerance: 0.05, claimWindow: 0.5 };
@@ -37,7 +37,7 @@ interface Rejection {
 export function judgeClaim(claim: Case): number | Rejection {
   const { history, cutAt } = claim;
   const record = history[history.length - 1];
-  const span = spanOf(claim, twinIn(record, claim.placed) ?? claim.placed);
+  const span = spanOf(claim, twinIn(record, claim) ?? claim.placed);
   const at = visitedAt(claim);
   if (cutAt !== undefined) {
     const cut = positionAt(record, cutAt);
@@ -87,8 +87,9 @@ function misplacement(claim: Case, record: PlaybackRecord): string | undefined {
 }
 
 /** Owner and authority may differ for a moment on which clip of a blend space is the heaviest. */
-function twinIn({ intent, blend }: PlaybackRecord, { slot }: PlacedMarker): PlacedMarker | undefined {
-  return intent.pin.markers.find((each) => each.slot === slot && each.part === (blend?.part ?? 0));
+function twinIn(record: PlaybackRecord, { placed, cycle }: Case): PlacedMarker | undefined {
+  const part = record.blend?.part ?? 0;
+  return markersIn(record, cycle).markers.find((each) => each.slot === placed.slot && each.part === part);
 }
 
 /** The instant at which the playback was on the marker, and nearest to the claimed position. */
@@ -96,7 +97,7 @@ function visitedAt(claim: Case): number | undefined {
   const { history } = claim;
   let best: { at: number; distance: number } | undefined;
   history.forEach((record, i) => {
-    const placed = twinIn(record, claim.placed);
+    const placed = twinIn(record, claim);
     if (!placed || !(record.phase === "playing" || hasEnded(record)) || misplacement(claim, record)) return;
     const span = spanOf(claim, placed);
     const rate = rateOf(record);

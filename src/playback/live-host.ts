@@ -6,9 +6,13 @@ import { checkCapacity } from "./capacity.ts";
 import type { Adjustment, Command } from "./commands.ts";
 import { type Handle, type HandleOwner, newestOn } from "./handle.ts";
 import { dueTime, type HostClock, hostTime, NEVER_PAUSED, withPause, withReason } from "./host-clock.ts";
+import type { Motion } from "./motion.ts";
+import { NO_MOTION } from "./motion.ts";
 import { NONE, type PlaybackRecord, type Records } from "./record.ts";
 import { copiedTo, reduce } from "./reduce.ts";
 import { pruneTombstones } from "./track.ts";
+import { isTravelling } from "./travel.ts";
+import { TravelLog } from "./travel-log.ts";
 import type { EndReason } from "./types.ts";
 import type { World } from "./world.ts";
 
@@ -23,6 +27,8 @@ export abstract class LiveHost<H extends Handle = Handle> implements HandleOwner
   handles: readonly H[] = NONE;
   clock: HostClock = NEVER_PAUSED;
   pauseReasons: readonly string[] = NONE;
+  /** Made when the first clip with travel plays. */
+  travel: TravelLog | undefined;
   lastEpoch = 0;
   isDestroyed = false;
   dueAt = Infinity;
@@ -39,6 +45,10 @@ export abstract class LiveHost<H extends Handle = Handle> implements HandleOwner
 
   get authoritative(): boolean {
     return true;
+  }
+
+  get makesClaims(): boolean {
+    return false;
   }
 
   protected abstract createHandle(record: PlaybackRecord): H;
@@ -69,6 +79,11 @@ export abstract class LiveHost<H extends Handle = Handle> implements HandleOwner
   playbacks(): H[] {
     this.catchUp();
     return this.handles.filter((handle) => !handle.reason);
+  }
+
+  takeRootMotion(): Motion {
+    const at = this.catchUp();
+    return this.travel?.take(at) ?? { ...NO_MOTION };
   }
 
   handleOf(epoch: number): H | undefined {
@@ -143,6 +158,7 @@ export abstract class LiveHost<H extends Handle = Handle> implements HandleOwner
       return handle;
     });
     this.context.playbacks += this.handles.length;
+    this.logTravel(this.records, at);
     this.schedule();
     this.changed(at);
   }
@@ -154,6 +170,7 @@ export abstract class LiveHost<H extends Handle = Handle> implements HandleOwner
       if (!handle.reason) this.context.playbacks--;
       handle.finish(reason, at);
     }
+    this.logTravel(NONE, at);
     this.handles = NONE;
     this.isDestroyed = true;
     this.#nextAt = Infinity;
@@ -198,6 +215,7 @@ export abstract class LiveHost<H extends Handle = Handle> implements HandleOwner
     assert(records.length >= before.length, "a commit forgets no playback");
     let hasNewTombstone = false;
     this.records = records;
+    this.logTravel(records, at);
     for (let i = before.length; i < records.length; i++) {
       this.handles = this.handles.toSpliced(i, 0, this.createHandle(records[i]));
     }
@@ -219,6 +237,11 @@ export abstract class LiveHost<H extends Handle = Handle> implements HandleOwner
     }
     this.changed(at, by);
     this.schedule();
+  }
+
+  protected logTravel(records: Records, at: number): void {
+    if (!this.travel && records.some(isTravelling)) this.travel = new TravelLog({ at, total: NO_MOTION });
+    this.travel?.changed(records, at, at - this.context.keepFor);
   }
 
   #prune(doneBefore: number): void {

@@ -16,10 +16,12 @@ interface OpenWindow {
 /** More than an edge may be crossed early by rounding. */
 const MOMENT = 1e-6;
 
+const matters = ({ placed: { isWindow, marker } }: Edge) => isWindow || (marker.kind ?? "cosmetic") !== "cosmetic";
+
 /** The windows that hold `place`. A window includes the end by which it is entered. */
-export function windowsAt(record: PlaybackRecord, { time }: Readonly<Place>): PlacedMarker[] {
+export function windowsAt(record: PlaybackRecord, { cycle, time }: Readonly<Place>): PlacedMarker[] {
   if (!isActive(record)) return [];
-  return edgesOf(record)
+  return edgesOf(record, cycle)
     .filter(({ isFarEnd }) => isFarEnd)
     .map(({ placed }) => placed)
     .filter((each) =>
@@ -27,7 +29,7 @@ export function windowsAt(record: PlaybackRecord, { time }: Readonly<Place>): Pl
     );
 }
 
-/** Follows a playback's logical position, seen or not: it opens and closes windows, and fires gameplay markers. */
+/** Follows a playback's logical position, seen or not: it opens and closes windows, and fires gameplay and claim markers. */
 export class MarkerScanner {
   readonly cursor: Cursor;
   ledger: Ledger = {};
@@ -35,6 +37,7 @@ export class MarkerScanner {
   /** When its last gameplay marker, or claim that counted, was crossed. */
   firedAt = -Infinity;
   readonly #handle: Handle;
+  #lastOffered = "";
 
   constructor(handle: Handle, from?: Readonly<Place>) {
     this.#handle = handle;
@@ -72,9 +75,7 @@ export class MarkerScanner {
   }
 
   #nextPlace(): Place | undefined {
-    const { record, owner } = this.#handle;
-    const matters = ({ placed }: Edge) => placed.isWindow || (owner.authoritative && placed.marker.kind === "gameplay");
-    return this.cursor.nextPlace(record, matters);
+    return this.cursor.nextPlace(this.#handle.record, matters);
   }
 
   #scan(place: Place, at: number): void {
@@ -102,10 +103,21 @@ export class MarkerScanner {
       this.firedAt = Math.max(this.firedAt, at);
       this.#emit("marker", placed, cycle, at);
     }
+    if (owner.makesClaims && !isFarEnd && placed.marker.kind === "claim") this.#offerClaim(placed, cycle, at);
     if (!placed.isWindow) return;
     const window = this.#opened(placed);
     if (isFarEnd === record.backwards) this.#open(placed, cycle, at);
     else if (window) this.#close(window, at);
+  }
+
+  /** A correction can put a paused playback back before the marker that it has just passed. That is not offered twice. */
+  #offerClaim(placed: PlacedMarker, cycle: number, at: number): void {
+    const { owner } = this.#handle;
+    const { events } = owner.context;
+    const occurrence = `${this.cursor.leg} ${this.cursor.start.time} ${cycle} ${placed.slot}`;
+    if (occurrence === this.#lastOffered || !events.wants("marker")) return;
+    this.#lastOffered = occurrence;
+    events.push("marker", markerEvent(this.#handle, placed, cycle, owner.emitterTime(at), false));
   }
 
   #matchWindows(place: Readonly<Place>, at: number): void {

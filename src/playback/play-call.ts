@@ -42,6 +42,7 @@ export function playCommand(
     intent,
     delay: options.delay ?? 0,
     point,
+    target: options.target,
     given: call.options,
   };
   return checkCommand(command, intent, limits);

@@ -2,6 +2,7 @@ import type { Pin } from "../catalog/pin.ts";
 import type { Layering, PlayOptions } from "../catalog/types.ts";
 import type { PlaybackState } from "./types.ts";
 
+/** Why a playback left its track. */
 export type Cause = "ended" | "stopped" | "superseded";
 
 /** A place on a playback's timeline. The end of one cycle and the start of the next are different places. */
@@ -13,6 +14,7 @@ export interface Place {
 
 /** An unbroken run in one direction, and the place where it began. A seek or a reversal begins the next. */
 export interface Leg extends Readonly<Place> {
+  /** Counts the playback's legs from 0. */
   readonly index: number;
   /** Seeks so far. A change tells a replica to jump and not to ease. */
   readonly seeks: number;
@@ -37,13 +39,14 @@ export interface Blend extends PointRamp {
   readonly part: number;
 }
 
+/** One reason for which a playback stands still. */
 export interface Pause {
   readonly reason: string;
   readonly byClient: boolean;
 }
 
 /** The play options that `play` uses up, or turns into another form. Every other option is kept as it is. */
-type SpentOption = "version" | "restart" | "delay" | "loop" | "from" | "weight" | "mask" | "blend";
+type SpentOption = "version" | "restart" | "delay" | "loop" | "from" | "weight" | "mask" | "blend" | "target";
 
 /** What `play` decided, fixed for the playback's life. `missedAfter` is Infinity when only the natural end counts. */
 export interface Intent extends Readonly<Required<Omit<PlayOptions, SpentOption>>> {
@@ -76,16 +79,23 @@ export interface PlaybackRecord extends Readonly<Place> {
   readonly withdrawn: boolean;
   /** The sign of the last speed that was not 0. */
   readonly backwards: boolean;
+  /** `finishLoop` has made the cycle at its anchor the last. */
+  readonly isLastCycle: boolean;
   /** The epoch that it is queued behind, or 0. */
   readonly after: number;
   /** When it was at `cycle` and `time`. For a delayed playback, when it will start. */
   readonly anchor: number;
+  /** Clip time a second; for a blend space, a factor of its pace. */
   readonly speed: number;
+  /** It runs while this is empty. */
   readonly pauses: readonly Pause[];
   /** Unpaused seconds from its start to `anchor`. Kept only with `missedAfter`. */
   readonly age: number;
   readonly weight: Ramp;
+  /** Only for a blend space. */
   readonly blend: Blend | undefined;
+  /** Only for a control that has been given one. */
+  readonly target: PointRamp | undefined;
   readonly leg: Leg;
   /** How often it has reached its natural end. */
   readonly ends: number;
@@ -98,6 +108,7 @@ export interface PlaybackRecord extends Readonly<Place> {
 /** A host's playbacks in the order of their epochs, recent tombstones included. */
 export type Records = readonly PlaybackRecord[];
 
+/** Shared by all empty lists, so that an idle host costs no arrays. */
 export const NONE: readonly never[] = [];
 
 const FULL_WEIGHT: Ramp = { from: 1, to: 1, at: 0, over: 0 };
@@ -131,6 +142,7 @@ export function freshRecord(epoch: number, intent: Intent, at: number): Playback
     tied: false,
     withdrawn: false,
     backwards: intent.speed < 0,
+    isLastCycle: false,
     after: 0,
     anchor: at,
     cycle: intent.start.cycle,
@@ -140,6 +152,7 @@ export function freshRecord(epoch: number, intent: Intent, at: number): Playback
     age: 0,
     weight: fadeInRamp(intent.weight, intent.fadeIn, at),
     blend: undefined,
+    target: undefined,
     leg: intent.start,
     ends: 0,
     changedAt: at,
@@ -158,6 +171,7 @@ export function copyAt(record: PlaybackRecord, changedAt: number): PlaybackRecor
     tied: record.tied,
     withdrawn: record.withdrawn,
     backwards: record.backwards,
+    isLastCycle: record.isLastCycle,
     after: record.after,
     anchor: record.anchor,
     cycle: record.cycle,
@@ -167,6 +181,7 @@ export function copyAt(record: PlaybackRecord, changedAt: number): PlaybackRecor
     age: record.age,
     weight: record.weight,
     blend: record.blend,
+    target: record.target,
     leg: record.leg,
     ends: record.ends,
     changedAt,
@@ -177,6 +192,11 @@ export function copyAt(record: PlaybackRecord, changedAt: number): PlaybackRecor
 /** Playing or holding: it has its track. */
 export function isActive(record: PlaybackRecord): boolean {
   return record.phase === "playing" || record.phase === "holding";
+}
+
+/** It goes round until something stops it. */
+export function isEndless(record: PlaybackRecord): boolean {
+  return record.intent.cycles === Infinity && !record.isLastCycle;
 }
 
 /** It takes commands. */

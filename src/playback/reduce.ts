@@ -38,7 +38,7 @@ export function copiedTo(record: PlaybackRecord, run: number): PlaybackRecord {
 
 /** The same playback on a clock that reads `seconds` more. */
 export function shifted(record: PlaybackRecord, seconds: number): PlaybackRecord {
-  const { anchor, changedAt, doneAt, weight, blend } = record;
+  const { anchor, changedAt, doneAt, weight, blend, target } = record;
   return {
     ...record,
     anchor: anchor + seconds,
@@ -46,5 +46,6 @@ export function shifted(record: PlaybackRecord, seconds: number): PlaybackRecord
     doneAt: doneAt === undefined ? undefined : doneAt + seconds,
     weight: { ...weight, at: weight.at + seconds },
     blend: blend && { ...blend, at: blend.at + seconds },
+    target: target && { ...target, at: target.at + seconds },
   };
 }

@@ -1,6 +1,7 @@
 import { INSTANT } from "../base/clock.ts";
 import { clamp } from "../base/numbers.ts";
-import type { Edge, Pin } from "../catalog/pin.ts";
+import type { Edge, MarkerLayout, Pin } from "../catalog/pin.ts";
+import type { Point } from "../catalog/types.ts";
 import type { PointRamp } from "./record.ts";
 import { type Blend, hasEnded, type Place, type PlaybackRecord, type Ramp } from "./record.ts";
 
@@ -17,7 +18,7 @@ export function rateOf(record: PlaybackRecord): number {
 
 /** Where it is at `at`, moved on by `lead` of clip time. Written into `out`, since every frame asks. */
 export function placeAt(record: PlaybackRecord, at: number, out: Place = { cycle: 0, time: 0 }, lead = 0): Place {
-  const { pin, cycles } = record.intent;
+  const { pin } = record.intent;
   const rate = rateOf(record);
   const moved = rate * Math.max(0, Math.min(at, record.doneAt ?? at) - record.anchor) + lead;
   out.cycle = record.cycle;
@@ -26,10 +27,36 @@ export function placeAt(record: PlaybackRecord, at: number, out: Place = { cycle
   const reached = record.time + moved;
   const share = (reached + (rate * INSTANT) / 2) / pin.duration;
   const passed = record.backwards ? Math.ceil(share) - 1 : Math.floor(share);
-  const cycle = record.cycle + passed;
-  out.cycle = cycles < Infinity ? clamp(cycle, 0, cycles - 1) : cycle;
+  out.cycle = nearestCycle(record, record.cycle + passed);
   out.time = clamp(reached - (out.cycle - record.cycle) * pin.duration, 0, pin.duration);
   return out;
+}
+
+/** Of the cycles that it has, the nearest to `cycle`. */
+export function nearestCycle(record: PlaybackRecord, cycle: number): number {
+  const { cycles } = record.intent;
+  return record.isLastCycle ? record.cycle : cycles < Infinity ? clamp(cycle, 0, cycles - 1) : cycle;
+}
+
+/** A ping-pong's timeline runs forwards throughout. Its odd cycles show the clip, and meet its markers, mirrored. */
+export function isMirrored(record: PlaybackRecord, cycle: number): boolean {
+  return record.intent.pingPong && cycle % 2 !== 0;
+}
+
+export function mirrorIf(isOn: boolean, time: number, duration: number): number {
+  return isOn ? duration - time : time;
+}
+
+/** The time in the clip that a place of the timeline shows. */
+export function shownTime(record: PlaybackRecord, { cycle, time }: Readonly<Place>): number {
+  return mirrorIf(isMirrored(record, cycle), time, record.intent.pin.duration);
+}
+
+/** The time in one of the pin's clips, for a time that the pin shows. */
+export function timeInPart(pin: Pin, part: number, time: number): number {
+  if (!pin.weightsAt) return time;
+  const share = time + pin.shifts[part];
+  return (share > 1 ? share - 1 : share) * pin.parts[part].duration;
 }
 
 /** A place as one number: clip time from the start of cycle 0. */
@@ -51,7 +78,7 @@ export function instantOf(record: PlaybackRecord, cycle: number, time: number): 
 /** The edge that it moves towards. For an endless loop, that of the cycle at its anchor. */
 export function lastPlace(record: PlaybackRecord): Place {
   const { pin, cycles } = record.intent;
-  const cycle = cycles === Infinity ? record.cycle : record.backwards ? 0 : cycles - 1;
+  const cycle = cycles === Infinity || record.isLastCycle ? record.cycle : record.backwards ? 0 : cycles - 1;
   return { cycle, time: record.backwards ? 0 : pin.duration };
 }
 
@@ -102,6 +129,17 @@ export function makeBlend(pin: Pin, ramp: PointRamp): Blend {
   return { from: ramp.from, to, at: ramp.at, over: ramp.over, pace, part: weights.indexOf(Math.max(...weights)) };
 }
 
-export function edgesOf(record: PlaybackRecord): readonly Edge[] {
-  return record.intent.pin.edgesOfPart[record.blend?.part ?? 0];
+/** The pin's markers, placed as that cycle meets them. */
+export function markersIn(record: PlaybackRecord, cycle: number): MarkerLayout {
+  const { pin } = record.intent;
+  return isMirrored(record, cycle) ? pin.mirrored : pin;
+}
+
+/** In a blend space, those of the heaviest clip. */
+export function edgesOf(record: PlaybackRecord, cycle: number, part = record.blend?.part ?? 0): readonly Edge[] {
+  return markersIn(record, cycle).edgesOfPart[part];
+}
+
+export function targetAt({ target }: PlaybackRecord, at: number): Point | undefined {
+  return target && (pointAt(target, at) as Point);
 }

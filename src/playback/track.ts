@@ -1,3 +1,5 @@
+import type { Pin } from "../catalog/pin.ts";
+import type { Intent } from "./record.ts";
 import { isActive, type PlaybackRecord, type Records } from "./record.ts";
 
 /** From the end, since commands are mostly for the newest. */
@@ -41,9 +43,14 @@ export function lastChangeOn(records: Records, track: string): number {
   return last;
 }
 
-/** A guarded playback that runs on another track, so that a client may start none on this one. */
-export function guardedBeside(records: Records, track: string): PlaybackRecord | undefined {
-  return records.find(({ phase, intent }) => phase === "playing" && intent.pin.guarded && intent.track !== track);
+/** A guarded playback that runs on another track, so that a client may not start this guarded one. */
+export function guardedBeside(records: Records, { pin, track }: Intent): PlaybackRecord | undefined {
+  if (!isExclusive(pin)) return undefined;
+  return records.find(({ phase, intent }) => phase === "playing" && isExclusive(intent.pin) && intent.track !== track);
+}
+
+function isExclusive({ guarded, info }: Pin): boolean {
+  return guarded && !info.clientMay?.includes("overlap");
 }
 
 const TOMBSTONES_PER_TRACK = 4;

@@ -1,5 +1,5 @@
 import { clamp } from "../base/numbers.ts";
-import { partWeights } from "../playback/timeline.ts";
+import { partWeights, targetAt } from "../playback/timeline.ts";
 import type { Shares } from "./freeze.ts";
 import type { Showing } from "./showing.ts";
 import { type Course, LOCAL_TIME, Slot } from "./slot.ts";
@@ -62,6 +62,7 @@ export class Composer<Content> {
     slot.additive = additive;
     slot.playback = showing.handle;
     slot.cycle = cycle;
+    slot.target = targetAt(showing.record, showing.at);
     return slot;
   }
 }

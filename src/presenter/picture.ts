@@ -1,8 +1,8 @@
 import type { Edge } from "../catalog/pin.ts";
 import { Cursor } from "../playback/cursor.ts";
-import type { Handle } from "../playback/handle.ts";
+import type { Handle, HandleOwner } from "../playback/handle.ts";
 import { markerEvent } from "../playback/marker-event.ts";
-import { hasEnded, NONE, type Place, type PlaybackRecord } from "../playback/record.ts";
+import { hasEnded, isEndless, NONE, type Place, type PlaybackRecord } from "../playback/record.ts";
 import {
   edgesOf,
   instantOf,
@@ -65,7 +65,7 @@ export class Picture implements Loop {
 
   /** The record is about to be replaced, while the playback is not shown. */
   miss(moment: Moment): void {
-    if (moment.record.phase !== "playing" || edgesOf(moment.record).length === 0) return;
+    if (moment.record.phase !== "playing" || edgesOf(moment.record, 0).length === 0) return;
     const [oldest] = this.#missed;
     if (this.#missed.length === MISSED_RECORDS)
       this.#scan(oldest.record, placeAt(oldest.record, oldest.at), Infinity, 0);
@@ -114,7 +114,7 @@ export class Picture implements Loop {
     course.rate = rate;
     course.weightRate = rampLeft > 0 ? (weight.to - weight.from) / weight.over : 0;
     course.span = rampLeft > 0 ? rampLeft - MARGIN : Infinity;
-    const isPlainLoop = record.intent.cycles === Infinity && rampLeft <= 0 && edgesOf(record).length === 0;
+    const isPlainLoop = isEndless(record) && rampLeft <= 0 && edgesOf(record, 0).length === 0;
     course.loop = rate !== 0 && isPlainLoop ? this : undefined;
     if (rate !== 0) {
       const next = record.phase === "playing" ? this.#cursor.nextPlace(record, everyEdge) : undefined;
@@ -165,9 +165,13 @@ export class Picture implements Loop {
       if (age > this.#markerMaxAge) return;
       if (!edge) {
         if (this.hasPose) events.push("loopPresented", { playback: this.#handle, cycle });
-      } else if (!owner.authoritative || edge.placed.marker.kind !== "gameplay") {
+      } else if (!comesFromTimeline(edge, owner)) {
         events.push("marker", markerEvent(this.#handle, edge.placed, cycle, now - age, false));
       }
     });
   }
+}
+
+function comesFromTimeline({ placed: { marker } }: Edge, owner: HandleOwner): boolean {
+  return marker.kind === "gameplay" ? owner.authoritative : marker.kind === "claim" && owner.makesClaims;
 }

@@ -1,4 +1,4 @@
-import type { Layering } from "../catalog/types.ts";
+import type { Layering, Point } from "../catalog/types.ts";
 import type { Layer, Playback } from "../playback/types.ts";
 
 /** Turns the replica's `now()` into the time that a host's clock follows. */
@@ -38,6 +38,7 @@ export class Slot<Content> implements Layer<Content> {
   additive = false;
   playback: Playback | undefined;
   cycle = 0;
+  target: Point | undefined;
   // They start as fractions so that the engine stores them as doubles from the first.
   #base = LOCAL_TIME;
   #from = 0.5;

@@ -1,6 +1,7 @@
 import { badArgument, checkFinite } from "../base/checks.ts";
 import { crc32 } from "../base/crc32.ts";
 import { describeCause, PlayheadError } from "../base/errors.ts";
+import type { Json } from "../base/json.ts";
 import { type Limits, resolveLimits } from "../base/limits.ts";
 import { clamp } from "../base/numbers.ts";
 import { checkOptionNames } from "../base/options.ts";
@@ -22,6 +23,8 @@ interface Frame {
   /** When its change took effect. That is before `at` if it was dated back past an earlier frame. */
   readonly since: number;
   readonly entry: Reader | undefined;
+  /** What the host was spawned with. */
+  readonly data: Json | undefined;
 }
 
 interface Shown {
@@ -86,6 +89,11 @@ class OpenRecording implements Recording {
     const instant = time === undefined ? undefined : this.#instant(time);
     const exists = (frames: Frame[]) => instant === undefined || frames[indexAt(frames, instant)]?.entry;
     return [...this.#frames].flatMap(([id, frames]) => (exists(frames) ? id : []));
+  }
+
+  dataOf(host: string, time?: number): Json | undefined {
+    const frames = this.#frames.get(host) ?? [];
+    return frames[time === undefined ? 0 : indexAt(frames, this.#instant(time))]?.data;
   }
 
   layersAt(host: string, time: number): RecordedLayer[] {
@@ -158,9 +166,10 @@ class OpenRecording implements Recording {
     if (id === undefined || entry.kind === "delta") throw malformed("a host is not whole");
     const frames = this.#frames.get(id) ?? [];
     this.#frames.set(id, frames);
+    const data = entry.kind !== "whole" ? undefined : entry.data !== undefined ? entry.data : frames.at(-1)?.data;
     const inOrder = Math.max(at, frames.at(-1)?.at ?? at);
     this.#furthestBack = Math.max(this.#furthestBack, inOrder - at);
-    frames.push({ at: inOrder, since: at, entry: entry.kind === "whole" ? input : undefined });
+    frames.push({ at: inOrder, since: at, entry: entry.kind === "whole" ? input : undefined, data });
   }
 }
 

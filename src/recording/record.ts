@@ -32,6 +32,8 @@ class Tape implements RoomObserver {
   readonly #write: (chunk: Uint8Array) => void;
   readonly #out = new Writer();
   readonly #pins = new Set<Pin>();
+  /** A host's `data` is written with its first entry only. */
+  readonly #recorded = new WeakSet<RoomHost>();
   #writtenAt = 0;
   #hasFailed = false;
 
@@ -52,10 +54,12 @@ class Tape implements RoomObserver {
     const { id, number, clock } = host;
     const records = host.records.filter(({ phase }) => phase !== "done");
     for (const { intent } of records) for (const pin of [...intent.pin.parts, intent.pin]) this.#addPin(pin);
+    const data = this.#recorded.has(host) ? undefined : host.data;
+    this.#recorded.add(host);
     out.section(SECTION.host, () => {
       out.number(at);
       if (host.isDestroyed) writeGone(out, number, true);
-      else writeWhole(out, { id, number, revision: 0, clock, records }, 0, RECORDING_BASIS);
+      else writeWhole(out, { id, number, revision: 0, clock, records, data }, 0, RECORDING_BASIS);
     });
     if (out.length >= CHUNK_BYTES) this.#flush(this.#writtenAt);
   }

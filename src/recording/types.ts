@@ -1,3 +1,4 @@
+import type { Json } from "../base/json.ts";
 import type { Catalog } from "../catalog/catalog.ts";
 import type { ClipInfo } from "../catalog/types.ts";
 import type { Layer, PlaybackState } from "../playback/types.ts";
@@ -20,6 +21,8 @@ export interface Recording {
   readonly catalog: Catalog;
   /** The ids of the hosts that existed at `time`; without it, at any time. */
   hosts(time?: number): string[];
+  /** The `data` that the host was spawned with: at `time`, or else the first of that id. */
+  dataOf(host: string, time?: number): Json | undefined;
   /** What the host was playing, oldest first. Empty while it did not exist. */
   layersAt(host: string, time: number): RecordedLayer[];
 }

@@ -56,6 +56,10 @@ export class OwnHost<Content> extends LiveHost<ReplicaHandle> implements LocalHo
     return !this.#isGuest;
   }
 
+  override get makesClaims(): boolean {
+    return !this.#isGuest;
+  }
+
   get inView(): boolean {
     return !this.isDestroyed;
   }

@@ -66,6 +66,10 @@ export class NetworkedHost<Content> implements ReplicaHost<Content>, ReplicaOwne
     return this.told?.isOwned ?? false;
   }
 
+  get makesClaims(): boolean {
+    return this.owned;
+  }
+
   get number(): number {
     return this.told?.number ?? 0;
   }

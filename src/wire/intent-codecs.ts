@@ -69,6 +69,7 @@ const CODECS: { readonly [Key in keyof Options]: OptionCodec<Options[Key]> } = {
   mask: { bit: 16384, write: (out, mask) => out.json(mask), read: readMask },
   additive: flag(32768),
   run: { bit: 65536, write: (out, run) => out.fixed(run, RUN_BYTES), read: (input) => input.fixed(RUN_BYTES) },
+  pingPong: flag(131072),
 };
 
 const ROWS = Object.entries(CODECS) as [keyof Options, OptionCodec<unknown>][];

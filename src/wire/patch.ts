@@ -14,6 +14,7 @@ import { lastPlace, makeBlend } from "../playback/timeline.ts";
 import { mostRecords } from "../playback/track.ts";
 import { malformed } from "./reader.ts";
 import type { RecordPatch } from "./record-reader.ts";
+import { toldInstant } from "./values.ts";
 
 interface PatchContext {
   readonly pinAt: (index: number) => Pin | undefined;
@@ -48,6 +49,7 @@ function applyPatch(base: PlaybackRecord, patch: RecordPatch, { limits, at }: Pa
   if ((patch.blend ?? base.blend)?.to.length !== intent.pin.info.points?.[0].at.length) {
     throw malformed("a blend does not fit its clip");
   }
+  if (record.target && !intent.pin.info.control) throw malformed("a clip that is no control has a target");
   if (record.speed !== 0 && record.speed < 0 !== record.backwards) throw malformed("a speed contradicts its direction");
   checkCrossings(intent, record.speed, limits);
   if (patch.blend) record.blend = makeBlend(intent.pin, patch.blend);
@@ -56,9 +58,9 @@ function applyPatch(base: PlaybackRecord, patch: RecordPatch, { limits, at }: Pa
   record.cycle = cycle;
   record.time = time;
   record.leg = within(intent, record.leg);
-  const rampAt = record.weight.over > 0 ? record.weight.at : -Infinity;
-  record.changedAt = record.phase === "scheduled" ? -Infinity : Math.max(record.anchor, rampAt);
-  record.doneAt = record.phase === "done" ? (base.doneAt ?? doneAt(record, at)) : undefined;
+  const told = patch.extension?.changedAt;
+  record.changedAt = record.phase === "scheduled" ? -Infinity : (told ?? toldInstant(record));
+  record.doneAt = record.phase === "done" ? (base.doneAt ?? doneAt(record, Math.min(at, told ?? at))) : undefined;
   return record;
 }
 

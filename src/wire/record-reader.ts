@@ -1,6 +1,9 @@
-import { type Intent, NONE, type PlaybackRecord, type Ramp } from "../playback/record.ts";
+import type { PointRamp } from "../playback/record.ts";
+import { type Intent, NONE, type PlaybackRecord } from "../playback/record.ts";
+import type { Extension } from "./extension.ts";
+import { readExtension } from "./extension.ts";
 import { CAUSES, FIELD, PHASES, STATUS } from "./format.ts";
-import { readBits, readSections } from "./growth.ts";
+import { readBits } from "./growth.ts";
 import { readIntent } from "./intent-codecs.ts";
 import { malformed, type Reader } from "./reader.ts";
 import type { ReadBasis } from "./values.ts";
@@ -12,7 +15,8 @@ export interface RecordPatch {
   readonly fields: { -readonly [Key in keyof PlaybackRecord]?: PlaybackRecord[Key] };
   intent?: Omit<Intent, "pin">;
   pinIndex?: number;
-  blend?: Ramp<readonly number[]>;
+  blend?: PointRamp;
+  extension?: Extension;
 }
 
 /** One record at least, in the order of their epochs. */
@@ -32,8 +36,8 @@ function readPatch(input: Reader, epoch: number, basis: ReadBasis): RecordPatch 
   const { limits } = basis;
   const patch: RecordPatch = { epoch, fields: {} };
   const { fields } = patch;
-  const present = readBits(input, FIELD.extension, "a new field in a playback");
-  if (present & FIELD.status) readStatus(readBits(input, STATUS.backwards, "a new status of a playback"), fields);
+  const present = readBits(input, FIELD.target, "a new field in a playback");
+  if (present & FIELD.status) readStatus(readBits(input, STATUS.isLastCycle, "a new status of a playback"), fields);
   if (present & FIELD.anchor) fields.anchor = readInstant(input, basis);
   if (present & FIELD.place) Object.assign(fields, readPlace(input, basis));
   if (present & FIELD.speed) fields.speed = input.number(limits.speed);
@@ -64,7 +68,8 @@ function readPatch(input: Reader, epoch: number, basis: ReadBasis): RecordPatch 
   if (present & FIELD.ends) fields.ends = input.uint();
   if (present & FIELD.after) fields.after = input.uint(epoch - 1);
   if (present & FIELD.age) fields.age = input.nonNegative(LARGEST_SUM);
-  if (present & FIELD.extension) readSections(input.nested(), () => false);
+  if (present & FIELD.extension) patch.extension = readExtension(input, basis);
+  if (present & FIELD.target) fields.target = readRamp(input, () => readPoint(input, 3), basis);
   return patch;
 }
 
@@ -75,6 +80,6 @@ function readStatus(status: number, fields: RecordPatch["fields"]): void {
   if (!phase || hasLeft !== (cause !== undefined)) throw malformed("a playback has an impossible status");
   fields.phase = phase;
   fields.cause = cause;
-  for (const flag of ["replaced", "tied", "withdrawn", "backwards"] as const)
+  for (const flag of ["replaced", "tied", "withdrawn", "backwards", "isLastCycle"] as const)
     fields[flag] = (status & STATUS[flag]) !== 0;
 }

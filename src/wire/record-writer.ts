@@ -1,8 +1,10 @@
 import { freshRecord, type PlaybackRecord, type Ramp } from "../playback/record.ts";
+import type { Extension } from "./extension.ts";
+import { writeExtension } from "./extension.ts";
 import { CAUSES, FIELD, PHASES, STATUS } from "./format.ts";
 import { writeIntent } from "./intent-codecs.ts";
 import type { Basis } from "./values.ts";
-import { writeInstant, writePlace, writePoint, writeRamp } from "./values.ts";
+import { toldInstant, writeInstant, writePlace, writePoint, writeRamp } from "./values.ts";
 import type { Writer } from "./writer.ts";
 
 /** The fields in which `record` differs from the one that the reader has, or else from a fresh one. 0 when none. */
@@ -20,11 +22,27 @@ export function changedFields(record: PlaybackRecord, known: PlaybackRecord | un
   if (record.ends !== base.ends) fields |= FIELD.ends;
   if (record.after !== base.after) fields |= FIELD.after;
   if (record.age !== base.age) fields |= FIELD.age;
+  if (record.target !== base.target) fields |= FIELD.target;
   return fields;
 }
 
-export function writeRecord(out: Writer, record: PlaybackRecord, fields: number, isLast: boolean, basis: Basis): void {
-  const { weight, blend, leg } = record;
+/** The instant of a change that restates no anchor and starts no ramp, such as a stop with no fade. */
+export function untoldInstant(record: PlaybackRecord, known: PlaybackRecord | undefined): number | undefined {
+  // What gives way to a play does so at the instant of that one's anchor.
+  if (!known || record.changedAt === known.changedAt || record.replaced !== known.replaced) return undefined;
+  return record.phase !== "scheduled" && record.changedAt > toldInstant(record) ? record.changedAt : undefined;
+}
+
+export function writeRecord(
+  out: Writer,
+  record: PlaybackRecord,
+  changed: number,
+  isLast: boolean,
+  basis: Basis,
+  extension?: Extension,
+): void {
+  const { weight, blend, target, leg } = record;
+  const fields = extension ? changed | FIELD.extension : changed;
   out.uint(record.epoch * 2 + Number(!isLast));
   out.uint(fields);
   if (fields & FIELD.status) out.uint(statusOf(record));
@@ -55,6 +73,8 @@ export function writeRecord(out: Writer, record: PlaybackRecord, fields: number,
   if (fields & FIELD.ends) out.uint(record.ends);
   if (fields & FIELD.after) out.uint(record.after);
   if (fields & FIELD.age) out.number(record.age);
+  if (extension) writeExtension(out, extension, basis);
+  if (fields & FIELD.target && target) writeRamp(out, target, (point) => writePoint(out, point), basis);
 }
 
 function statusOf(record: PlaybackRecord): number {
@@ -64,7 +84,8 @@ function statusOf(record: PlaybackRecord): number {
     (record.replaced ? STATUS.replaced : 0) |
     (record.tied ? STATUS.tied : 0) |
     (record.withdrawn ? STATUS.withdrawn : 0) |
-    (record.backwards ? STATUS.backwards : 0)
+    (record.backwards ? STATUS.backwards : 0) |
+    (record.isLastCycle ? STATUS.isLastCycle : 0)
   );
 }
 

@@ -1,4 +1,5 @@
 import type { Json } from "../base/json.ts";
+import type { Point } from "../catalog/types.ts";
 import type { PlaybackReference, PlayRequest, Request, RequestBody } from "./messages.ts";
 import type { Reader } from "./reader.ts";
 import { readPoint, writePoint } from "./values.ts";
@@ -64,6 +65,15 @@ const CODECS: { readonly [Type in RequestBody["type"]]: CodecOf<Type> } = {
       return { fade: fade < 0 ? undefined : fade };
     },
   },
+  setTarget: {
+    tag: 10,
+    write(out, { target, fade }) {
+      writePoint(out, target);
+      out.number(fade);
+    },
+    read: (input) => ({ target: readPoint(input, 3) as Point, fade: input.nonNegative() }),
+  },
+  finishLoop: { tag: 11, write() {}, read: () => ({}) },
   claim: {
     tag: 9,
     write(out, { ordinal, cycle, time, payload, viewDelay }) {

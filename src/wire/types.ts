@@ -18,6 +18,7 @@ export interface Link {
   close(): void;
 }
 
+/** Why a request or a claim failed. */
 export type RefusalReason =
   | "denied"
   | "not-owner"
@@ -31,12 +32,17 @@ export type RefusalReason =
   | "unknown-marker"
   | "duplicate";
 
+/** The authority's answer. `detail` is a sentence for a developer. */
 export type Outcome = { ok: true } | { ok: false; reason: RefusalReason; detail?: string };
 
 /** Totals since the authority or replica was made. */
 export interface Traffic {
+  /** In packets, without the transport's framing. */
   bytesSent: number;
+  /** In packets, without the transport's framing. */
   bytesReceived: number;
+  /** Handed to a channel. */
   packetsSent: number;
+  /** Given to `receive`, refused ones included. */
   packetsReceived: number;
 }

@@ -1,7 +1,7 @@
 import { LARGEST_NUMBER } from "../base/checks.ts";
 import type { Limits } from "../base/limits.ts";
 import { checkName } from "../base/names.ts";
-import type { Place, Ramp } from "../playback/record.ts";
+import type { Place, PlaybackRecord, Ramp } from "../playback/record.ts";
 import type { Reader } from "./reader.ts";
 import type { Writer } from "./writer.ts";
 import { TICKS_PER_SECOND, toTicks } from "./writer.ts";
@@ -68,4 +68,9 @@ export function writePoint(out: Writer, point: readonly number[]): void {
 
 export function readPoint(input: Reader, length: number): readonly number[] {
   return Object.freeze(Array.from({ length }, () => input.float32()));
+}
+
+/** The latest instant that a record's fields name. Unless it is told otherwise, a reader dates the record by this. */
+export function toldInstant({ anchor, weight, target }: PlaybackRecord): number {
+  return Math.max(anchor, weight.over > 0 ? weight.at : anchor, target?.over ? target.at : anchor);
 }

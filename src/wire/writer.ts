@@ -85,6 +85,14 @@ export class Writer {
     this.closeSection(start);
   }
 
+  /** A length before what `write` adds. */
+  nested(write: () => void): void {
+    this.byte(0);
+    const start = this.length - 2;
+    write();
+    this.closeSection(start);
+  }
+
   /** The halves of `section`, for what runs for every peer on every tick and so makes no closure. */
   openSection(tag: number): number {
     this.byte(tag);

@@ -80,7 +80,14 @@ test("events do not depend on the frame rate", () => {
     for (let time = 0; time < 8; time += step) at(time);
     return events;
   };
-  const expected = ["marker launch", "marker launch", "ended cast", "windowOpened chain", "windowClosed chain"];
+  const expected = [
+    "marker launch",
+    "marker launch",
+    "ended cast",
+    "marker hit",
+    "windowOpened chain",
+    "windowClosed chain",
+  ];
   for (const step of [1 / 144, 0.3, 7]) expect(run(step)).toEqual([...expected, "ended slash"]);
 });
 

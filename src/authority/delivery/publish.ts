@@ -43,17 +43,21 @@ function publishGroup(room: PublishContext, group: string | undefined, hosts: re
   const chunks: Chunk[] = [];
   let first = 0;
   hosts.forEach((host, i) => {
-    const { sentRecords, sentClock } = host;
+    const { sentRecords, sentClock, sentOdometer } = host;
     const isNew = host.revision++ === 0;
     host.sentRecords = host.records;
     host.sentClock = host.clock;
+    host.sentOdometer = host.travel?.odometer;
     host.isUrgent = false;
     const owner = interest.ownerOf(host);
     // A chunk is the same for all, so it cannot tell an owner that the host is its own.
     if (owner && (isNew || !viewers?.has(owner))) owner.owe(host);
     if (!viewers) return;
     const snapshot = host.snapshot();
-    const isDelta = !isNew && sentClock === host.clock && writeDelta(out, snapshot, sentRecords, basis);
+    const isDelta =
+      !isNew &&
+      sentClock === host.clock &&
+      writeDelta(out, snapshot, { records: sentRecords, odometer: sentOdometer }, basis);
     if (host.isDestroyed) writeGone(out, host.number, true);
     // A viewer that first hears of a host with a past in this entry must not take that past for news.
     else if (!isDelta) writeWhole(out, snapshot, isNew && sentRecords.length === 0 ? 0 : HOST_FLAG.joined, basis);

@@ -1,5 +1,6 @@
 import { checkFinite } from "../../base/checks.ts";
 import { PlayheadError } from "../../base/errors.ts";
+import type { Json } from "../../base/json.ts";
 import { checkName } from "../../base/names.ts";
 import type { Catalog } from "../../catalog/catalog.ts";
 import type { ClipInfo, PlayOptions } from "../../catalog/types.ts";
@@ -12,11 +13,13 @@ import { LiveHost } from "../../playback/live-host.ts";
 import type { PlayCall } from "../../playback/play-call.ts";
 import { alreadyPlaying, checkPlayCall, playCommand } from "../../playback/play-call.ts";
 import { NONE, type PlaybackRecord, type Records } from "../../playback/record.ts";
+import type { Odometer } from "../../playback/travel.ts";
 import type { Layer } from "../../playback/types.ts";
 import type { World } from "../../playback/world.ts";
 import type { Snapshot } from "../../wire/entry-writer.ts";
+import { checkHostData } from "../../wire/payload.ts";
 import type { Settings } from "../settings.ts";
-import type { AuthorityHost } from "../types.ts";
+import type { AuthorityHost, SpawnOptions } from "../types.ts";
 import type { Interest } from "./interest.ts";
 import { RoomHandle } from "./room-handle.ts";
 
@@ -61,11 +64,13 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
   declare readonly context: HostContext;
   owner: string | undefined;
   group: string | undefined;
+  data: Json | undefined;
   /** Counts the ticks in which it had changed, and so names `sentRecords` and `sentClock`. 0 before its first tick. */
   revision = 0;
   /** What peers are sent: the records and the clock as of the last tick. A clone or a restored host starts with some. */
   sentRecords: Records = NONE;
   sentClock: HostClock = NEVER_PAUSED;
+  sentOdometer: Odometer | undefined;
   /** It has a change that must go out on the next tick. Only a moved blend may wait. */
   isUrgent = false;
   /** When it was last sent for a moved blend alone. */
@@ -76,17 +81,13 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
   #pastClocks: readonly PastClock[] = NONE;
 
   /** Only a restore gives a `number`. */
-  static spawn(
-    room: HostContext,
-    id: string,
-    owner: string | undefined,
-    group: string | undefined,
-    number?: number,
-  ): RoomHost {
+  static spawn(room: HostContext, id: string, { owner, group, data }: SpawnOptions, number?: number): RoomHost {
     room.checkNewId(id);
     if (owner !== undefined) checkName(owner, "a host's owner", room.limits);
     if (group !== undefined) checkName(group, "a host's group", room.limits);
+    const copy = checkHostData(data, room.limits);
     const host = new RoomHost(room, id, number);
+    host.data = copy;
     host.owner = owner;
     host.group = group;
     room.hosts.set(id, host);
@@ -107,7 +108,7 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
 
   clone(id: string): RoomHost {
     this.checkNotDestroyed();
-    const twin = RoomHost.spawn(this.context, id, this.owner, this.group);
+    const twin = RoomHost.spawn(this.context, id, this);
     twin.copyFrom(this);
     twin.sentRecords = twin.records;
     this.context.interest.comesIntoView(twin);
@@ -211,6 +212,8 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
       revision: this.revision,
       clock: this.sentClock,
       records: this.sentRecords,
+      odometer: this.sentOdometer,
+      data: this.data,
     };
   }
 

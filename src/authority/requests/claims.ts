@@ -3,7 +3,7 @@ import { judgeClaim } from "../../playback/judge.ts";
 import { CLAIM_RANGES, enter } from "../../playback/ledger.ts";
 import { markerEvent } from "../../playback/marker-event.ts";
 import type { MarkerScanner } from "../../playback/marker-scanner.ts";
-import { rateOf } from "../../playback/timeline.ts";
+import { markersIn, rateOf } from "../../playback/timeline.ts";
 import type { Claim } from "../../wire/messages.ts";
 import { checkPayload } from "../../wire/payload.ts";
 import type { RoomHandle } from "../hosts/room-handle.ts";
@@ -21,7 +21,7 @@ export function receiveClaim(
   handle: RoomHandle | undefined,
 ): void {
   if (!handle) throw new Refusal("stale", "The playback is gone");
-  const placed = handle.record.intent.pin.markers.at(claim.ordinal);
+  const placed = markersIn(handle.record, claim.cycle).markers.at(claim.ordinal);
   if (placed?.marker.kind !== "claim")
     throw new Refusal("unknown-marker", "It is no claim marker of the pinned version");
   const payload = checkPayload(claim.payload, room.limits);

@@ -7,6 +7,7 @@ import { markerEvent } from "../../playback/marker-event.ts";
 import { MarkerScanner } from "../../playback/marker-scanner.ts";
 import type { PlaybackRecord } from "../../playback/record.ts";
 import { placeAt } from "../../playback/timeline.ts";
+import { TravelLog } from "../../playback/travel-log.ts";
 import { readAnswer } from "../../wire/down-reader.ts";
 import { readEntry, type WholeEntry } from "../../wire/entry-reader.ts";
 import { applyPatches } from "../../wire/patch.ts";
@@ -109,14 +110,17 @@ class Restorer {
   #host(): void {
     const input = this.#input;
     const room = this.#room;
-    const { id, number, clock, records } = this.#snapshot();
-    const host = RoomHost.spawn(room, id, input.text() || undefined, input.text() || undefined, number);
+    const { id, number, clock, records, odometer, data } = this.#snapshot();
+    const options = { owner: input.text() || undefined, group: input.text() || undefined, data };
+    const host = RoomHost.spawn(room, id, options, number);
     host.restoreClock(clock);
     host.lastEpoch = Math.max(input.uint(2 ** 46), records.at(-1)?.epoch ?? 0);
     host.pauseReasons = this.#reasons();
     const at = hostTime(clock, this.#savedAt);
     host.handles = records.map((record) => this.#handle(host, record, at));
     host.records = host.sentRecords = host.handles.map(({ record }) => record);
+    host.travel = odometer && new TravelLog(odometer, host.records);
+    host.sentOdometer = odometer;
     room.playbacks += host.handles.filter(({ reason }) => !reason).length;
     if (host.handles.some(({ reason, past }) => reason || past)) host.sweepAfter(at);
     host.schedule();

@@ -2,6 +2,7 @@ import { crc32 } from "../../base/crc32.ts";
 import { PlayheadError } from "../../base/errors.ts";
 import type { QueuedEvent } from "../../base/events.ts";
 import type { Pin } from "../../catalog/pin.ts";
+import { hostTime } from "../../playback/host-clock.ts";
 import { ordinalOf } from "../../playback/marker-event.ts";
 import type { MarkerScanner } from "../../playback/marker-scanner.ts";
 import { writeAnswer } from "../../wire/down-writer.ts";
@@ -31,7 +32,7 @@ export function saveRoom(room: Room): Uint8Array {
     out.uint(pin.index);
     out.json(pin.info);
   });
-  writeList(out, hosts, (host) => writeHost(out, host));
+  writeList(out, hosts, (host) => writeHost(out, host, now));
   writeList(out, events, (event) => writeEvent(out, event));
   writeList(out, [...room.clients.all.values()], (client) => writeClient(out, room, client));
   const body = out.take();
@@ -62,9 +63,10 @@ function pinsOf(hosts: readonly RoomHost[], events: readonly QueuedEvent[]): Pin
   return [...pins];
 }
 
-function writeHost(out: Writer, host: RoomHost): void {
+function writeHost(out: Writer, host: RoomHost, now: number): void {
   const { id, number, clock, records } = host;
-  writeWhole(out, { id, number, revision: 0, clock, records }, 0, SAVE_BASIS);
+  const odometer = host.travel?.readAt(hostTime(clock, now));
+  writeWhole(out, { id, number, revision: 0, clock, records, odometer, data: host.data }, 0, SAVE_BASIS);
   out.text(host.owner ?? "");
   out.text(host.group ?? "");
   out.uint(host.lastEpoch);
