@@ -10,7 +10,7 @@ const catalog = new Catalog([
 ]);
 
 /** How long a player who dropped, or whose room was restored, has to come back. */
-const GRACE_SECONDS = 20;
+const GRACE_SECONDS = Number(process.env.GRACE_SECONDS ?? 20);
 
 /** The room's own state, which Playhead leaves alone. */
 const State = schema({ pid: t.uint32(), players: t.uint16() }, "State");

@@ -54,6 +54,22 @@ export const scenarios = {
     return `${seconds.toFixed(1)} s`;
   },
 
+  async "after a restore, the host of a player who does not come back is destroyed"(cluster) {
+    process.env.GRACE_SECONDS = "3";
+    const [ann, bob] = await cluster.start().finally(() => delete process.env.GRACE_SECONDS);
+    const [annWalk] = [await playSeenBy(ann, bob, "walk"), await playSeenBy(bob, ann, "walk")];
+    const hostIds = () => ann.replica.hosts().map(({ id }) => id);
+    const { holder, other } = cluster;
+    // He closes his tab once the room has saved and sent him away.
+    bob.connection.room.onLeave(() => bob.stop());
+    await holder.stop("SIGTERM");
+    cluster.players.pop();
+    await cluster.inPhase(other);
+    assert.ok(hostIds().includes(bob.connection.id), "his host is restored");
+    await until("his host is gone", () => !hostIds().includes(bob.connection.id));
+    assert.equal(heroOf(ann).track("base"), annWalk);
+  },
+
   async "a process that froze and woke is fenced: it cannot save over the copy that took its place"(cluster) {
     const [ann, bob] = await cluster.start(2, { timeout: 6 });
     await cluster.saved();
