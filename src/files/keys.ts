@@ -34,9 +34,9 @@ const AT_START = new Float32Array(1);
 
 /** A channel that never changes, as one key. Exporters write many of these. */
 export function withoutRepeats(channel: ChannelData): ChannelData {
-  const { interpolation, times, values } = channel;
+  const { node, occurrence, path, morph, interpolation, times, values } = channel;
   const width = values.length / times.length;
   if (interpolation === "CUBICSPLINE") return channel;
   for (let at = width; at < values.length; at++) if (values[at] !== values[at - width]) return channel;
-  return { ...channel, interpolation: "LINEAR", times: AT_START, values: values.slice(0, width) };
+  return { node, occurrence, path, morph, interpolation: "LINEAR", times: AT_START, values: values.slice(0, width) };
 }

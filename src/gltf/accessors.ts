@@ -1,8 +1,6 @@
 import { badModel } from "../files/refusal.ts";
 import type { Buffers } from "./buffers.ts";
-import type { Entry } from "./schema.ts";
-
-export type AccessorEntry = Entry<"accessors">;
+import type { AccessorEntry } from "./key-entries.ts";
 
 interface Component {
   bytes: number;
@@ -28,35 +26,53 @@ export function numbersIn(accessor: AccessorEntry): number {
   return accessor.count * WIDTHS[accessor.type];
 }
 
-/** The buffer views that `decodeAccessor` reads, by index. */
-export function viewsOf({ bufferView, sparse }: AccessorEntry): number[] {
-  const views = bufferView == null ? [] : [bufferView];
-  return sparse?.count ? [...views, sparse.indices.bufferView, sparse.values.bufferView] : views;
+/** Adds the indices of the buffer views that an accessor is read from. */
+export function addViews({ bufferView, sparse }: AccessorEntry, views: Set<number>): void {
+  if (bufferView !== undefined) views.add(bufferView);
+  if (sparse?.count) views.add(sparse.indices.bufferView).add(sparse.values.bufferView);
 }
 
-/** An accessor's numbers as floats. Its views must be loaded. `index` is for messages. */
-export function decodeAccessor(accessor: AccessorEntry, index: number, buffers: Buffers): Float32Array {
+/** The numbers of accessors as floats, by index. Their views must be loaded. */
+export function decodeAccessors(
+  accessors: ReadonlyMap<number, AccessorEntry>,
+  buffers: Pick<Buffers, "view">,
+): Map<number, Float32Array> {
+  let total = 0;
+  for (const accessor of accessors.values()) total += numbersIn(accessor);
+  // One allocation, as each costs more than decoding a small accessor.
+  const { buffer } = new Float32Array(total);
+  const decoded = new Map<number, Float32Array>();
+  let used = 0;
+  accessors.forEach((accessor, index) => {
+    const floats = new Float32Array(buffer, used * 4, numbersIn(accessor));
+    used += floats.length;
+    decodeInto(floats, accessor, index, buffers);
+    decoded.set(index, floats);
+  });
+  return decoded;
+}
+
+function decodeInto(floats: Float32Array, accessor: AccessorEntry, index: number, buffers: Pick<Buffers, "view">) {
   const { bufferView, byteOffset, count, sparse } = accessor;
   const width = WIDTHS[accessor.type];
   const component = COMPONENTS[accessor.componentType];
 
   /** Fills `out` with elements of `size` components each. */
   const readInto = (out: Float32Array | Uint32Array, place: Place, { bytes, read }: Component, size: number) => {
-    const { data, stride } = buffers.view(place.bufferView);
+    const { data, start, length, stride } = buffers.view(place.bufferView);
     const elements = out.length / size;
     const elementBytes = size * bytes;
     const step = stride || elementBytes;
-    if (step < elementBytes || place.byteOffset + (elements - 1) * step + elementBytes > data.byteLength) {
+    if (step < elementBytes || place.byteOffset + (elements - 1) * step + elementBytes > length) {
       const view = `bufferViews[${place.bufferView}]`;
       throw badModel(`accessors[${index}] has ${elements} elements, which do not fit in ${view}`);
     }
-    for (let i = 0, at = place.byteOffset; i < out.length; at += step) {
+    for (let i = 0, at = start + place.byteOffset; i < out.length; at += step) {
       for (let part = 0; part < size; part++) out[i++] = read(data, at + part * bytes);
     }
   };
 
-  const floats = new Float32Array(count * width);
-  if (bufferView != null) readInto(floats, { bufferView, byteOffset }, component, width);
+  if (bufferView !== undefined) readInto(floats, { bufferView, byteOffset }, component, width);
   if (sparse?.count) {
     if (sparse.count > count) throw badModel(`accessors[${index}] has more sparse values than elements`);
     const indices = new Uint32Array(sparse.count);
@@ -68,7 +84,6 @@ export function decodeAccessor(accessor: AccessorEntry, index: number, buffers: 
   }
   const one = accessor.normalized && component.one;
   if (one) for (let i = 0; i < floats.length; i++) floats[i] = Math.max(floats[i] / one, -1);
-  return floats;
 }
 
 interface Place {

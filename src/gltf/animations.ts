@@ -1,11 +1,19 @@
-import type * as v from "valibot";
 import { quote } from "../base/errors.ts";
 import { findBrokenKey, PATHS, valuesPerKey, WIDTHS, withoutRepeats } from "../files/keys.ts";
-import { badModel, conform } from "../files/refusal.ts";
+import { badModel } from "../files/refusal.ts";
 import type { ChannelData, SkeletonData } from "../pose/data.ts";
-import { type AccessorEntry, decodeAccessor, numbersIn, viewsOf } from "./accessors.ts";
+import { addViews, decodeAccessors, numbersIn } from "./accessors.ts";
 import type { Buffers, Spend } from "./buffers.ts";
-import { Channel, type Entry, entry, type Root, Sampler } from "./schema.ts";
+import {
+  type AccessorEntry,
+  type ChannelEntry,
+  readAccessor,
+  readChannel,
+  readSampler,
+  type SamplerEntry,
+} from "./key-entries.ts";
+import type { CheckExtensions } from "./required-extensions.ts";
+import type { Entry, Root } from "./schema.ts";
 
 interface AnimationContext {
   root: Root;
@@ -13,6 +21,7 @@ interface AnimationContext {
   skeleton: SkeletonData;
   occurrences: ArrayLike<number>;
   spend: Spend;
+  checkExtensions: CheckExtensions;
 }
 
 export interface Keys {
@@ -36,31 +45,36 @@ interface Target {
  * returns reads the keys.
  */
 export function planKeys(animation: Entry<"animations">, context: AnimationContext): () => Promise<Keys> {
-  const { root, buffers, skeleton, spend } = context;
+  const { root, buffers, skeleton, spend, checkExtensions } = context;
   const accessors = new Map<number, AccessorEntry>();
+  const views = new Set<number>();
   const use = (index: number) => {
-    if (!accessors.has(index)) accessors.set(index, entry(root, "accessors", index));
-    return accessors.get(index) as AccessorEntry;
+    let accessor = accessors.get(index);
+    if (accessor) return accessor;
+    checkExtensions(root.accessors[index]);
+    accessor = readAccessor(root.accessors, index);
+    accessors.set(index, accessor);
+    addViews(accessor, views);
+    return accessor;
   };
   const refuse = (node: number, path: string, problem: string) => {
     const { name } = skeleton.nodes[node];
     return badModel(`the ${path} channel of ${name ? quote(name) : `node ${node}`} ${problem}`);
   };
-  const wanted = new Map<string, Target & v.InferOutput<typeof Sampler>>();
+  const wanted = new Map<number | string, { target: Target; sampler: SamplerEntry }>();
   let duration = 0;
   let early = 0;
-  animation.channels.forEach((given, index) => {
-    const channel = conform(Channel, given, `channels[${index}]`, "bad-model");
-    const target = findTarget(channel.target, skeleton);
+  animation.channels.forEach((_, index) => {
+    const channel = readChannel(animation.channels, index);
+    const target = findTarget(channel, skeleton);
     const stated = statedTimes(root, animation.samplers[channel.sampler]);
     if (!target || stated.count === 0) {
       duration = Math.max(duration, stated.last);
       return;
     }
-    const sampler = conform(Sampler, animation.samplers[channel.sampler], `samplers[${channel.sampler}]`, "bad-model");
-    const { node, path } = target;
-    refuseUnknownExtension(root, animation.samplers[channel.sampler]);
-    for (const accessor of [sampler.input, sampler.output]) refuseUnknownExtension(root, root.accessors[accessor]);
+    checkExtensions(animation.samplers[channel.sampler]);
+    const sampler = readSampler(animation.samplers, channel.sampler);
+    const { node, path, morph } = target;
     const input = use(sampler.input);
     const needed = input.count * target.width * valuesPerKey(sampler.interpolation);
     const found = numbersIn(use(sampler.output));
@@ -69,27 +83,29 @@ export function planKeys(animation: Entry<"animations">, context: AnimationConte
       throw refuse(node, path, "has no times");
     }
     if (found !== needed) throw refuse(node, path, `has ${found} numbers, but its ${input.count} keys need ${needed}`);
-    wanted.set(`${node} ${path} ${target.morph}`, { ...target, ...sampler });
+    // Of two channels for one property, the later one counts.
+    const property = morph === undefined ? node * PATHS.length + PATHS.indexOf(path) : `${node} ${morph}`;
+    wanted.set(property, { target, sampler });
   });
-  const views = new Set([...accessors.values()].flatMap(viewsOf));
   for (const view of views) {
-    refuseUnknownExtension(root, root.bufferViews[view]);
-    refuseUnknownExtension(root, root.buffers[entry(root, "bufferViews", view).buffer]);
-    buffers.reserve(view);
+    checkExtensions(root.bufferViews[view]);
+    checkExtensions(root.buffers[buffers.reserve(view).buffer]);
   }
   for (const accessor of accessors.values()) spend(numbersIn(accessor) * 4);
   const counted = new Set<number>();
-  for (const { node, output } of wanted.values()) {
+  for (const { target, sampler } of wanted.values()) {
+    const { output } = sampler;
     // Channels may share values in the file, but each has its own in a clip.
-    spend(skeleton.nodes[node].name.length + (counted.has(output) ? numbersIn(use(output)) * 4 : 0));
+    spend(skeleton.nodes[target.node].name.length + (counted.has(output) ? numbersIn(use(output)) * 4 : 0));
     counted.add(output);
   }
 
   return async () => {
     await buffers.load(views);
-    const floats = new Map<number, Float32Array>();
-    for (const [index, accessor] of accessors) floats.set(index, decodeAccessor(accessor, index, buffers));
-    const channels = [...wanted.values()].map(({ node, path, morph, interpolation, input, output }) => {
+    const floats = decodeAccessors(accessors, buffers);
+    const channels = [...wanted.values()].map(({ target, sampler }) => {
+      const { node, path, morph } = target;
+      const { interpolation, input, output } = sampler;
       const times = floats.get(input) as Float32Array;
       const values = floats.get(output) as Float32Array;
       const { name } = skeleton.nodes[node];
@@ -105,25 +121,16 @@ export function planKeys(animation: Entry<"animations">, context: AnimationConte
   };
 }
 
-function findTarget(target: v.InferOutput<typeof Channel>["target"], { nodes }: SkeletonData): Target | undefined {
-  const pointer = /^\/nodes\/(\d+)\/(\w+)(?:\/(\d+))?$/.exec(target.extensions?.KHR_animation_pointer.pointer ?? "");
-  const node = pointer ? Number(pointer[1]) : target.node;
-  const path = PATHS.find((known) => known === (pointer?.[2] ?? target.path));
+function findTarget(channel: ChannelEntry, { nodes }: SkeletonData): Target | undefined {
+  const pointer = channel.pointer ? /^\/nodes\/(\d+)\/(\w+)(?:\/(\d+))?$/.exec(channel.pointer) : undefined;
+  const node = pointer ? Number(pointer[1]) : channel.node;
+  const path = PATHS.find((known) => known === (pointer?.[2] ?? channel.path));
   if (node == null || !path) return undefined;
   if (node >= nodes.length) throw badModel(`a channel moves node ${node}, which does not exist`);
   const width = path === "weights" ? nodes[node].weights.length : WIDTHS[path];
   if (pointer?.[3] === undefined) return width > 0 ? { node, path, width } : undefined;
   const morph = Number(pointer[3]);
   return path === "weights" && morph < width ? { node, path, width: 1, morph } : undefined;
-}
-
-/** A required extension on an entry that holds keys changes what they mean, so they cannot be read without it. */
-function refuseUnknownExtension({ extensionsRequired }: Root, holder: unknown): void {
-  const used = Object.keys((holder as { extensions?: object } | undefined)?.extensions ?? {});
-  const unknown = used.find(
-    (name) => !/^(EXT|KHR)_meshopt_compression$/.test(name) && extensionsRequired.includes(name),
-  );
-  if (unknown) throw badModel(`its keys need the extension ${quote(unknown)}. Export the model without it.`);
 }
 
 /** What a sampler says of its times. For an ignored channel that is all that is read, so it cannot fail a load. */

@@ -1,13 +1,17 @@
 import { badModel } from "../files/refusal.ts";
 import { labelOf } from "../files/source.ts";
 import type { Container } from "./container.ts";
-import { type Entry, entry, type Meshopt } from "./schema.ts";
+import { readView, type ViewEntry } from "./key-entries.ts";
+import { entry } from "./schema.ts";
 
 /** Counts bytes that are about to be allocated, and throws once they are over the limit. */
 export type Spend = (bytes: number) => void;
 
 export interface View {
+  /** Of its whole buffer, since a DataView of its own would cost more than reading most views. */
   data: DataView;
+  start: number;
+  length: number;
   /** 0 when elements follow each other with no gap. */
   stride: number;
 }
@@ -18,8 +22,8 @@ export class Buffers {
   readonly #readExternal: (uri: string) => Promise<Uint8Array>;
   readonly #spend: Spend;
   readonly #byUri = new Map<string, Uint8Array>();
-  readonly #byIndex = new Map<number, Uint8Array>();
-  readonly #reserved = new Map<number, Entry<"bufferViews">>();
+  readonly #byIndex = new Map<number, DataView>();
+  readonly #reserved = new Map<number, ViewEntry>();
   readonly #loaded = new Map<number, View>();
 
   constructor(container: Container, readExternal: (uri: string) => Promise<Uint8Array>, spend: Spend) {
@@ -29,36 +33,39 @@ export class Buffers {
   }
 
   /** Checks a view's entry, and counts what it unpacks to. */
-  reserve(index: number): void {
-    if (this.#reserved.has(index)) return;
-    const view = entry(this.#container.root, "bufferViews", index);
-    const packing = packingOf(view);
-    if (packing) this.#spend(packing.count * packing.byteStride);
+  reserve(index: number): ViewEntry {
+    let view = this.#reserved.get(index);
+    if (view) return view;
+    view = readView(this.#container.root.bufferViews, index);
+    if (view.packing) this.#spend(view.packing.count * view.packing.byteStride);
     this.#reserved.set(index, view);
+    return view;
   }
 
   /** Reads and unpacks views that were reserved. */
   async load(indices: Iterable<number>): Promise<void> {
     for (const index of indices) {
       if (this.#loaded.has(index)) continue;
-      const view = this.#reserved.get(index) as Entry<"bufferViews">;
-      const packing = packingOf(view);
+      const view = this.#reserved.get(index) as ViewEntry;
+      const { packing } = view;
       const { buffer, byteOffset, byteLength } = packing ?? view;
-      const whole = this.#byIndex.get(buffer) ?? (await this.#readBuffer(buffer));
+      const whole = this.#byIndex.get(buffer) ?? dataOf(await this.#readBuffer(buffer));
       this.#byIndex.set(buffer, whole);
       const end = byteOffset + byteLength;
-      if (end > whole.length) {
+      if (end > whole.byteLength) {
         const { uri } = entry(this.#container.root, "buffers", buffer);
         const name = uri && !/^data:/i.test(uri) ? `its buffer ${labelOf(uri)}` : `buffers[${buffer}]`;
-        throw badModel(`bufferViews[${index}] ends at byte ${end}, but ${name} is cut off at ${whole.length}`);
+        throw badModel(`bufferViews[${index}] ends at byte ${end}, but ${name} is cut off at ${whole.byteLength}`);
       }
-      let data = new DataView(whole.buffer, whole.byteOffset + byteOffset, byteLength);
+      const stride = view.byteStride;
       if (packing) {
         const { unpack } = await import("./meshopt.ts");
-        const bytes = await unpack(whole.subarray(byteOffset, end), packing, `bufferViews[${index}]`);
-        data = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+        const stored = new Uint8Array(whole.buffer, whole.byteOffset + byteOffset, byteLength);
+        const data = dataOf(await unpack(stored, packing, `bufferViews[${index}]`));
+        this.#loaded.set(index, { data, start: 0, length: data.byteLength, stride });
+      } else {
+        this.#loaded.set(index, { data: whole, start: byteOffset, length: byteLength, stride });
       }
-      this.#loaded.set(index, { data, stride: view.byteStride });
     }
   }
 
@@ -80,8 +87,8 @@ export class Buffers {
   }
 }
 
-function packingOf({ extensions }: Entry<"bufferViews">): Meshopt | null | undefined {
-  return extensions?.EXT_meshopt_compression ?? extensions?.KHR_meshopt_compression;
+function dataOf(bytes: Uint8Array): DataView {
+  return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 }
 
 function decodeDataUri(uri: string, index: number): Uint8Array {

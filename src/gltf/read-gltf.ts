@@ -9,6 +9,7 @@ import { Buffers } from "./buffers.ts";
 import { parseContainer } from "./container.ts";
 import { type LinkOptions, readLinked } from "./linked-files.ts";
 import { readNodes } from "./nodes.ts";
+import { extensionChecker } from "./required-extensions.ts";
 import { entry } from "./schema.ts";
 
 interface GltfOptions extends LinkOptions {
@@ -41,7 +42,8 @@ export async function readGltf(file: OpenFile, options: GltfOptions): Promise<Gl
   try {
     const skeleton = readNodes(root, spend);
     const buffers = new Buffers(container, readExternal, spend);
-    const context = { root, buffers, skeleton, occurrences: occurrences(skeleton), spend };
+    const checkExtensions = extensionChecker(root.extensionsRequired);
+    const context = { root, buffers, skeleton, occurrences: occurrences(skeleton), spend, checkExtensions };
     // All clips are planned before any is read, so that too many keys are refused before they take memory.
     const plans = root.animations.map((_, index) => {
       place = file.label;

@@ -2,7 +2,7 @@
 import { Accessor, MathUtils, WebIO } from "@gltf-transform/core";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { decodeAccessor } from "../../src/gltf/accessors.ts";
+import { decodeAccessors } from "../../src/gltf/accessors.ts";
 import { decompose } from "../../src/gltf/decompose.ts";
 
 const SHAPE = fc.record({
@@ -35,10 +35,12 @@ test("every kind of accessor decodes as it does in glTF-Transform", async () => 
       isScaled ? MathUtils.decodeNormalizedInt(value, shape.componentType) : value,
     );
     const view = (i) => ({
-      data: new DataView(bytes.buffer, views[i].byteOffset, views[i].byteLength),
+      data: new DataView(bytes.buffer),
+      start: views[i].byteOffset ?? 0,
+      length: views[i].byteLength,
       stride: views[i].byteStride ?? 0,
     });
-    expect([...decodeAccessor(shape, 0, { view })]).toEqual([...expected]);
+    expect([...decodeAccessors(new Map([[0, shape]]), { view }).get(0)]).toEqual([...expected]);
   });
   await fc.assert(property, { seed: 1, numRuns: 300 });
 });
