@@ -6,7 +6,7 @@ import { download, notify } from "./notices.ts";
 
 /** The content of the recording's clips, each fetched when it is first asked for. */
 export class Clips {
-  readonly #byPath = new Map<string, Clip | "absent" | undefined>();
+  readonly #byQuery = new Map<string, Clip | "absent" | undefined>();
   readonly #onLoad: () => void;
 
   constructor(onLoad: () => void) {
@@ -15,17 +15,19 @@ export class Clips {
 
   /** Undefined until the command has answered, and "absent" if it does not have the clip. */
   get({ name, version }: ClipInfo): Clip | "absent" | undefined {
-    const path = `clip?${new URLSearchParams({ name, version })}`;
-    if (!this.#byPath.has(path)) {
-      this.#byPath.set(path, undefined);
-      this.#load(path).catch((error) => notify(describeCause(error)));
+    const query = `?${new URLSearchParams({ name, version })}`;
+    if (!this.#byQuery.has(query)) {
+      this.#byQuery.set(query, undefined);
+      this.#load(query).catch((error) => notify(describeCause(error)));
     }
-    return this.#byPath.get(path);
+    return this.#byQuery.get(query);
   }
 
-  async #load(path: string): Promise<void> {
-    const bytes = new Uint8Array(await download(path));
-    this.#byPath.set(path, bytes.length === 0 ? "absent" : new Clip(parseClipFile(bytes)));
+  async #load(query: string): Promise<void> {
+    const [file, json] = await Promise.all([download(`clip${query}`), download(`rest${query}`)]);
+    const bytes = new Uint8Array(file);
+    const { rest } = JSON.parse(new TextDecoder().decode(json));
+    this.#byQuery.set(query, bytes.length === 0 ? "absent" : new Clip({ ...parseClipFile(bytes), rest }));
     this.#onLoad();
   }
 }

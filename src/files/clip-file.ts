@@ -60,7 +60,11 @@ export function encodeClipFile(info: ClipInfo, channels: readonly ChannelData[])
 
 /** Reads a clip file of any format. */
 export function parseClipFile(bytes: Uint8Array, label = "The clip file"): ClipData {
-  if (checkClipHeader(bytes, label) === PACKED_FORMAT) return parsePackedClip(bytes, label);
+  return (checkClipHeader(bytes, label) === PACKED_FORMAT ? parsePackedClip : parsePlainClip)(bytes, label);
+}
+
+/** For a file of format 1 whose header is sound. A bundle that needs only this has no reader of format 2. */
+export function parsePlainClip(bytes: Uint8Array, label = "The clip file"): ClipData {
   const { description, body } = splitClipFile(bytes, label, Description);
   const damaged = (problem: string) => damagedClip(label, problem);
   let at = 0;

@@ -4,10 +4,10 @@ import type { Catalog } from "../catalog/catalog.ts";
 import type { ClipInfo } from "../catalog/types.ts";
 import type { Layer } from "../playback/types.ts";
 import { Clip } from "../pose/clip.ts";
-import type { SkeletonData } from "../pose/data.ts";
+import type { ClipData, SkeletonData } from "../pose/data.ts";
 import { Pose } from "../pose/pose.ts";
 import { type Skeleton, skeletonOf } from "../pose/skeleton.ts";
-import { parseClipFile } from "./clip-file.ts";
+import { parsePlainClip } from "./clip-file.ts";
 
 /**
  * A character's clips and skeleton.
@@ -42,12 +42,22 @@ export interface ModelData {
   /** Clip files, by version. */
   content: ReadonlyMap<string, Uint8Array>;
   skeleton: SkeletonData;
+  /** Reads the files in `content`, where they may be of another format than 1. */
+  parseClip?: (file: Uint8Array) => ClipData;
   /** The skeleton that each clip was made for, by version. The clips of one file share one object. */
   rests: ReadonlyMap<string, SkeletonData>;
   warnings: readonly string[];
 }
 
-export function createModel({ clips, catalog, content, rests, warnings, skeleton: nodes }: ModelData): Model {
+export function createModel({
+  clips,
+  catalog,
+  content,
+  parseClip = parsePlainClip,
+  rests,
+  warnings,
+  skeleton: nodes,
+}: ModelData): Model {
   const skeleton = skeletonOf(nodes);
   const parsed = new Map<string, Clip>();
 
@@ -61,7 +71,7 @@ export function createModel({ clips, catalog, content, rests, warnings, skeleton
     const file = content.get(version);
     if (!file)
       throw new PlayheadError("unknown-clip", `The model has no keys for ${quote(name)} version ${quote(version)}`);
-    const clip = parsed.get(version) ?? new Clip({ ...parseClipFile(file), rest: rests.get(version) });
+    const clip = parsed.get(version) ?? new Clip({ ...parseClip(file), rest: rests.get(version) });
     parsed.set(version, clip);
     return clip;
   };

@@ -1,7 +1,7 @@
 import { getHeapStatistics } from "node:v8";
 import { Draw, withSeededCrypto } from "../simulator/draw.mjs";
 
-/** No input is over 64 KB, so nothing that is checked needs as much. The heap has a limit of its own. */
+/** No input is over 200 KB, so nothing that is checked needs as much. The heap has a limit of its own. */
 const MOST_BUFFER_BYTES = 32 * 2 ** 20;
 
 /** Feeds one seed's inputs to a target. Resolves to `{ fed, accepted, finding }`. `beat` is called before each. */

@@ -26,6 +26,7 @@ test.for([
 test.for([
   ["throws", /TypeError/],
   ["allocates", /bytes were allocated/],
+  ["fillsHeap", /bytes of heap/],
   ["hidesOverflow", /call stack/],
   ["hangs", /it hangs/],
   ["fetches", /made it fetch/],

@@ -48,6 +48,16 @@ function change(draw, places) {
   } else parent[key] = structuredClone(draw.pick(OTHERS));
 }
 
+/** Repeats an item in a few lists, up to 30 KB each. What grows with the product of two lengths then shows. */
+function swell(draw, places) {
+  const items = places.filter(([parent]) => Array.isArray(parent));
+  for (let left = items.length > 0 ? draw.whole(1, 3) : 0; left > 0; left--) {
+    const [list, index] = draw.pick(items);
+    const length = JSON.stringify(list[index]).length + 1;
+    if (JSON.stringify(list).length < 5000) list.push(...Array(Math.floor(30_000 / length)).fill(list[index]));
+  }
+}
+
 const PLAIN = { enumerable: true, writable: true, configurable: true };
 
 /** The bytes of a JSON text with some values changed, or at times with its syntax broken. */
@@ -55,6 +65,12 @@ export function mutateJson(draw, text) {
   if (draw.chance(0.15)) return mutateBytes(draw, Buffer.from(text));
   const value = JSON.parse(text);
   const places = placesIn(value);
+  if (draw.chance(0.02)) {
+    swell(draw, places);
+    const swollen = JSON.stringify(value);
+    // A list that is repeated may hold another that is, and the text then has the product of their lengths.
+    return Buffer.from(swollen.length < 200_000 ? swollen : text);
+  }
   do change(draw, places);
   while (draw.chance(0.3));
   return Buffer.from(JSON.stringify(value).replace(/"raw (\d)"/g, (_, index) => RAW[index]));

@@ -1,5 +1,5 @@
-import type { ClipInfo } from "playhead";
-import { bake } from "../../../src/baked/bake.ts";
+import { Catalog, type ClipInfo } from "playhead";
+import { bake, packModel } from "../../../src/baked/bake.ts";
 import { encodeClipFile, parseClipFile } from "../../../src/files/clip-file.ts";
 import { contentHash } from "../../../src/files/hash.ts";
 import type { ModelData } from "../../../src/files/model.ts";
@@ -10,8 +10,10 @@ export class Library {
   readonly files: Map<string, Uint8Array>;
   /** The model's clips, each with its `uri`. */
   readonly clips: readonly ClipInfo[];
+  readonly #model: ModelData;
 
   constructor(model: ModelData) {
+    this.#model = model;
     const { files, clips } = bake(model);
     this.files = files;
     this.clips = clips.filter((clip) => !clip.points);
@@ -20,7 +22,7 @@ export class Library {
   /** A new clip with the keys of `source`, stretched to its own duration. */
   derive(source: ClipInfo, info: Omit<ClipInfo, "version" | "uri">): ClipInfo {
     const stretch = source.duration > 0 ? info.duration / source.duration : 1;
-    const { channels } = parseClipFile(this.files.get(source.uri as string) as Uint8Array);
+    const { channels } = parseClipFile(this.#model.content.get(source.version) as Uint8Array);
     const stretched = channels.map((channel) => {
       const times = channel.times.map((time) => time * stretch);
       if (channel.interpolation !== "CUBICSPLINE") return { ...channel, times };
@@ -31,8 +33,13 @@ export class Library {
     });
     const file = encodeClipFile({ ...info, version: "0" }, stretched);
     const version = contentHash(file);
-    const uri = `clips/${version}.clip`;
-    this.files.set(uri, file);
-    return { ...info, version, uri };
+    const { clips, files } = packModel({
+      ...this.#model,
+      catalog: new Catalog([{ ...info, version }]),
+      content: new Map([[version, file]]),
+      rests: new Map([[version, this.#model.rests.get(source.version) ?? this.#model.skeleton]]),
+    });
+    for (const [path, bytes] of files) this.files.set(path, bytes);
+    return clips[0];
   }
 }

@@ -7,6 +7,7 @@ import type { ClipInfo } from "../../catalog/types.ts";
 import { describeForeign, IS_RECORDING } from "../../files/foreign.ts";
 import { resolveReading } from "../../files/reading.ts";
 import { openFile } from "../../files/source.ts";
+import type { SkeletonData } from "../../pose/data.ts";
 import { openRecording, type Recording } from "../../recording/index.ts";
 import { HUMANOID, readModelInput } from "../model-input.ts";
 import { someNames } from "../output.ts";
@@ -26,7 +27,7 @@ export interface OpenSession {
   /** The model file that has the mesh. */
   character: string | undefined;
   /** Undefined for a clip that no source has. */
-  clipFile(name: string, version: string): Promise<Uint8Array | undefined>;
+  clipFile(name: string, version: string): Promise<{ bytes: Uint8Array; rest: SkeletonData | undefined } | undefined>;
 }
 
 /** The most that Node reads at once. */
@@ -74,8 +75,13 @@ export async function openSession(file: string, sources: Sources): Promise<OpenS
     async clipFile(name, version) {
       // The uri is the baked folder's own. A recording may come from anyone, so none of its uris is followed.
       const inFolder = !model.content.has(version) && baked?.get(name, version);
-      if (inFolder) return (await fetchClipFile(inFolder, catalogUrl(sources.baked as string), READING)).bytes;
-      return model.content.get(version) ?? model.content.get(model.catalog.get(name)?.version ?? "");
+      if (inFolder) {
+        const file = await fetchClipFile(inFolder, catalogUrl(sources.baked as string), READING);
+        return { bytes: file.bytes, rest: (await file.rig?.fetch(READING))?.skeleton };
+      }
+      const shown = model.content.has(version) ? version : (model.catalog.get(name)?.version ?? "");
+      const content = model.content.get(shown);
+      return content && { bytes: content, rest: model.rests.get(shown) };
     },
   };
 }

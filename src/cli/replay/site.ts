@@ -20,9 +20,10 @@ export async function serveSession(
     if (pathname === "/session.json") return { json: session };
     if (pathname === "/recording") return bytes;
     if (pathname.startsWith("/model/")) return modelFile?.(pathname.slice("/model/".length));
-    if (pathname !== "/clip") return { file: pathname };
+    if (pathname !== "/clip" && pathname !== "/rest") return { file: pathname };
+    const clip = await clipFile(searchParams.get("name") ?? "", searchParams.get("version") ?? "");
     // Empty for a clip that no source has: the notices have said so.
-    return (await clipFile(searchParams.get("name") ?? "", searchParams.get("version") ?? "")) ?? new Uint8Array();
+    return pathname === "/clip" ? (clip?.bytes ?? new Uint8Array()) : { json: { rest: clip?.rest } };
   });
   const server = createServer(listener);
   await listen(server, "127.0.0.1", port);

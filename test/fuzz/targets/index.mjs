@@ -1,3 +1,4 @@
+import { bounded } from "./bounded.mjs";
 import { catalogs, clips, gltf, markersFiles, skeletons } from "./files.mjs";
 import { packetsDown, packetsUp } from "./packets.mjs";
 import { recordings, saves } from "./stored.mjs";
@@ -7,9 +8,9 @@ export const TARGETS = {
   "packets-down": packetsDown,
   saves,
   recordings,
-  gltf,
-  markers: markersFiles,
-  catalogs,
-  clips,
-  skeletons,
+  gltf: bounded(gltf),
+  markers: bounded(markersFiles),
+  catalogs: bounded(catalogs),
+  clips: bounded(clips),
+  skeletons: bounded(skeletons),
 };
