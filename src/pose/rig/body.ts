@@ -1,5 +1,5 @@
 import { findRoles } from "./find-roles.ts";
-import { cosine, midpoint, type Rotation, subtract, turnAbout, UP } from "./math.ts";
+import { across, cosine, distance, length, midpoint, type Rotation, subtract, turnAbout, UP, unit } from "./math.ts";
 import { findImpossibleRole, lackedRoles, type Roles } from "./roles.ts";
 import type { Tree } from "./tree.ts";
 
@@ -9,6 +9,8 @@ export interface Body {
   readonly roles: Roles;
   /** Turns +Z to the way that it faces. */
   readonly facing: Rotation;
+  /** A file of clips may rest in a frame of one of them, with one foot ahead of the other. */
+  readonly isMidStride: boolean;
 }
 
 /** Why a skeleton is no humanoid. */
@@ -21,6 +23,8 @@ export interface NoBody {
 
 /** The cosine of the most that an upright trunk leans. A four-legged animal's is level. */
 const UPRIGHT = 0.5;
+/** In thigh lengths: how far one foot must be ahead of the other, or above it. */
+const MID_STRIDE = 0.5;
 
 /** @param given Roles that are known. Unless they make a whole humanoid, the others are looked for. */
 export function findBody(tree: Tree, given: Roles | false = {}): Body | NoBody {
@@ -40,6 +44,11 @@ export function findBody(tree: Tree, given: Roles | false = {}): Body | NoBody {
   const between = (part: string) => midpoint(at(`left${part}`), at(`right${part}`));
   const trunk = subtract(between("UpperArm"), between("UpperLeg"));
   if (!(cosine(trunk, UP) > UPRIGHT)) return { reason: "it does not stand upright along +Y", isNear: false };
-  const [x, , z] = subtract(at("leftUpperLeg"), at("rightUpperLeg"));
-  return { tree, roles, facing: turnAbout(UP, Math.atan2(-z, x)) };
+  const pelvis = subtract(at("leftUpperLeg"), at("rightUpperLeg"));
+  const stride = length(across(subtract(at("leftFoot"), at("rightFoot")), unit(pelvis)));
+  const isMidStride = stride > MID_STRIDE * distance(at("leftUpperLeg"), at("leftLowerLeg"));
+  const yaw = Math.atan2(-pelvis[2], pelvis[0]);
+  // A pelvis swings with each step, so then the nearest axis is the way that the body goes.
+  const heading = isMidStride ? Math.round(yaw / (Math.PI / 2)) * (Math.PI / 2) : yaw;
+  return { tree, roles, facing: turnAbout(UP, heading), isMidStride };
 }

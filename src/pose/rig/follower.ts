@@ -1,6 +1,6 @@
 import type { Body } from "./body.ts";
 import { legLength, restHeights } from "./ground.ts";
-import { type Joint, restOf } from "./joint-map.ts";
+import type { Joint } from "./joint-map.ts";
 import {
   add,
   arc,
@@ -24,10 +24,15 @@ import {
 } from "./math.ts";
 import type { Placement } from "./placement.ts";
 import { ARM, LEG, SIDES, SPINE } from "./roles.ts";
+import { restOf } from "./stance.ts";
 
 /** In radians: the most that a knee bends, and that a leg swings, away from the source's to put its foot in place. */
 const MOST_BEND = 0.17;
-const MOST_SWING = 0.07;
+const MOST_SWING = 0.1;
+/** In leg lengths: the most that a foot is moved to stand where the source's does, and not below its own hip. */
+const MOST_WIDTH = 0.03;
+/** In leg lengths: the most that a foot is raised or lowered so that it need not slide. */
+const MOST_LIFT = 0.02;
 /** A straight leg barely shortens as it bends. This, in leg lengths a radian, keeps its knee from snapping. */
 const DAMPING = 0.06;
 /** A foot that is this many leg lengths higher than the other has about a third of its say in the hips' height. */
@@ -140,7 +145,11 @@ export class Follower {
     const rise = left.error * leftShare + right.error * (1 - leftShare);
     for (const { side, error } of feet) {
       const [thigh, knee, ankle] = LEG.map((part) => at[side + part]);
-      const [x, , z] = scale(subtract(wanted(`${side}Foot`), wanted(`${side}UpperLeg`)), ratio);
+      const sourceThigh = scale(wanted(`${side}UpperLeg`), ratio);
+      // A foot that went with a wider or narrower pelvis would slide as that turns, so a small difference is made up.
+      const apart = subtract(add(sourceThigh, this.shift), add(positions[thigh], hips));
+      const madeUp = scale(apart, Math.min((MOST_WIDTH * this.leg) / (length(apart) || 1), 1));
+      const [x, , z] = add(subtract(scale(wanted(`${side}Foot`), ratio), sourceThigh), madeUp);
       this.reach(thigh, knee, ankle, [x, positions[ankle][1] - positions[thigh][1] + error - rise, z]);
     }
     return add(hips, [0, rise, 0]);
@@ -157,8 +166,12 @@ export class Follower {
     const bend = ((span - length(goal)) * shortening) / (shortening ** 2 + (DAMPING * this.leg) ** 2 || 1);
     const bent = turnAbout(unit(hinge), clamp(bend, -MOST_BEND, MOST_BEND));
     const reached = add(upper, rotate(bent, lower));
-    const swing = Math.min(Math.acos(clamp(cosine(reached, goal), -1, 1)), MOST_SWING);
-    const swung = turnAbout(unit(cross(reached, goal)), swing);
+    // What is left of the error goes into the foot's height, since sliding shows more.
+    const [x, y, z] = goal;
+    const height = Math.sign(y) * Math.sqrt(Math.max(dot(reached, reached) - x * x - z * z, 0));
+    const aim = [x, y + clamp(height - y, -MOST_LIFT * this.leg, MOST_LIFT * this.leg), z];
+    const swing = Math.min(Math.acos(clamp(cosine(reached, aim), -1, 1)), MOST_SWING);
+    const swung = turnAbout(unit(cross(reached, aim)), swing);
     turns[thigh] = multiply(swung, turns[thigh]);
     turns[knee] = multiply(swung, multiply(bent, turns[knee]));
   }

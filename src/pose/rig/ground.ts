@@ -1,7 +1,7 @@
 import type { Body } from "./body.ts";
-import { restOf } from "./joint-map.ts";
 import { distance, percentile } from "./math.ts";
 import { LEG, SIDES } from "./roles.ts";
+import { restOf } from "./stance.ts";
 
 /** In leg lengths: how high an ordinary ankle is, and how far from the ground a foot that is near it may be. */
 const USUAL_ANKLE = 0.1;
@@ -23,7 +23,7 @@ export function restHeights(body: Body, soles: readonly string[]): number[] {
 
 /**
  * The heights of these parts of a foot, the ankle first, when the source stands in its clip. Motion capture often
- * rests with its hips at the origin, and then only the clip shows them.
+ * rests with its hips at the origin, or mid-stride, and then only the clip shows them.
  *
  * @param heightsOf The height of a part of the lower foot at each key.
  */
@@ -31,10 +31,12 @@ export function standingHeights(body: Body, soles: readonly string[], heightsOf:
   const leg = legLength(body);
   const atRest = restHeights(body, soles);
   const [ankle] = atRest;
-  if (ankle > -USUAL_ANKLE * leg && ankle < 2 * NEAR_GROUND * leg) return atRest;
+  const stands = !body.isMidStride && ankle > -USUAL_ANKLE * leg && ankle < 2 * NEAR_GROUND * leg;
+  if (stands) return atRest;
   const inClip = soles.map((sole) => percentile(heightsOf(sole), 0.1));
-  if (Math.abs(inClip[0] - ankle) < Math.abs(inClip[0]) && Math.abs(inClip[0] - ankle) < leg / 2) return atRest;
   if (Math.abs(inClip[0]) < NEAR_GROUND * leg) return inClip;
+  // The ground is not at 0, as for a model that is centred on its origin.
+  if (Math.abs(inClip[0] - ankle) < leg / 2) return atRest;
   // The clip never touches the ground, as in a swim or a climb.
   return atRest.map((height) => height - ankle + USUAL_ANKLE * leg);
 }

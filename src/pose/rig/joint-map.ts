@@ -1,24 +1,9 @@
-// Which joint of one humanoid each joint of another follows, and how their rest poses differ. All of it is in the
-// frame in which a body faces +Z.
+// Which joint of one humanoid each joint of another follows. All is in the frame in which a body faces +Z.
+import { alignRests } from "./align-rests.ts";
 import type { Body } from "./body.ts";
-import {
-  across,
-  add,
-  arc,
-  cross,
-  dot,
-  invert,
-  multiply,
-  NO_TURN,
-  ORIGIN,
-  type Rotation,
-  rotate,
-  subtract,
-  turnAbout,
-  unit,
-  type Vector,
-} from "./math.ts";
-import { ARM, FINGERS, fingerRoles, LEG, parentRole, SIDES, SPINE } from "./roles.ts";
+import { invert, multiply, NO_TURN, ORIGIN, type Rotation, subtract, type Vector } from "./math.ts";
+import { parentRole, SIDES, SPINE } from "./roles.ts";
+import { restOf, restTurn } from "./stance.ts";
 
 /** A joint of the target that has a role. */
 export interface Joint {
@@ -34,16 +19,6 @@ export interface Joint {
   readonly bind: Rotation;
   /** Whether the clip has keys for its part of the body. */
   readonly isMoved: boolean;
-}
-
-/** Where a role rests. */
-export function restOf({ tree, roles, facing }: Body, role: string): Vector {
-  return rotate(invert(facing), tree.rest(roles[role]).position);
-}
-
-/** How a node is turned at rest. */
-export function restTurn({ tree, facing }: Body, node: number): Rotation {
-  return multiply(invert(facing), tree.rest(node).rotation);
 }
 
 /** The target's joints, each after those above it. `turned` holds the source's nodes that have rotation keys. */
@@ -102,54 +77,4 @@ function findFollowed(source: Body, target: Body, turned: ReadonlySet<number>): 
       followed.set(`${side}Hand`, palm);
   }
   return followed;
-}
-
-/** By role: the turn that takes the target's rest pose to the source's, as from an A-pose to a T-pose. */
-function alignRests(source: Body, target: Body): Map<string, Rotation> {
-  const alignments = new Map<string, Rotation>();
-  const isShared = (role: string) => role in source.roles && role in target.roles;
-  const line = (body: Body, from: string, to: string) => subtract(restOf(body, to), restOf(body, from));
-  const swing = (start: Rotation, from: Vector, to: Vector) => multiply(arc(rotate(start, from), to), start);
-  /** Points each bone as the source's does, with no more twist than it has from its parent. Gives the last turn. */
-  const alignLine = (roles: readonly string[], start: Rotation) => {
-    let turn = start;
-    for (const [i, role] of roles.entries()) {
-      const next = roles[i + 1];
-      if (next) turn = swing(turn, line(target, role, next), line(source, role, next));
-      alignments.set(role, turn);
-    }
-    return turn;
-  };
-
-  for (const side of SIDES) {
-    const [leg, arm] = [LEG, ARM].map((parts) => parts.map((part) => side + part));
-    alignLine(leg, NO_TURN);
-    const foot = footAlignment(source, side);
-    for (const part of ["Foot", "Toes"])
-      alignments.set(side + part, multiply(foot, invert(footAlignment(target, side))));
-
-    const fingers = FINGERS.map((finger) => fingerRoles(side, finger).filter(isShared));
-    const knuckles = fingers.slice(1).flatMap((finger) => finger.slice(0, 1));
-    let hand = alignLine(arm, NO_TURN);
-    if (knuckles.length > 0) {
-      const [from, to] = [target, source].map((body) => {
-        const [first, last] = [knuckles[0], knuckles[knuckles.length - 1]].map((role) => line(body, arm[2], role));
-        return { along: add(first, last), normal: cross(first, last) };
-      });
-      hand = swing(hand, from.along, to.along);
-      const axis = unit(to.along);
-      const normal = across(rotate(hand, from.normal), axis);
-      hand = multiply(turnAbout(axis, Math.atan2(dot(cross(normal, to.normal), axis), dot(normal, to.normal))), hand);
-    }
-    alignments.set(arm[2], hand);
-    for (const finger of fingers) alignLine(finger, hand);
-  }
-  return alignments;
-}
-
-/** A foot that rests on the ground is flat. One that hangs below it, as in motion capture, is splayed with its leg. */
-function footAlignment(body: Body, side: string): Rotation {
-  const ankle = restOf(body, `${side}Foot`);
-  const [x, y] = subtract(ankle, restOf(body, `${side}LowerLeg`));
-  return ankle[1] < 0 && y < 0 ? arc([0, -1, 0], [x, y, 0]) : NO_TURN;
 }

@@ -2,11 +2,12 @@ import { type Channel, prepareChannel } from "../channel.ts";
 import type { Body } from "./body.ts";
 import { Follower } from "./follower.ts";
 import { standingHeights } from "./ground.ts";
-import { type Joint, mapJoints, restTurn } from "./joint-map.ts";
+import { type Joint, mapJoints } from "./joint-map.ts";
 import { keyTimes } from "./key-times.ts";
 import { invert, multiply, normalized, rotate, scale, subtract } from "./math.ts";
 import { SIDES } from "./roles.ts";
 import { bodyNodes, type Link, sourceMotion } from "./source-motion.ts";
+import { restTurn } from "./stance.ts";
 
 /** One humanoid's clip, to be keyed anew for another. That is done once, so a frame costs what it would with any clip. */
 export class Retargeting {
