@@ -17,7 +17,10 @@ export interface ModelFlags {
 
 export function addModelInput(command: Command): Command {
   return command
-    .argument("<model...>", "a .glb or .gltf, by path or URL; several make one catalog, with the first one's skeleton")
+    .argument(
+      "<model...>",
+      "a .glb, .gltf, .vrm or .vrma, by path or URL; several make one catalog, with the first one's skeleton",
+    )
     .option("-m, --markers <file>", "a JSON file of markers, windows, clip defaults and blend spaces")
     .option("--buffer-folder <dir>", "another folder that a .gltf's buffers may be in")
     .option("--max-bytes <bytes>", "the largest model to read (default: 512 MiB)", parseBytes)

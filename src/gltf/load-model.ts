@@ -3,8 +3,8 @@ import type { ModelOptions, ModelSource } from "../files/options.ts";
 import { readModel } from "./read-model.ts";
 
 /**
- * Reads the clips and the skeleton of a .glb or .gltf, from a URL, a file path (in Node) or its bytes. Meshes and
- * textures are never decoded. Several files make one catalog, with the first one's skeleton.
+ * Reads the clips and the skeleton of a .glb, .gltf, .vrm or .vrma, from a URL, a file path (in Node) or its bytes.
+ * Meshes and textures are never decoded. Several files make one catalog, with the first one's skeleton.
  *
  * @example
  * const knight = await loadModel("knight.glb", { markers: "knight.markers.json" });

@@ -107,6 +107,7 @@ describe("a crouch", () => {
     node: plain.roles[role],
     path: "rotation",
     times,
+    interpolation: "STEP",
     values: [...turn(0), ...turn(degrees, [1, 0, 0])],
   });
   const legs = ["left", "right"].flatMap((side) => [
@@ -122,7 +123,7 @@ describe("a crouch", () => {
       .sub(view(skeleton, []).at("leftFoot"));
     const start = new Vector3(...plain.nodes[plain.roles.hips].translation);
     const values = [...start, ...start.clone().sub(slip)];
-    return (await open(body, [...legs, { node: plain.roles.hips, times, values }])).clip;
+    return (await open(body, [...legs, { node: plain.roles.hips, times, values, interpolation: "STEP" }])).clip;
   }
   const captured = {
     nodes: plain.nodes.with(plain.roles.hips, { ...plain.nodes[plain.roles.hips], translation: [0, 0, 0] }),

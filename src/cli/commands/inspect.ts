@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import type { ClipInfo, Marker } from "../../catalog/types.ts";
+import type { ModelData } from "../../files/model.ts";
 import type { SkeletonData } from "../../pose/data.ts";
 import { addModelInput, type ModelFlags, readModelInput } from "../model-input.ts";
 import { count, examples, printJson, printLine, printTable } from "../output.ts";
@@ -15,9 +16,16 @@ interface Joint {
 
 const DEEPEST_INDENT = 32;
 
+const FITS = {
+  keyed: "plays as keyed",
+  converted: "is converted from other units or axes",
+  retargeted: "is retargeted",
+  incompatible: "does not fit",
+};
+
 export function addInspect(program: Command): void {
   addModelInput(program.command("inspect"))
-    .description("list a model's clips, durations, versions, markers, joints and warnings")
+    .description("list a model's clips, durations, versions, markers, joints, roles and warnings")
     .addHelpText(
       "after",
       examples(
@@ -30,32 +38,61 @@ export function addInspect(program: Command): void {
 }
 
 async function inspect(files: string[], flags: ModelFlags): Promise<void> {
-  const { clips, catalog, skeleton, warnings } = await readModelInput(files, flags);
+  const model = await readModelInput(files, flags);
+  const { clips, catalog, skeleton, warnings } = model;
+  const { humanoid, body, noBody, fits } = await readRigs(model);
+  const roles = new Map(Object.entries(body?.roles ?? {}).map(([role, node]) => [node, role]));
   const blendSpaces = catalog.pins.map((pin) => pin.info).filter((info) => info.points);
-  const joints = listJoints(skeleton);
+  const joints = listJoints(skeleton).map((joint) => ({ ...joint, role: roles.get(joint.index) ?? null }));
   if (flags.json) {
     printJson({
-      clips: clips.map((clip) => ({ ...clip, markers: clip.markers ?? [] })),
+      clips: clips.map((clip, i) => ({ ...clip, markers: clip.markers ?? [], fit: fits[i] })),
       blendSpaces,
       joints,
+      humanoid: humanoid ?? null,
       warnings,
     });
     return;
   }
   printLine(count(clips.length, "clip"));
-  printTable(clips.flatMap((clip) => rowsOf(clip, seconds(clip.duration), clip.markers?.map(describeMarker))));
+  const detailsOf = ({ markers = [] }: ClipInfo, i: number) => [
+    ...(files.length > 1 ? [FITS[fits[i]]] : []),
+    ...markers.map(describeMarker),
+  ];
+  printTable(clips.flatMap((clip, i) => rowsOf(clip, seconds(clip.duration), detailsOf(clip, i))));
   if (blendSpaces.length > 0) {
     printHeading(count(blendSpaces.length, "blend space"));
     const places = ({ points }: ClipInfo) => points?.map(({ clip, at }) => `${clip} at [${at.join(", ")}]`);
     printTable(blendSpaces.flatMap((space) => rowsOf(space, `${space.points?.[0].at.length}D`, places(space))));
   }
   printHeading(`${count(joints.length, "joint")} (every node of the model)`);
-  for (const { index, name, depth, morphTargets } of joints) {
+  for (const { index, name, depth, morphTargets, role } of joints) {
     const morphs = morphTargets > 0 ? ` (${count(morphTargets, "morph target")})` : "";
-    printLine(`${"  ".repeat(1 + Math.min(depth, DEEPEST_INDENT))}${name || `(node ${index})`}${morphs}`);
+    printLine(
+      `${"  ".repeat(1 + Math.min(depth, DEEPEST_INDENT))}${name || `(node ${index})`}${role ? `  @${role}` : ""}${morphs}`,
+    );
   }
+  printHeading(noBody ? `No humanoid: ${noBody.reason}` : `A humanoid, with ${count(roles.size, "role")} (marked @)`);
   printHeading(count(warnings.length, "warning"));
   for (const warning of warnings) printLine(`  ${warning}`);
+}
+
+/** The first file's roles, and how each clip fits that file. */
+async function readRigs({ clips, content, rests, skeleton: data }: ModelData) {
+  // Loaded only now, which keeps --help quick.
+  const [{ parseClipFile }, { Clip }, { skeletonOf }] = await Promise.all([
+    import("../../files/clip-file.ts"),
+    import("../../pose/clip.ts"),
+    import("../../pose/skeleton.ts"),
+  ]);
+  const skeleton = skeletonOf(data);
+  const fits = clips.map(({ version }): keyof typeof FITS => {
+    const rest = rests.get(version);
+    if (rest === data) return "keyed";
+    const { kind, misfit } = new Clip({ ...parseClipFile(content.get(version) as Uint8Array), rest }).fit(skeleton);
+    return misfit ? "incompatible" : kind;
+  });
+  return { humanoid: skeleton.humanoid, body: skeleton.body, noBody: skeleton.noBody, fits };
 }
 
 function printHeading(text: string): void {

@@ -21,7 +21,7 @@ export function addPose(program: Command): void {
     .command("pose")
     .description("print a joint's transform, relative to the model, in a clip at a time")
     .requiredOption("-c, --clip <name>", "the clip")
-    .requiredOption("-j, --joint <name>", "the joint, by name or by its index in the glTF file")
+    .requiredOption("-j, --joint <name>", "the joint, by name, by role (@head) or by its index in the glTF file")
     .option("-t, --time <seconds>", "the time in the clip", parseSeconds, 0)
     .addOption(new Option("--at <marker>", "the time of this marker instead").conflicts("time"));
   addModelInput(command)
@@ -29,6 +29,7 @@ export function addPose(program: Command): void {
       "after",
       examples(
         "pose knight.glb --clip Running_A --joint hand.r --time 0.25",
+        "pose avatar.vrm wave.glb --clip wave --joint @leftHand --time 0.5",
         "pose knight.glb --markers knight.markers.json --clip Throw --joint hand.r --at release --json",
       ),
     )

@@ -16,7 +16,7 @@ export const SIDE_WORDS = { left: /\b(l|lf|lt|left)\b|左/, right: /\b(r|rt|righ
 
 /** Controls, attachment points, tips and the joints that only spread a twist: none of them has a role. */
 export const HELPER =
-  /\b(ik|fk|pole|target|ctrl|ctl|control|mch|end|tip|nub|top|site|socket|slot|share|part|null)\b|twist|roll|assimp|捩|先|ｉｋ/;
+  /\b(ik|fk|pole|target|ctrl|ctl|control|mch|end|tip|nub|top|site|socket|slot|share|part|null)\b|(?<!neck )twist|roll|assimp|捩|先|ｉｋ/;
 
 /** Rigify's mark for the joints that move the skin, which have doubles that do not. */
 export const DEFORMS = /^ *def\b/;
@@ -24,7 +24,7 @@ export const DEFORMS = /^ *def\b/;
 export const WORDS = {
   hips: /\bhips?\b|pelvis/,
   neck: /neck|首/,
-  head: /\b(head|skull)\b|頭/,
+  head: /\b(headx?|skull)\b|頭/,
   /** What a head with no name of its own may be called, as the last of a numbered line. */
   trunk: /spine|neck/,
   jaw: /\bjaw/,
@@ -40,5 +40,5 @@ export const WORDS = {
   /** In the order of `FINGERS`. */
   fingers: [/thumb|親指/, /index|point|人指/, /\bmid|中指/, /\bring|薬指/, /pink|little|small|小指/],
   /** The number says which finger it is. */
-  numberedFinger: /(?:finger|digit)\D*(\d)/,
+  numberedFinger: /(?:finger|digit)(?!s)\D*(\d)/,
 };
