@@ -33,7 +33,8 @@ export class Pose implements Evaluator<Clip> {
   readonly key: unknown;
   /** The skeleton that it poses. */
   readonly skeleton: Skeleton;
-  private readonly matrices: Matrices;
+  /** @internal */
+  readonly matrices: Matrices;
   private readonly morphs: Float32Array | undefined;
   private matrix: Float32Array | undefined = undefined;
 

@@ -8,7 +8,8 @@ import { clone } from "three/examples/jsm/utils/SkeletonUtils.js";
 import { describe, expect, test } from "vitest";
 import { channel, clipOf, degreesOf, largestDifference, layer } from "../pose/support.js";
 import { hasModels, modelsDir } from "../support/shared.js";
-import { drawn, figure, gltfLoader, hop, named, raise } from "./support.js";
+import { gltfLoader } from "./loader.js";
+import { drawn, figure, hop, named, raise } from "./support.js";
 
 const sizeOf = (numbers) => numbers.reduce((most, x) => Math.max(most, Math.abs(x)), 1);
 

@@ -1,6 +1,4 @@
 import * as THREE from "three";
-import { MeshoptDecoder } from "three/examples/jsm/libs/meshopt_decoder.module.js";
-import { GLTFLoader } from "three/examples/jsm/loaders/GLTFLoader.js";
 import { channel, clipOf, turn } from "../pose/support.js";
 
 export const named = (object, name) => Object.assign(object, { name });
@@ -40,11 +38,4 @@ export function drawn(top) {
     if (object.skeleton) numbers.push(...object.bindMatrixInverse.elements, ...object.skeleton.boneMatrices);
   });
   return numbers;
-}
-
-/** A loader that needs no browser, and leaves textures empty. */
-export function gltfLoader() {
-  globalThis.self ??= globalThis;
-  const noTextures = () => ({ name: "no-textures", loadTexture: async () => new THREE.Texture() });
-  return new GLTFLoader().setMeshoptDecoder(MeshoptDecoder).register(noTextures);
 }

@@ -44,8 +44,8 @@ export class NodeWriter {
     this.moved = [];
     this.morphs = [];
     this.nodes.forEach(({ part, morphs }, node) => {
-      if (!moves[node]) return;
       keepRest(part, moves[node]);
+      if (!moves[node]) return;
       this.moved.push({ node, part, local: new Float32Array(10) });
       for (const targets of morphs.map(targetsOf)) {
         for (const index of this.pose.movedTargets(node).filter((index) => index < targets.length)) {

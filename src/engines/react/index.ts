@@ -2,5 +2,6 @@
 
 export { usePlayback, useReplicaEvent } from "./observers.ts";
 export { PlayheadProvider, type PlayheadProviderProps, useReplica } from "./provider.ts";
+export { useCrowd, useCrowdMember } from "./use-crowd.ts";
 export { type HostBinding, type HostOptions, useHost, useLocalHost } from "./use-host.ts";
 export { useHostIds } from "./use-host-ids.ts";

@@ -86,6 +86,16 @@ export const SCRATCH_GROUP_BYTES = GROUP_BYTES + BASIS_BYTES + 16;
 /** For each joint of a skin: its inverse bind matrix, then the offset of its model matrix. */
 export const SKIN_JOINT_BYTES = 80;
 
+// An entry of a palette: see ../palette.ts.
+export const ENTRY_AFTER = 0;
+export const ENTRY_CENTRE = 64;
+export const ENTRY_HALF_SIZE = 80;
+/** The offset of its model matrix. */
+export const ENTRY_MATRIX = 96;
+export const ENTRY_HAS_BEFORE = 100;
+export const ENTRY_BEFORE = 112;
+export const ENTRY_BYTES = 176;
+
 // The queue of a worker pool. Its counters count batches of jobs, and have a cache line each.
 export const QUEUE_PUBLISHED = 0;
 export const QUEUE_CLAIMED = 64;

@@ -7,6 +7,7 @@ import { boundIfOverflowed, compose, place } from "./matrices";
 import { seek } from "./sample";
 
 export { skin } from "./matrices";
+export { palette } from "./palette";
 
 /** Runs one job. The local transforms are left in the scratch. */
 export function evaluate(job: usize, scratch: usize): void {

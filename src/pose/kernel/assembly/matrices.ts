@@ -74,6 +74,6 @@ export function skin(joints: usize, count: u32, matrices: usize, world: usize, o
   }
 }
 
-@inline function direction(a: v128, b: v128, c: v128, at: usize): v128 {
+@inline export function direction(a: v128, b: v128, c: v128, at: usize): v128 {
   return add(weigh(a, v128.load32_splat(at), b, v128.load32_splat(at, 4)), mul(c, v128.load32_splat(at, 8)));
 }
