@@ -1,7 +1,7 @@
 import { checkOptionNames } from "../base/options.ts";
 import type { ClipInfo } from "../catalog/types.ts";
 import { parseClipFile } from "../files/clip-file.ts";
-import { createModel, type Model } from "../files/model.ts";
+import { modelFromData, type Model } from "../files/model.ts";
 import { LOAD_OPTIONS, type LoadOptions } from "../files/options.ts";
 import { tooLarge } from "../files/reading.ts";
 import { labelOf, readBeside } from "../files/source.ts";
@@ -59,5 +59,5 @@ export async function loadBakedModel(base: string | URL, options: LoadOptions = 
     .names()
     .map((name) => catalog.get(name) as ClipInfo)
     .filter((clip) => !clip.points);
-  return createModel({ clips, catalog, content, parseClip: parseClipFile, rests, skeleton, warnings: [] });
+  return modelFromData({ clips, catalog, content, parseClip: parseClipFile, rests, skeleton, warnings: [] });
 }

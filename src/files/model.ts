@@ -49,7 +49,7 @@ export interface ModelData {
   warnings: readonly string[];
 }
 
-export function createModel({
+export function modelFromData({
   clips,
   catalog,
   content,

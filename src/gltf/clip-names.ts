@@ -1,11 +1,9 @@
-import type { Animation } from "./read-gltf.ts";
-
 export interface NamedFile {
   /** The file's name without folder and extension, if it has one. */
   stem: string | undefined;
   /** The caller chose `stem`, so it names the file's only clip whatever that is called inside. */
   isChosen: boolean;
-  animations: readonly Animation[];
+  animations: readonly { name: string }[];
 }
 
 /** Mixamo gives every clip this name, and converters add to it: "Armature|mixamo.com|Layer0". */

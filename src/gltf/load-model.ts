@@ -1,4 +1,4 @@
-import { createModel, type Model } from "../files/model.ts";
+import { type Model, modelFromData } from "../files/model.ts";
 import type { ModelOptions, ModelSource } from "../files/options.ts";
 import { readModel } from "./read-model.ts";
 
@@ -11,5 +11,5 @@ import { readModel } from "./read-model.ts";
  * const hero = await loadModel(["hero.glb", "walk.glb", "wave.glb"]);
  */
 export async function loadModel(source: ModelSource | readonly ModelSource[], options?: ModelOptions): Promise<Model> {
-  return createModel(await readModel(source, options));
+  return modelFromData(await readModel(source, options));
 }

@@ -16,7 +16,8 @@ function People({ root, seen }) {
   return crowd && <primitive object={crowd.object}>{people}</primitive>;
 }
 
-const hasHeadAt = (crowd, x) => crowd.pick(new Raycaster(new Vector3(x, 1.4, 9), new Vector3(0, 0, -1))) !== undefined;
+const hasHeadAt = (crowd, x) =>
+  crowd.pick(new Raycaster(new Vector3(x + 0.05, 1.4, 9), new Vector3(0, 0, -1))) !== undefined;
 
 test("each host in view is a posed member, until it or the crowd goes", async () => {
   const { room, render, run } = await openScene();

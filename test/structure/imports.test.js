@@ -15,7 +15,21 @@ const CORE = [
   "graph",
   "recording",
 ];
-const ORDER = [...CORE, "pose", "files", "gltf", "baked", "engines", "transports", "testing", "inspector", "cli"];
+/** The entry `playhead/pose` also gives `createModel`, which hashes clips as files do. */
+const POSE_ENTRY = "pose/index.ts";
+const ORDER = [
+  ...CORE,
+  "pose",
+  "files",
+  POSE_ENTRY,
+  "gltf",
+  "baked",
+  "engines",
+  "transports",
+  "testing",
+  "inspector",
+  "cli",
+];
 const LARGEST_CIRCLE = 3;
 
 const files = readdirSync("src", { recursive: true })
@@ -34,7 +48,7 @@ const imports = new Map(
       .map((path) => join(dirname(file), path)),
   ]),
 );
-const folderOf = (file) => file.split("/")[0];
+const folderOf = (file) => (file === POSE_ENTRY ? file : file.split("/")[0]);
 
 function reachedFrom(file) {
   const reached = new Set(imports.get(file));

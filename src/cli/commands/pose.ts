@@ -38,11 +38,11 @@ export function addPose(program: Command): void {
 
 async function pose(files: string[], flags: PoseFlags): Promise<void> {
   const data = await readModelInput(files, flags);
-  const [{ createModel }, { decompose }] = await Promise.all([
+  const [{ modelFromData }, { decompose }] = await Promise.all([
     import("../../files/model.ts"),
     import("../../gltf/decompose.ts"),
   ]);
-  const model = createModel(data);
+  const model = modelFromData(data);
   const clip = model.catalog.resolve(flags.clip).info;
   if (clip.points) {
     const clips = clip.points.map((point) => quote(point.clip)).join(", ");

@@ -1,6 +1,9 @@
 import { badArgument } from "../../base/checks.ts";
+import { checkOptionNames } from "../../base/options.ts";
 import type { Clip } from "../../pose/clip.ts";
 import { LocalPose } from "../../pose/local-pose.ts";
+import { withHumanoid } from "../../pose/rig/given-roles.ts";
+import type { Humanoid } from "../../pose/rig/roles.ts";
 import type { Skeleton } from "../../pose/skeleton.ts";
 import type { Evaluator } from "../../presenter/types.ts";
 import { sharedSkeleton } from "../shared-skeleton.ts";
@@ -9,6 +12,12 @@ import { NodeWriter } from "./node-writer.ts";
 import { type FileNode, findNodes, isPart } from "./nodes.ts";
 import { skeletonData, targetsOf } from "./skeleton.ts";
 import type { BabylonNode, Part } from "./types.ts";
+
+/** The options of {@link babylonEvaluator}. */
+export interface BabylonEvaluatorOptions {
+  /** Joints by role, where they are not found or are found wrongly; false for no humanoid. */
+  humanoid?: Humanoid | false;
+}
 
 /** What was below a root when it was read. Evaluators that find the same share one, as their key. */
 interface Character {
@@ -31,11 +40,12 @@ const latest = new WeakMap<BabylonNode, Character>();
  * scene.onBeforeAnimationsObservable.add(() => replica.update());
  * ```
  */
-export function babylonEvaluator(root: BabylonNode): Evaluator<Clip> {
+export function babylonEvaluator(root: BabylonNode, options: BabylonEvaluatorOptions = {}): Evaluator<Clip> {
   if (!isPart(root)) throw badArgument("The root", "a TransformNode or Mesh, such as the loader's meshes[0]", root);
+  checkOptionNames(options, "babylonEvaluator", ["humanoid"]);
   const { nodes, strays } = findNodes(root);
   stopAnimationGroups(root, nodes);
-  const skeleton = sharedSkeleton(skeletonData(nodes));
+  const skeleton = sharedSkeleton(withHumanoid(skeletonData(nodes), options.humanoid));
   const pose = new LocalPose(skeleton);
   const writer = new NodeWriter(nodes, pose);
   const evaluator = {
@@ -44,6 +54,7 @@ export function babylonEvaluator(root: BabylonNode): Evaluator<Clip> {
       const misfit = pose.check(clip);
       return straySkinProblem(strays, clip, skeleton) ?? misfit;
     },
+    describe: pose.describe.bind(pose),
     checkMask: pose.checkMask.bind(pose),
     present(layers: Parameters<LocalPose["present"]>[0]) {
       pose.present(layers);

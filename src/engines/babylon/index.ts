@@ -1,2 +1,2 @@
-export { babylonEvaluator } from "./evaluator.ts";
+export { type BabylonEvaluatorOptions, babylonEvaluator } from "./evaluator.ts";
 export type { BabylonNode } from "./types.ts";

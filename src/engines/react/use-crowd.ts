@@ -1,10 +1,12 @@
 import { useEffect, useLayoutEffect, useMemo, useState } from "react";
 import type { Object3D } from "three";
+import { checkOptionNames } from "../../base/options.ts";
 import type { Clip } from "../../pose/index.ts";
 import type { ReplicaHost } from "../../replica/types.ts";
-import { type Crowd, type CrowdMember, threeCrowd } from "../three/index.ts";
+import { type Crowd, type CrowdMember, type CrowdOptions, threeCrowd } from "../three/index.ts";
 import { useDriver } from "./provider.ts";
 import { attach } from "./use-evaluator.ts";
+import { useStableRoles } from "./use-stable-roles.ts";
 
 /**
  * A `threeCrowd` of this model, which lives as long as the component. It is undefined during the first render.
@@ -16,18 +18,20 @@ import { attach } from "./use-evaluator.ts";
  * return crowd && <primitive object={crowd.object}>{ids.map((id) => <Knight key={id} crowd={crowd} id={id} />)}</primitive>;
  * ```
  */
-export function useCrowd(root: Object3D): Crowd | undefined {
+export function useCrowd(root: Object3D, options: CrowdOptions = {}): Crowd | undefined {
+  checkOptionNames(options, "useCrowd", ["humanoid"]);
+  const humanoid = useStableRoles(options.humanoid);
   const [made, setMade] = useState<{ root: Object3D; crowd: Crowd }>();
   // In an effect, since React may throw a render away and never clean up after it.
   useEffect(() => {
-    const crowd = threeCrowd(root);
+    const crowd = threeCrowd(root, { humanoid });
     setMade({ root, crowd });
     return () => {
       setMade(undefined);
       // Hot reloading runs the members' effects again at once, and they still hold this crowd.
       queueMicrotask(() => crowd.dispose());
     };
-  }, [root]);
+  }, [root, humanoid]);
   return made?.root === root ? made.crowd : undefined;
 }
 

@@ -4,7 +4,7 @@ import type { Layer } from "../../playback/types.ts";
 import type { Clip } from "../../pose/index.ts";
 import type { Evaluator } from "../../presenter/types.ts";
 import type { ReplicaHost } from "../../replica/types.ts";
-import { type ThreeEvaluator, threeEvaluator } from "../three/index.ts";
+import type { ThreeEvaluator } from "../three/index.ts";
 import type { Driver } from "./driver.ts";
 import { ModelWatch } from "./model-watch.ts";
 
@@ -12,7 +12,7 @@ import { ModelWatch } from "./model-watch.ts";
 export function useEvaluator(
   driver: Driver,
   host: ReplicaHost<Clip> | undefined,
-  direct: boolean,
+  makeEvaluator: (object: Object3D) => ThreeEvaluator,
 ): (object: Object3D | null) => void {
   return useMemo(() => {
     let release: (() => void) | undefined;
@@ -20,7 +20,7 @@ export function useEvaluator(
       release?.();
       release = undefined;
       if (!host || !object) return;
-      const attachAnew = () => attach(driver, host, threeEvaluator(object, { direct }));
+      const attachAnew = () => attach(driver, host, makeEvaluator(object));
       const watch = new ModelWatch(object);
       let detach = attachAnew();
       const stopWatching = driver.beforeUpdate(() => {
@@ -33,7 +33,7 @@ export function useEvaluator(
         detach();
       };
     };
-  }, [driver, host, direct]);
+  }, [driver, host, makeEvaluator]);
 }
 
 /** Returns the function that detaches the evaluator, and disposes of it. */

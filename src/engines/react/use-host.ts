@@ -1,15 +1,22 @@
-import { useEffect, useMemo, useRef, useState } from "react";
+import { useCallback, useEffect, useMemo, useRef, useState } from "react";
 import type { Object3D } from "three";
-import type { Clip } from "../../pose/index.ts";
+import { checkOptionNames } from "../../base/options.ts";
+import type { Clip, Humanoid } from "../../pose/index.ts";
 import type { Replica } from "../../replica/replica.ts";
 import type { LocalHost, ReplicaHost } from "../../replica/types.ts";
+import { type ThreeEvaluator, threeEvaluator } from "../three/index.ts";
 import { useDriver } from "./provider.ts";
 import { useEvaluator } from "./use-evaluator.ts";
+import { useStableRoles } from "./use-stable-roles.ts";
 
 /** How a host's object is animated. */
 export interface HostOptions {
   /** As for `threeEvaluator`. Default false. */
   direct?: boolean;
+  /** As for `threeEvaluator`. It may be a new object on every render. */
+  humanoid?: Humanoid | false;
+  /** Makes the evaluator in place of `threeEvaluator`, as for a VRM. Keep it the same from render to render. */
+  evaluator?: (object: Object3D) => ThreeEvaluator;
 }
 
 /** A host, and the way to give it a mesh. */
@@ -29,10 +36,10 @@ export interface HostBinding<Host> {
  * return <primitive ref={ref} object={scene} onClick={() => host.play("wave")} />;
  * ```
  */
-export function useHost(id: string, { direct = false }: HostOptions = {}): HostBinding<ReplicaHost<Clip>> {
+export function useHost(id: string, options: HostOptions = {}): HostBinding<ReplicaHost<Clip>> {
   const driver = useDriver("useHost");
   const host = useMemo(() => driver.replica.host(id), [driver, id]);
-  return { host, ref: useEvaluator(driver, host, direct) };
+  return { host, ref: useEvaluator(driver, host, useFactory("useHost", options)) };
 }
 
 /**
@@ -45,10 +52,19 @@ export function useHost(id: string, { direct = false }: HostOptions = {}): HostB
  * return <primitive ref={ref} object={scene} />;
  * ```
  */
-export function useLocalHost({ direct = false }: HostOptions = {}): HostBinding<LocalHost<Clip> | undefined> {
+export function useLocalHost(options: HostOptions = {}): HostBinding<LocalHost<Clip> | undefined> {
   const driver = useDriver("useLocalHost");
   const host = useSpawned(driver.replica);
-  return { host, ref: useEvaluator(driver, host, direct) };
+  return { host, ref: useEvaluator(driver, host, useFactory("useLocalHost", options)) };
+}
+
+/** The same function for as long as the options mean the same. */
+function useFactory(hook: string, options: HostOptions): (object: Object3D) => ThreeEvaluator {
+  checkOptionNames(options, hook, ["direct", "humanoid", "evaluator"]);
+  const { direct, evaluator } = options;
+  const humanoid = useStableRoles(options.humanoid);
+  const factory = useCallback((object: Object3D) => threeEvaluator(object, { direct, humanoid }), [direct, humanoid]);
+  return evaluator ?? factory;
 }
 
 interface Spawned {

@@ -43,6 +43,10 @@ export class CharacterEvaluator implements ThreeEvaluator {
     return straySkinProblem(this.key.strays, clip, this.pose.skeleton) ?? misfit;
   }
 
+  describe(clip: Clip): string | undefined {
+    return this.pose.describe(clip);
+  }
+
   checkMask(mask: Mask): string | undefined {
     return this.pose.checkMask(mask);
   }

@@ -1,4 +1,6 @@
 import type { Object3D, SkinnedMesh } from "three";
+import { withHumanoid } from "../../pose/rig/given-roles.ts";
+import type { Humanoid } from "../../pose/rig/roles.ts";
 import type { Skeleton } from "../../pose/skeleton.ts";
 import { sharedSkeleton } from "../shared-skeleton.ts";
 import type { StraySkin } from "../stray-skin.ts";
@@ -14,11 +16,6 @@ export interface Character extends Omit<SceneNodes, "data"> {
   readonly strays: readonly StraySkin[];
 }
 
-export interface CharacterOptions {
-  /** Objects that are no part of the model, with all below them. */
-  readonly skipped?: readonly Object3D[];
-}
-
 const latest = new WeakMap<Object3D, Character>();
 /** By root: how many of its evaluators are not disposed of. */
 const evaluatorCounts = new WeakMap<Object3D, number>();
@@ -27,9 +24,14 @@ export function countEvaluator({ root }: Character, change: 1 | -1): void {
   evaluatorCounts.set(root, (evaluatorCounts.get(root) ?? 0) + change);
 }
 
-export function readCharacter(root: Object3D, { skipped = [] }: CharacterOptions = {}): Character {
-  const { data, ...scene } = readSceneNodes(root, new Set([...skipped, ...otherCharacters(root)]));
+export function readCharacter(root: Object3D, humanoid: Humanoid | false | undefined): Character {
+  const scene = readSceneNodes(root, new Set(otherCharacters(root)));
+  return characterOf({ ...scene, data: withHumanoid(scene.data, humanoid) });
+}
+
+export function characterOf({ data, ...scene }: SceneNodes): Character {
   const { objects } = scene;
+  const [root] = objects;
   const joints = objects.map((object) => "isBone" in object && object !== root);
   const skeleton = sharedSkeleton(data, joints);
   const strays = findStraySkins(root, objects);
@@ -45,7 +47,7 @@ export function readCharacter(root: Object3D, { skipped = [] }: CharacterOptions
  * Skeletons below the root that have evaluators of their own, such as a rider's. Their joints may have the names of
  * the root's. A root that holds nothing else is only a wrapper, and drives them.
  */
-function otherCharacters(root: Object3D): Object3D[] {
+export function otherCharacters(root: Object3D): Object3D[] {
   const others: Object3D[] = [];
   let hasOwnNodes = false;
   const objects = [root];
@@ -61,7 +63,7 @@ function otherCharacters(root: Object3D): Object3D[] {
 }
 
 /** `Object3D.clone` copies the bones, but leaves each skinned mesh bound to the original's. */
-export function findStraySkins(root: Object3D, objects: readonly Object3D[]): StraySkin[] {
+function findStraySkins(root: Object3D, objects: readonly Object3D[]): StraySkin[] {
   const inside = new Set<Object3D>();
   root.traverse((object) => inside.add(object));
   return ([...inside] as SkinnedMesh[]).flatMap((mesh) => {

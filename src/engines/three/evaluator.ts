@@ -2,9 +2,11 @@ import type { Object3D } from "three";
 import { badArgument, checkBoolean } from "../../base/checks.ts";
 import { checkOptionNames } from "../../base/options.ts";
 import { queueOf } from "../../pose/options.ts";
+import type { Humanoid } from "../../pose/rig/roles.ts";
 import type { PosePool } from "../../pose/workers/pool.ts";
 import { readCharacter } from "./character.ts";
 import { CharacterEvaluator } from "./character-evaluator.ts";
+import { checkRoot } from "./check-root.ts";
 import type { ThreeEvaluator } from "./types.ts";
 
 /** The options of {@link threeEvaluator}. */
@@ -17,6 +19,8 @@ export interface ThreeEvaluatorOptions {
   direct?: boolean;
   /** From `playhead/workers`. Needs `direct`. */
   pool?: PosePool;
+  /** Joints by role, where they are not found or are found wrongly; false for no humanoid. */
+  humanoid?: Humanoid | false;
 }
 
 /**
@@ -31,14 +35,10 @@ export interface ThreeEvaluatorOptions {
  */
 export function threeEvaluator(root: Object3D, options: ThreeEvaluatorOptions = {}): ThreeEvaluator {
   checkRoot(root);
-  checkOptionNames(options, "threeEvaluator", ["direct", "pool"]);
+  checkOptionNames(options, "threeEvaluator", ["direct", "pool", "humanoid"]);
   const { direct = false, pool } = options;
   checkBoolean(direct, "direct");
   const queue = queueOf(pool);
   if (pool && !direct) throw badArgument("direct", "true when there is a pool", options.direct);
-  return new CharacterEvaluator(readCharacter(root), direct, queue);
-}
-
-export function checkRoot(root: Object3D): void {
-  if (!root?.isObject3D) throw badArgument("root", "a three.js object, such as gltf.scene", root);
+  return new CharacterEvaluator(readCharacter(root, options.humanoid), direct, queue);
 }

@@ -1,12 +1,13 @@
 import type { Object3D } from "three";
 import { badArgument } from "../../../base/checks.ts";
 import { PlayheadError } from "../../../base/errors.ts";
-import { checkRoot } from "../evaluator.ts";
+import { checkOptionNames } from "../../../base/options.ts";
+import { checkRoot } from "../check-root.ts";
 import { Drawing } from "./drawing.ts";
 import { Member, type Roster } from "./member.ts";
 import { Records } from "./records.ts";
 import { Template } from "./template.ts";
-import type { Crowd, CrowdHit } from "./types.ts";
+import type { Crowd, CrowdHit, CrowdOptions } from "./types.ts";
 
 /**
  * Many copies of one character, drawn with one call for each of its meshes. They look as clones of `root` would, which
@@ -19,9 +20,10 @@ import type { Crowd, CrowdHit } from "./types.ts";
  * member.position.set(4, 0, 2);
  * replica.host("guard").attach(member);
  */
-export function threeCrowd(root: Object3D): Crowd {
+export function threeCrowd(root: Object3D, options: CrowdOptions = {}): Crowd {
   checkRoot(root);
-  const template = new Template(root);
+  checkOptionNames(options, "threeCrowd", ["humanoid"]);
+  const template = new Template(root, options.humanoid);
   const records = new Records(template.recordFloats);
   const roster: Roster = { template, records, members: [], wearers: template.parts.map(() => 0) };
   const drawing = new Drawing(roster);

@@ -55,6 +55,10 @@ export class Member implements CrowdMember {
     return this.roster.template.pose.check(clip);
   }
 
+  describe(clip: Clip): string | undefined {
+    return this.roster.template.pose.describe(clip);
+  }
+
   checkMask(mask: Mask): string | undefined {
     return this.roster.template.pose.checkMask(mask);
   }

@@ -1,5 +1,6 @@
 import {
   BufferGeometry,
+  Float32BufferAttribute,
   type Intersection,
   Matrix4,
   Mesh,
@@ -45,31 +46,32 @@ export function raycastCrowd(
   });
 }
 
-/** A mesh that three.js can cast a ray at, which does on the CPU what the shader does. Its matrix is within the crowd. */
+/** A mesh that three.js can cast a ray at, posed on the CPU as the shader poses it. Its matrix is within the crowd. */
 function posedMesh({ mesh: source, geometry, matrix, carrier }: Part, record: Float32Array, morphStart: number): Mesh {
-  const { index, attributes, morphAttributes, morphTargetsRelative, groups, drawRange } = geometry;
-  const shape = { index, attributes, morphAttributes, morphTargetsRelative, groups, drawRange };
-  const boundingSphere = new Sphere(new Vector3(), Infinity);
-  const mesh = new Mesh(Object.assign(new BufferGeometry(), shape, { boundingSphere }), source.material);
   const jointAt = (joint: number) => matrixAt(record, RECORD.joints + joint * ENTRY_FLOATS);
-  mesh.morphTargetInfluences = mesh.morphTargetInfluences?.map((_, target) => record[morphStart + target]);
-  mesh.matrixWorld.multiplyMatrices(matrixAt(record, RECORD.place), carrier === undefined ? matrix : jointAt(carrier));
-  if (carrier !== undefined) return mesh;
+  const morphed = new Mesh(geometry, source.material);
+  morphed.morphTargetInfluences = morphed.morphTargetInfluences?.map((_, target) => record[morphStart + target]);
 
+  const { position, uv, skinIndex, skinWeight } = geometry.attributes;
+  const posed = new Float32BufferAttribute(position.count * 3, 3);
   const intoMesh = matrix.clone().invert();
   const joints: Matrix4[] = [];
-  const [unskinned, moved] = [new Vector3(), new Vector3()];
-  mesh.getVertexPosition = (vertex, target) => {
-    Mesh.prototype.getVertexPosition.call(mesh, vertex, unskinned);
-    target.set(0, 0, 0);
-    for (let i = 0; i < 4; i++) {
-      const joint = attributes.skinIndex.getComponent(vertex, i);
-      const weight = attributes.skinWeight.getComponent(vertex, i);
+  const [point, moved, skinned] = [new Vector3(), new Vector3(), new Vector3()];
+  for (let vertex = 0; vertex < position.count; vertex++) {
+    morphed.getVertexPosition(vertex, point);
+    skinned.set(0, 0, 0);
+    for (let i = 0; i < 4 && carrier === undefined; i++) {
+      const joint = skinIndex.getComponent(vertex, i);
       joints[joint] ??= jointAt(joint).premultiply(intoMesh);
-      if (weight !== 0) target.addScaledVector(moved.copy(unskinned).applyMatrix4(joints[joint]), weight);
+      skinned.addScaledVector(moved.copy(point).applyMatrix4(joints[joint]), skinWeight.getComponent(vertex, i));
     }
-    return target;
-  };
+    (carrier === undefined ? skinned : point).toArray(posed.array, vertex * 3);
+  }
+
+  const { index, groups, drawRange } = geometry;
+  const shape = { index, groups, drawRange, attributes: { position: posed, ...(uv && { uv }) } };
+  const mesh = new Mesh(Object.assign(new BufferGeometry(), shape), source.material);
+  mesh.matrixWorld.multiplyMatrices(matrixAt(record, RECORD.place), carrier === undefined ? matrix : jointAt(carrier));
   return mesh;
 }
 

@@ -3,6 +3,8 @@ import type { Layer } from "../../../playback/types.ts";
 import type { Clip } from "../../../pose/clip.ts";
 import { BOX_FLOATS, ENTRY_FLOATS, Palette, type PaletteEntry } from "../../../pose/palette.ts";
 import { Pose } from "../../../pose/pose.ts";
+import { withHumanoid } from "../../../pose/rig/given-roles.ts";
+import type { Humanoid } from "../../../pose/rig/roles.ts";
 import { sharedSkeleton } from "../../shared-skeleton.ts";
 import { readSceneNodes, type SceneNodes } from "../scene-nodes.ts";
 import { RECORD } from "./layout.ts";
@@ -21,11 +23,11 @@ export class Template {
   private readonly palette: Palette;
   private readonly morphs: { node: number; start: number; weights: Float32Array }[] = [];
 
-  constructor(root: Object3D) {
+  constructor(root: Object3D, humanoid: Humanoid | false | undefined) {
     const scene = readSceneNodes(root);
     const spaces = new Spaces(scene);
     const { parts, joints } = readParts(scene, spaces);
-    const skeleton = sharedSkeleton(scene.data, neededNodes(scene, spaces, joints));
+    const skeleton = sharedSkeleton(withHumanoid(scene.data, humanoid), neededNodes(scene, spaces, joints));
     const toEntry = ({ node, inverse, box }: Joint): PaletteEntry => ({
       slot: skeleton.slots[node],
       before: spaces.correction(node)?.elements,

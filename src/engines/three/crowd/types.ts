@@ -1,5 +1,12 @@
 import type { Color, Intersection, Object3D, Quaternion, Raycaster, Vector3 } from "three";
+import type { Humanoid } from "../../../pose/rig/roles.ts";
 import type { ThreeEvaluator } from "../types.ts";
+
+/** The options of `threeCrowd`. */
+export interface CrowdOptions {
+  /** Joints by role, where they are not found or are found wrongly; false for no humanoid. */
+  humanoid?: Humanoid | false;
+}
 
 /** Many copies of one character, drawn with one call for each of its meshes. */
 export interface Crowd {

@@ -1,0 +1,2 @@
+export { vrmEvaluator } from "./evaluator.ts";
+export type { Vrm, VrmExpression } from "./types.ts";
