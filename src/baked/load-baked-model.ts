@@ -1,7 +1,7 @@
 import { checkOptionNames } from "../base/options.ts";
 import type { ClipInfo } from "../catalog/types.ts";
 import { parseClipFile } from "../files/clip-file.ts";
-import { modelFromData, type Model } from "../files/model.ts";
+import { type Model, modelFromData } from "../files/model.ts";
 import { LOAD_OPTIONS, type LoadOptions } from "../files/options.ts";
 import { tooLarge } from "../files/reading.ts";
 import { labelOf, readBeside } from "../files/source.ts";
