@@ -62,7 +62,7 @@ export interface ReplicaMetrics extends PresentationMetrics, Traffic {
   contentBytes: number;
   /** "connecting" lasts until the catalog and a first clock estimate are here. */
   connection: "offline" | "connecting" | "connected";
-  /** The authority's `now()` less this replica's, and the fastest recent round trip. Undefined before the first estimate. */
+  /** The authority's `now()` less this replica's, and the current round trip. Undefined before the first estimate. */
   clock: { offset: number; roundTrip: number } | undefined;
 }
 
