@@ -4,7 +4,7 @@ import { parseClipFile } from "../files/clip-file.ts";
 import { findRedirect } from "../files/download.ts";
 import { type ReadOptions, resolveReading } from "../files/reading.ts";
 import { labelOf, readBeside } from "../files/source.ts";
-import { Clip } from "../pose/clip.ts";
+import { Clip, controlClip } from "../pose/clip.ts";
 import type { SkeletonData } from "../pose/data.ts";
 import { type ClipFile, fetchClipFile } from "./fetch-files.ts";
 import { catalogUrl } from "./folder.ts";
@@ -34,6 +34,7 @@ export function clipLoader(
   const rigs = new Map<string, Promise<SkeletonData>>();
   const failed = new WeakSet<ClipInfo>();
   return async (clip, signal) => {
+    if (clip.control) return controlClip(clip);
     try {
       // Clip files are cached for long, so a retry that asked the cache would get the same bad bytes.
       const cache = failed.delete(clip) ? "reload" : "default";

@@ -37,7 +37,7 @@ export async function loadBakedModel(base: string | URL, options: LoadOptions = 
   const content = new Map<string, Uint8Array>();
   const rests = new Map<string, SkeletonData>();
   const rigsByHash = new Map([[wanted.version, Promise.resolve(skeleton)]]);
-  const versions = catalog.pins.map((pin) => pin.info).filter((clip) => !clip.points);
+  const versions = catalog.pins.map((pin) => pin.info).filter(hasKeys);
   for (let first = 0; first < versions.length; first += DOWNLOADS_AT_ONCE) {
     const downloads = versions.slice(first, first + DOWNLOADS_AT_ONCE).map(async (clip) => {
       const { bytes, unpackedBytes, rig } = await readBeside(opened, (url) => fetchClipFile(clip, url, reading));
@@ -58,6 +58,10 @@ export async function loadBakedModel(base: string | URL, options: LoadOptions = 
   const clips = catalog
     .names()
     .map((name) => catalog.get(name) as ClipInfo)
-    .filter((clip) => !clip.points);
+    .filter(hasKeys);
   return modelFromData({ clips, catalog, content, parseClip: parseClipFile, rests, skeleton, warnings: [] });
+}
+
+function hasKeys({ points, control }: ClipInfo): boolean {
+  return !points && !control;
 }

@@ -10,7 +10,7 @@ import {
   splitClipFile,
   startClipFile,
 } from "./clip-header.ts";
-import { findBrokenKey, INTERPOLATIONS, PATHS, valuesPerKey, WIDTHS } from "./keys.ts";
+import { findBrokenKey, INTERPOLATIONS, PATHS, splitReference, valuesPerKey, WIDTHS } from "./keys.ts";
 import { duration, natural } from "./numbers.ts";
 import { parsePackedClip } from "./packed/packed-clip.ts";
 import { nodeTable, timelineTable } from "./tables.ts";
@@ -26,10 +26,17 @@ const Description = v.object({
   channels: v.array(
     v.tuple([natural, v.picklist([0, 1, 2, 3]), v.picklist([0, 1, 2]), natural, positive, v.optional(natural)]),
   ),
+  /** How many of the last channels are the reference pose. */
+  reference: v.optional(natural),
 });
 
 /** `info` must be checked, so that equal clips have equal text. Its version and uri are left out. */
-export function encodeClipFile(info: ClipInfo, channels: readonly ChannelData[]): Uint8Array {
+export function encodeClipFile(
+  info: ClipInfo,
+  own: readonly ChannelData[],
+  reference?: readonly ChannelData[],
+): Uint8Array {
+  const channels = [...own, ...(reference ?? [])];
   const nodes = nodeTable(channels);
   const timelines = timelineTable(channels);
   const description = {
@@ -44,6 +51,7 @@ export function encodeClipFile(info: ClipInfo, channels: readonly ChannelData[])
       values.length / times.length / valuesPerKey(interpolation),
       ...(morph === undefined ? [] : [morph]),
     ]),
+    reference: reference?.length,
   };
   const arrays = [...timelines.items, ...channels.map((channel) => channel.values)];
   const count = arrays.reduce((sum, array) => sum + array.length, 0);
@@ -91,5 +99,5 @@ export function parsePlainClip(bytes: Uint8Array, label = "The clip file"): Clip
     return channel;
   });
   if (at !== body.length) throw damaged("its length is not the one it describes");
-  return { ...description.clip, channels };
+  return { ...description.clip, ...splitReference(channels, description.reference) };
 }

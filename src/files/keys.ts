@@ -1,4 +1,4 @@
-import type { ChannelData } from "../pose/data.ts";
+import type { ChannelData, ClipData } from "../pose/data.ts";
 
 export const PATHS = ["translation", "rotation", "scale", "weights"] as const;
 export const INTERPOLATIONS = ["LINEAR", "STEP", "CUBICSPLINE"] as const;
@@ -39,4 +39,9 @@ export function withoutRepeats(channel: ChannelData): ChannelData {
   if (interpolation === "CUBICSPLINE") return channel;
   for (let at = width; at < values.length; at++) if (values[at] !== values[at - width]) return channel;
   return { node, occurrence, path, morph, interpolation: "LINEAR", times: AT_START, values: values.slice(0, width) };
+}
+
+/** A clip file lists the channels of a reference pose after the clip's own. */
+export function splitReference(all: ChannelData[], count = 0): Pick<ClipData, "channels" | "reference"> {
+  return count === 0 ? { channels: all } : { channels: all.slice(0, -count), reference: all.slice(-count) };
 }

@@ -3,7 +3,7 @@ import { PlayheadError, quote } from "../base/errors.ts";
 import type { Catalog } from "../catalog/catalog.ts";
 import type { ClipInfo } from "../catalog/types.ts";
 import type { Layer } from "../playback/types.ts";
-import { Clip } from "../pose/clip.ts";
+import { Clip, controlClip } from "../pose/clip.ts";
 import type { ClipData, SkeletonData } from "../pose/data.ts";
 import { Pose } from "../pose/pose.ts";
 import { type Skeleton, skeletonOf } from "../pose/skeleton.ts";
@@ -17,9 +17,9 @@ import { parsePlainClip } from "./clip-file.ts";
  * const replica = new Replica({ catalog: model.catalog, load: model.load });
  */
 export interface Model {
-  /** In file order, without blend spaces. Names are unique; a version hashes the keys and all of ClipInfo but `uri`. */
+  /** In file order, without blend spaces and controls. Names are unique; a version hashes the keys and all of ClipInfo but `uri`. */
   readonly clips: readonly ClipInfo[];
-  /** The clips and blend spaces, for an authority or an offline replica. */
+  /** The clips, blend spaces and controls, for an authority or an offline replica. */
   readonly catalog: Catalog;
   /** Of the first file, where there are several. */
   readonly skeleton: Skeleton;
@@ -63,6 +63,7 @@ export function modelFromData({
 
   const clipOf = (info: ClipInfo): Clip => {
     checkObject(info, "A clip (as the catalog gives it)");
+    if (info.control) return controlClip(info);
     if (catalog.get(info.name) && !catalog.get(info.name, info.version)) {
       const problem = `The model has no version ${quote(String(info.version))} of clip ${quote(info.name)}`;
       throw new PlayheadError("unknown-clip", `${problem}. Load the same model and markers file as the server does.`);
@@ -87,8 +88,8 @@ export function modelFromData({
       if (out !== undefined && !(out instanceof Pose)) throw badArgument("out", "a Pose", out);
       const loaded = layers.map((layer) => {
         checkObject(layer, "A layer");
-        const { track, time, weight, priority, mask, additive } = layer;
-        return { content: clipOf(layer.content), track, time, weight, priority, mask, additive };
+        const { track, time, weight, priority, mask, additive, target } = layer;
+        return { content: clipOf(layer.content), track, time, weight, priority, mask, additive, target };
       });
       const pose = out ?? new Pose(skeleton);
       pose.present(loaded);

@@ -1,33 +1,45 @@
 import * as v from "valibot";
 import { PlayheadError, quote } from "../base/errors.ts";
 import { suggestNames } from "../base/nearest.ts";
-import type { BlendSpace, ClipInfo, Marker } from "../catalog/types.ts";
+import type { BlendSpace, ClipInfo, Control, Marker } from "../catalog/types.ts";
 import { checkMarkerCount } from "../files/bounds.ts";
 import { describeIssue, type Path, pathOf } from "../files/refusal.ts";
 import { parseJsonc } from "./jsonc.ts";
-import { BlendEntry, ClipEntry, FileEntry, FORMAT_VERSION, MarkerEntry, PointEntry } from "./markers-schema.ts";
+import { type ClipEdit, readRange, readReference, readRootMotion } from "./markers-edits.ts";
+import {
+  BlendEntry,
+  ClipEntry,
+  ControlEntry,
+  FileEntry,
+  FORMAT_VERSION,
+  MarkerEntry,
+  PointEntry,
+  ROUNDING,
+} from "./markers-schema.ts";
 
 type ClipNotes = Pick<ClipInfo, "markers" | "defaults" | "clientMay">;
 
 export interface MarkersFile {
   clips: Map<string, ClipNotes>;
+  /** Only for the clips whose keys it makes or changes. */
+  edits: Map<string, ClipEdit>;
   blendSpaces: BlendSpace[];
+  controls: Control[];
   /** Not checked yet. */
   humanoid: unknown;
   /** The file, the line and the entry, for a message. */
   where(path: Path): string;
 }
 
-/** A time copied from a tool that shows milliseconds may be this far past the clip's end. */
-const ROUNDING = 0.0005;
-
 /** Reads a markers file against the model's clips, given as their durations by name. All times become seconds. */
 export function parseMarkersFile(
   bytes: Uint8Array,
-  durations: ReadonlyMap<string, number>,
+  keyed: ReadonlyMap<string, number>,
   label = "The markers file",
 ): MarkersFile {
   const { value, where } = parseJsonc(bytes, label, "bad-markers");
+  // With the clips that the file makes and cuts.
+  const durations = new Map(keyed);
   const refuse = (path: Path, problem: string) => new PlayheadError("bad-markers", `${where(path)}: ${problem}`);
 
   const entriesOf = (given: unknown, path: Path) => {
@@ -50,12 +62,18 @@ export function parseMarkersFile(
     return result.output;
   };
 
-  // "é" may be one character or two, and a message could not show the difference.
-  const composed = new Map([...durations.keys()].map((name) => [name.normalize(), name]));
-  const findClip = (given: string, path: Path) => {
-    const name = durations.has(given) ? given : composed.get(given);
-    if (name !== undefined) return name;
-    throw refuse(path, `the model has no clip ${quote(given)}.${suggestNames(given, durations.keys())}`);
+  const finderOf = (clips: ReadonlyMap<string, number>) => {
+    // "é" may be one character or two, and a message could not show the difference.
+    const composed = new Map([...clips.keys()].map((name) => [name.normalize(), name]));
+    return (given: string, path: Path) => {
+      const name = clips.has(given) ? given : composed.get(given);
+      if (name !== undefined) return name;
+      throw refuse(path, `the model has no clip ${quote(given)}.${suggestNames(given, clips.keys())}`);
+    };
+  };
+  const findKeyed = finderOf(keyed);
+  const checkNewName = (name: string, path: Path, what: string) => {
+    if (durations.has(name)) throw refuse(path, `a clip has this name. Give ${what} another.`);
   };
 
   const readMarker = (given: unknown, path: Path, end: number, fps: number | undefined): Marker => {
@@ -90,18 +108,34 @@ export function parseMarkersFile(
     entries.map(([, given]) => given),
     label,
   );
-  const clips = new Map<string, ClipNotes>();
-  for (const [key, given] of entries) {
+  const parser = { read, refuse };
+  const described = entries.map(([key, given]) => {
     const path = ["clips", key];
-    const name = findClip(key, path);
-    const end = durations.get(name) as number;
-    const { fps = file.fps, markers, ...rules } = read(ClipEntry, given, path);
-    const inSeconds = markers?.map((marker, i) => readMarker(marker, [...path, "markers", i], end, fps));
-    clips.set(name, { ...rules, markers: inSeconds } as ClipNotes);
+    const entry = read(ClipEntry, given, path);
+    const source = entry.source === undefined ? undefined : findKeyed(entry.source, [...path, "source"]);
+    if (source !== undefined) checkNewName(key, path, "the new clip");
+    const name = source === undefined ? findKeyed(key, path) : key;
+    const edit = { source, ...readRange(entry, keyed.get(source ?? name) as number, path, parser) };
+    durations.set(name, edit.duration);
+    return { name, path, entry, edit };
+  });
+  const findClip = finderOf(durations);
+  const clips = new Map<string, ClipNotes>();
+  const edits = new Map<string, ClipEdit>();
+  for (const { name, path, entry, edit } of described) {
+    const { fps = file.fps, markers, defaults, clientMay } = entry;
+    const inSeconds = markers?.map((marker, i) => readMarker(marker, [...path, "markers", i], edit.duration, fps));
+    clips.set(name, { defaults, clientMay, markers: inSeconds } as ClipNotes);
+    const rootMotion = readRootMotion(entry, path, parser);
+    const reference = readReference(entry, path, parser, (given, where) => {
+      const clip = findClip(given, where);
+      return [clip, durations.get(clip) as number];
+    });
+    if (edit.source ?? edit.range ?? rootMotion ?? reference) edits.set(name, { ...edit, rootMotion, reference });
   }
   const blendSpaces = entriesOf(file.blendSpaces ?? {}, ["blendSpaces"]).map(([name, given]) => {
     const path = ["blendSpaces", name];
-    if (durations.has(name)) throw refuse(path, "a clip has this name. Give the blend space another.");
+    checkNewName(name, path, "the blend space");
     const space = read(BlendEntry, given, path);
     const points = space.points.map((each, i) => {
       const point = read(PointEntry, each, [...path, "points", i]);
@@ -109,5 +143,11 @@ export function parseMarkersFile(
     });
     return { ...space, name, points } as BlendSpace;
   });
-  return { clips, blendSpaces, humanoid: file.humanoid, where };
+  const controls = entriesOf(file.controls ?? {}, ["controls"]).map(([name, given]) => {
+    const path = ["controls", name];
+    checkNewName(name, path, "the control");
+    if (Object.hasOwn(file.blendSpaces ?? {}, name)) throw refuse(path, "a blend space has this name too");
+    return { ...read(ControlEntry, given, path), name } as Control;
+  });
+  return { clips, edits, blendSpaces, controls, humanoid: file.humanoid, where };
 }

@@ -1,9 +1,12 @@
 import * as v from "valibot";
 
 export const FORMAT_VERSION = 1;
+/** A time copied from a tool that shows milliseconds may be this far past the clip's end. */
+export const ROUNDING = 0.0005;
 
 const amount = v.pipe(v.number(), v.minValue(0), v.maxValue(1e9));
 const fps = v.optional(v.pipe(v.number(), v.gtValue(0), v.maxValue(1e9)));
+const anything = v.optional(v.unknown());
 // The catalog checks what is inside these two, as it does for clips published in code.
 const rules = { defaults: v.optional(v.unknown()), clientMay: v.optional(v.unknown()) };
 
@@ -17,11 +20,29 @@ export const MarkerEntry = v.strictObject({
   data: v.optional(v.unknown()),
 });
 
-export const ClipEntry = v.strictObject({ fps, markers: v.optional(v.array(v.unknown())), ...rules });
+export const ClipEntry = v.strictObject({
+  fps,
+  markers: v.optional(v.array(v.unknown())),
+  ...rules,
+  source: v.optional(v.string()),
+  range: v.optional(v.array(amount)),
+  rootMotion: anything,
+  reference: anything,
+});
+
+export const RootMotionEntry = v.strictObject({
+  joint: v.optional(v.string()),
+  turn: v.optional(v.boolean()),
+  vertical: v.optional(v.boolean()),
+});
+
+export const ReferenceEntry = v.strictObject({ clip: v.string(), time: v.optional(amount) });
+
+export const ControlEntry = v.strictObject({ aim: anything, reach: anything, morph: anything, defaults: anything });
 
 export const PointEntry = v.strictObject({ clip: v.string(), at: v.array(v.number()) });
 
-export const BlendEntry = v.strictObject({ points: v.array(v.unknown()), ...rules });
+export const BlendEntry = v.strictObject({ points: v.array(v.unknown()), sync: v.optional(v.string()), ...rules });
 
 export const FileEntry = v.strictObject({
   $schema: v.optional(v.string()),
@@ -29,6 +50,7 @@ export const FileEntry = v.strictObject({
   fps,
   clips: v.optional(v.unknown()),
   blendSpaces: v.optional(v.unknown()),
+  controls: v.optional(v.unknown()),
   // Checked against the skeleton, as the option of that name is.
   humanoid: v.optional(v.unknown()),
 });

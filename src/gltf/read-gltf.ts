@@ -65,7 +65,7 @@ export async function readGltf(file: OpenFile, options: GltfOptions): Promise<Gl
   }
 }
 
-function budget(what: string, options: ReadOptions): (bytes: number) => void {
+export function budget(what: string, options: ReadOptions): (bytes: number) => void {
   let spent = 0;
   return (bytes) => {
     spent += bytes;

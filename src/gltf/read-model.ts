@@ -16,11 +16,12 @@ import type { SkeletonData } from "../pose/data.ts";
 import { withHumanoid } from "../pose/rig/given-roles.ts";
 import type { Humanoid } from "../pose/rig/roles.ts";
 import { nameClips } from "./clip-names.ts";
+import type { Draft } from "./edits/edit-clips.ts";
 import { type ExtrasMarkers, markersInExtras } from "./extras.ts";
 import type { MarkersFile } from "./markers-file.ts";
 import { type ReadHooks, readModelFiles } from "./model-files.ts";
 import type { Animation } from "./read-gltf.ts";
-import { rigWarnings } from "./rig-warnings.ts";
+import { controlWarnings, rigWarnings } from "./rig-warnings.ts";
 
 const MARKERS_FILE_BYTES = 16 * 2 ** 20;
 
@@ -45,41 +46,66 @@ export async function readModel(
   );
   const markers = await readMarkers(options, new Map(names.map((name, i) => [name, found[i].animation.duration])));
 
-  const notes = names.map((name) => markers?.clips.get(name)?.markers);
-  const inExtras = markersInExtras(
-    found.map(({ animation }, i) => (notes[i] ? undefined : animation.extras)),
-    files[0].label,
-  );
-  const marked = names.map((name, i) => ({ name, markers: notes[i] ?? inExtras[i] }));
-  checkMarkerCount([...marked, ...(markers?.blendSpaces ?? [])], files[0].label);
-
+  const isVrm = Boolean(files[0].skeleton.humanoid);
   files[0].skeleton = withRoles(files[0].skeleton, options, markers);
+  const { skeleton, label } = files[0];
+
+  const sourcesOfCuts = new Set([...(markers?.edits.values() ?? [])].map(({ source }) => source));
+  const needsExtras = (name: string) => sourcesOfCuts.has(name) || !markers?.clips.get(name)?.markers;
+  const inExtras = markersInExtras(
+    found.map(({ animation }, i) => (needsExtras(names[i]) ? animation.extras : undefined)),
+    label,
+  );
+  let drafts = found.map(({ animation, file }, i): Draft => {
+    warnings.push(...oddities(names[i], animation, inExtras[i]));
+    const { duration, channels } = animation;
+    return { name: names[i], duration, channels, rest: file.skeleton, label: file.label, inExtras: inExtras[i] };
+  });
+  const fitWarnings = rigWarnings(
+    files,
+    drafts.map((draft) => ({ ...draft, name: prefix + draft.name })),
+  );
+  if (markers?.edits.size) {
+    const { editClips } = await import("./edits/edit-clips.ts");
+    drafts = editClips(drafts, markers, skeleton, resolveReading(options), warnings);
+  }
+  const marked = drafts.map(({ name, inExtras }) => ({ name, markers: markers?.clips.get(name)?.markers ?? inExtras }));
+  checkMarkerCount([...marked, ...(markers?.blendSpaces ?? [])], label);
 
   const content = new Map<string, Uint8Array>();
   const rests = new Map<string, SkeletonData>();
   const catalog = new Catalog([], { limits });
-  const clips = found.map(({ animation, file: { label, skeleton } }, i) => {
-    const described = describeClip(names[i], animation, inExtras[i], label, markers, limits, warnings);
-    const info = { ...described, name: prefix + described.name };
-    const file = encodeClipFile(info, animation.channels);
+  const clips = drafts.map((draft, i) => {
+    const info = { ...describeClip(draft, markers, limits), name: prefix + draft.name };
+    const file = encodeClipFile(info, draft.channels, draft.reference);
     const version = contentHash(file);
     content.set(version, file);
-    rests.set(version, skeleton);
+    rests.set(version, draft.rest);
     catalog.publish({ ...info, version });
-    hooks.onProgress?.("Hashing clips", i + 1, found.length);
+    hooks.onProgress?.("Hashing clips", i + 1, drafts.length);
     return catalog.get(info.name) as ClipInfo;
   });
-  for (const space of markers?.blendSpaces ?? []) {
+  if (markers) publishEntries(markers, catalog, prefix);
+  warnings.push(...fitWarnings, ...controlWarnings(catalog, skeleton, isVrm));
+  return { clips, catalog, content, skeleton, rests, warnings };
+}
+
+/** The file's blend spaces and controls. */
+function publishEntries({ blendSpaces, controls, where }: MarkersFile, catalog: Catalog, prefix: string): void {
+  const inEntry = (path: string[], publish: () => void) => {
     try {
-      const points = space.points.map((point) => ({ ...point, clip: prefix + point.clip }));
-      catalog.publishBlend({ ...space, name: prefix + space.name, points });
+      publish();
     } catch (error) {
-      throw inContext((markers as MarkersFile).where(["blendSpaces", space.name]), error, "bad-markers");
+      throw inContext(where(path), error, "bad-markers");
     }
+  };
+  for (const space of blendSpaces) {
+    const points = space.points.map((point) => ({ ...point, clip: prefix + point.clip }));
+    inEntry(["blendSpaces", space.name], () => catalog.publishBlend({ ...space, name: prefix + space.name, points }));
   }
-  const keys = found.map(({ animation, file }, i) => ({ ...animation, name: clips[i].name, rest: file.skeleton }));
-  warnings.push(...rigWarnings(files, keys));
-  return { clips, catalog, content, skeleton: files[0].skeleton, rests, warnings };
+  for (const control of controls) {
+    inEntry(["controls", control.name], () => catalog.publishControl({ ...control, name: prefix + control.name }));
+  }
 }
 
 function withRoles(skeleton: SkeletonData, { humanoid }: ModelOptions, markers: MarkersFile | undefined): SkeletonData {
@@ -101,18 +127,8 @@ async function readMarkers({ markers, ...options }: ModelOptions, durations: Map
   return parseMarkersFile(bytes, durations, label);
 }
 
-/** A clip's checked entry, with a stand-in for its version. */
-function describeClip(
-  name: string,
-  { duration, early, ignored }: Animation,
-  inExtras: ExtrasMarkers,
-  label: string,
-  file: MarkersFile | undefined,
-  limits: Limits,
-  warnings: string[],
-): ClipInfo {
-  const notes = file?.clips.get(name);
-  const markers = inExtras === "foreign" ? undefined : inExtras;
+function oddities(name: string, { early, ignored }: Animation, inExtras: ExtrasMarkers): string[] {
+  const warnings: string[] = [];
   if (inExtras === "foreign") {
     warnings.push(`Clip ${quote(name)}: extras.markers is ignored, as it is not a list of { name, time }.`);
   }
@@ -124,6 +140,14 @@ function describeClip(
       `Clip ${quote(name)}: ${ignored} of its channels are ignored, as they are empty, repeated or move no node.`,
     );
   }
+  return warnings;
+}
+
+/** A clip's checked entry, with a stand-in for its version. */
+function describeClip(draft: Draft, file: MarkersFile | undefined, limits: Limits): ClipInfo {
+  const { name, duration, travel, inExtras, label } = draft;
+  const notes = file?.clips.get(name);
+  const markers = inExtras === "foreign" || notes?.markers ? undefined : inExtras;
   let info: ClipInfo;
   try {
     info = checkClipInfo({ name, version: "0", duration, markers }, limits);
@@ -132,7 +156,7 @@ function describeClip(
   }
   if (!file || !notes) return info;
   try {
-    return checkClipInfo({ ...info, ...notes, markers: notes.markers ?? info.markers }, limits);
+    return checkClipInfo({ ...info, ...notes, travel, markers: notes.markers ?? info.markers }, limits);
   } catch (error) {
     throw inContext(file.where(["clips", name]), error, "bad-markers");
   }

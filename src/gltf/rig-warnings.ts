@@ -1,5 +1,7 @@
 import { quote } from "../base/errors.ts";
+import type { Catalog } from "../catalog/catalog.ts";
 import { Clip } from "../pose/clip.ts";
+import { bindControl } from "../pose/controls/control.ts";
 import type { ClipData, SkeletonData } from "../pose/data.ts";
 import { listSome } from "../pose/rig/fit.ts";
 import { skeletonOf } from "../pose/skeleton.ts";
@@ -31,4 +33,13 @@ export function rigWarnings(files: readonly RigFile[], clips: readonly ClipData[
     }
   }
   return warnings;
+}
+
+/** Controls that the model lacks a joint or a morph target for. They may be meant for another skeleton, so they load. */
+export function controlWarnings(catalog: Catalog, skeleton: SkeletonData, isVrm: boolean): string[] {
+  return catalog.pins.flatMap(({ info: { name, control } }) => {
+    // An avatar's expressions are known only to its evaluator.
+    if (!control || (isVrm && "morph" in control)) return [];
+    return bindControl(name, control, skeletonOf(skeleton)).misfit ?? [];
+  });
 }

@@ -1,4 +1,5 @@
 import type { Channel } from "./channel.ts";
+import type { BoundControl } from "./controls/control.ts";
 import type { Block } from "./kernel/kernel.ts";
 import { LANES, localIndex, MOVES, OFFSETS } from "./layout.ts";
 import { FIT_NOTES, type Fit } from "./rig/fit.ts";
@@ -30,15 +31,20 @@ export class Binding {
   readonly misfit: string | undefined;
   /** What was done to make it fit, if anything. */
   readonly note: string | undefined;
+  /** Only for a control, which has no channels. */
+  readonly control: BoundControl | undefined;
   /** Its keys in kernel memory, from the first time that it is played. */
   block: Block = { address: 0, bytes: 0 };
   timelineCount = 0;
 
-  constructor(fit: Fit, skeleton: Skeleton) {
+  constructor(fit: Fit, skeleton: Skeleton, control?: BoundControl) {
     this.skeleton = skeleton;
-    this.misfit = fit.misfit;
+    this.control = control;
+    this.misfit = control?.misfit ?? fit.misfit;
     this.note = fit.misfit ? undefined : FIT_NOTES[fit.kind];
     this.moves = new Uint8Array(skeleton.names.length);
+    for (const node of control?.turned ?? []) this.moves[node] |= MOVES.rotation;
+    for (const { node } of control?.morphs ?? []) this.moves[node] |= MOVES.weights;
     for (const { channel, node } of fit.links()) {
       if (channel.path === "weights") this.bindMorphs(channel, node);
       else this.bindTransform(channel, channel.path, node);

@@ -6,7 +6,7 @@ import { sample, sampleTime } from "./typed/sample.ts";
 export interface Channel extends ChannelData {
   /** Numbers in one value. */
   readonly width: number;
-  /** The value at time 0, which an additive layer is measured from. */
+  /** What an additive layer is measured from: the value at time 0, unless a binding has put a reference pose's here. */
   readonly first: readonly number[];
 }
 
@@ -40,7 +40,7 @@ export function mapValues(channel: Channel, change: (value: number[]) => readonl
 }
 
 /** For use outside a frame: it allocates. */
-function valueAt(channel: Channel, time: number): Float64Array {
+export function valueAt(channel: Channel, time: number): Float64Array {
   const value = new Float64Array(channel.width);
   sampleTime[0] = time;
   sample(channel, value);

@@ -44,6 +44,8 @@ export interface ClipData {
   readonly name: string;
   readonly duration: number;
   readonly channels: readonly ChannelData[];
+  /** The pose that an additive layer is measured from, as channels of one key. Default: its own first frame. */
+  readonly reference?: readonly ChannelData[];
   /** The skeleton that it was made for. Without it, a clip binds by name and plays as keyed. */
   readonly rest?: SkeletonData;
 }

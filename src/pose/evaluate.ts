@@ -1,8 +1,10 @@
+import { adjustJoints, adjustMorphs } from "./controls/adjust.ts";
 import { SCRATCH_LOCALS } from "./kernel/format.ts";
 import { needs, prepareJob, writeJob } from "./kernel/job.ts";
 import { type Kernel, loadKernel } from "./kernel/kernel.ts";
 import type { Matrices } from "./matrices.ts";
 import type { Skeleton } from "./skeleton.ts";
+import { stack } from "./stack.ts";
 import { blend } from "./typed/blend.ts";
 import { modelMatrices } from "./typed/matrices.ts";
 
@@ -19,10 +21,12 @@ export function evaluate(skeleton: Skeleton, matrices: Matrices | undefined, wan
 }
 
 /** The fallback, and the reference that the kernel is tested against. */
-export function evaluateTyped({ rest, matrixParents }: Skeleton, matrices: Matrices | undefined): void {
+export function evaluateTyped(skeleton: Skeleton, matrices: Matrices | undefined): void {
+  const { rest, matrixParents } = skeleton;
   if (typedLocals.length < rest.length) typedLocals = new Float32Array(rest.length);
   typedLocals.set(rest);
   blend("transforms", typedLocals, rest.length);
+  if (stack.needsAdjusting) adjustJoints(skeleton, typedLocals, 0);
   if (matrices !== undefined) modelMatrices(typedLocals, matrixParents, matrices.outside());
   locals.values = typedLocals;
   locals.start = 0;
@@ -32,6 +36,7 @@ export function evaluateTyped({ rest, matrixParents }: Skeleton, matrices: Matri
 export function blendMorphs({ restMorphs }: Skeleton, out: Float32Array): void {
   out.set(restMorphs);
   blend("morphs", out, out.length);
+  adjustMorphs(out);
 }
 
 /** False when kernel memory is full. */
@@ -49,15 +54,23 @@ function evaluateInKernel(
     if (out === 0) copiedBytes = matrices.bytes;
     else if (matrices.queue !== undefined) {
       matrices.settle();
-      if (!wantsLocals && matrices.queue.add(skeleton, matrices)) return true;
+      // Workers run only the kernel, and controls are not in it.
+      if (!wantsLocals && !stack.needsAdjusting && matrices.queue.add(skeleton, matrices)) return true;
     }
   }
   const scratch = kernel.workspace(needs.scratchBytes + needs.jobBytes + copiedBytes);
   if (scratch === 0) return false;
   const job = scratch + needs.scratchBytes;
   if (copiedBytes > 0) out = job + needs.jobBytes;
-  writeJob(kernel, job, skeleton, out, wantsLocals);
-  kernel.exports.evaluate(job, scratch);
+  if (stack.needsAdjusting) {
+    writeJob(kernel, job, skeleton, 0, true);
+    kernel.exports.evaluate(job, scratch);
+    adjustJoints(skeleton, kernel.f32, (scratch + SCRATCH_LOCALS) >> 2);
+    if (out !== 0) kernel.exports.matricesOfLocals(skeleton.address, out, scratch);
+  } else {
+    writeJob(kernel, job, skeleton, out, wantsLocals);
+    kernel.exports.evaluate(job, scratch);
+  }
   if (copiedBytes > 0) matrices?.outside().set(kernel.f32.subarray(out >> 2, (out + copiedBytes) >> 2));
   if (wantsLocals) {
     locals.values = kernel.f32;

@@ -2,7 +2,7 @@ import type { Layer } from "../playback/types.ts";
 import { type Clip, checkClip } from "./clip.ts";
 import { blendMorphs, evaluate, locals } from "./evaluate.ts";
 import { LANES, localIndex } from "./layout.ts";
-import { type Mask, maskProblem } from "./mask.ts";
+import { isInMask, type Mask, maskProblem } from "./mask.ts";
 import type { Matrices } from "./matrices.ts";
 import type { Skeleton } from "./skeleton.ts";
 import { stack } from "./stack.ts";
@@ -21,6 +21,7 @@ export class LocalPose {
   /** By layer: the id of the binding that was last added to `moves`, and its mask. */
   private readonly noted: number[] = [];
   private readonly notedMasks: (Uint8Array | undefined)[] = [];
+  private readonly notedControls: number[] = [];
 
   constructor(skeleton: Skeleton) {
     this.skeleton = skeleton;
@@ -53,6 +54,9 @@ export class LocalPose {
       const isNoted = this.noted[layer] === stack.bindings[layer].id && this.notedMasks[layer] === stack.masks[layer];
       if (!isNoted) this.note(layer);
     }
+    for (let i = 0; i < stack.controlCount; i++) {
+      if (this.notedControls[i] !== stack.controls[i].binding.id) this.noteControl(i);
+    }
   }
 
   /** The second half, straight after `take`. */
@@ -78,7 +82,15 @@ export class LocalPose {
   forgetMoves(): void {
     this.moves.fill(0);
     this.movedMorphs.fill(0);
-    this.noted.length = 0;
+    this.noted.length = this.notedControls.length = 0;
+    this.revision++;
+  }
+
+  private noteControl(index: number): void {
+    const { moves, control, id } = stack.controls[index].binding;
+    this.notedControls[index] = id;
+    for (let node = 0; node < moves.length; node++) this.moves[node] |= moves[node];
+    for (const { at } of control?.morphs ?? []) this.movedMorphs[at] = 1;
     this.revision++;
   }
 
@@ -99,8 +111,4 @@ export class LocalPose {
       this.revision++;
     }
   }
-}
-
-function isInMask(lanes: Uint8Array | undefined, slot: number): boolean {
-  return lanes === undefined || (lanes[slot >> 2] & (1 << (slot & 3))) !== 0;
 }

@@ -28,6 +28,11 @@ export function maskLanes(mask: Mask, skeleton: Skeleton): Uint8Array {
   return known.lanes;
 }
 
+/** `lanes` are from `maskLanes`, or undefined for no mask. */
+export function isInMask(lanes: Uint8Array | undefined, slot: number): boolean {
+  return lanes === undefined || (lanes[slot >> 2] & (1 << (slot & 3))) !== 0;
+}
+
 /** Names the joints of the mask that the skeleton lacks, each with the nearest that it has. */
 export function maskProblem(mask: Mask, skeleton: Skeleton): string | undefined {
   checkNames(mask);

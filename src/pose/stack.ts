@@ -1,4 +1,5 @@
 import { badArgument, LARGEST_NUMBER } from "../base/checks.ts";
+import type { Point } from "../catalog/types.ts";
 import type { Layer } from "../playback/types.ts";
 import type { Binding } from "./binding.ts";
 import { type Clip, checkClip } from "./clip.ts";
@@ -8,9 +9,16 @@ import type { Skeleton } from "./skeleton.ts";
 /** A fainter layer cannot be seen, and its products would be denormal. */
 const FAINTEST = 1e-9;
 
+interface ControlLayer {
+  binding: Binding;
+  target: Point | undefined;
+  /** At most 1. */
+  weight: number;
+}
+
 /**
  * The layers of one `present`, bound, with sane numbers, and in the order in which they apply: rising priority, then
- * the additive ones. Within each they stay oldest first.
+ * the additive ones. Within each they stay oldest first. Controls are listed apart, as they apply after all clips.
  */
 class Stack {
   count = 0;
@@ -18,6 +26,14 @@ class Stack {
   blended = 0;
   readonly bindings: Binding[] = [];
   readonly masks: (Uint8Array | undefined)[] = [];
+  /** By layer: whether its mask is in the model's space. */
+  readonly inModelSpace: boolean[] = [];
+  hasModelSpace = false;
+  controlCount = 0;
+  /** Oldest first. The entries are used again. */
+  readonly controls: ControlLayer[] = [];
+  /** Whether joints need the step between blending and matrices. */
+  needsAdjusting = false;
   times = new Float64Array(8);
   weights = new Float64Array(8);
   private priorities = new Float64Array(8);
@@ -25,13 +41,20 @@ class Stack {
   fill(layers: readonly Layer<Clip>[], skeleton: Skeleton): void {
     if (!Array.isArray(layers as unknown)) throw badArgument("layers", "an array", layers);
     if (layers.length > this.times.length) this.grow(layers.length * 2);
-    const { bindings, masks, times, weights, priorities } = this;
+    const { bindings, masks, inModelSpace, times, weights, priorities } = this;
     let count = 0;
     let blended = 0;
+    this.controlCount = 0;
+    this.hasModelSpace = this.needsAdjusting = false;
     for (let i = 0; i < layers.length; i++) {
       const layer = layers[i];
       const { weight, time, mask } = layer;
       if (!(weight >= FAINTEST)) continue;
+      const binding = checkClip(layer.content).bind(skeleton);
+      if (binding.control !== undefined) {
+        this.addControl(binding, layer);
+        continue;
+      }
       let priority = Infinity;
       if (!layer.additive) {
         priority = Math.min(layer.priority || 0, Number.MAX_VALUE) || 0;
@@ -39,8 +62,10 @@ class Stack {
       }
       let at = count++;
       for (; at > 0 && priorities[at - 1] > priority; at--) this.moveUp(at - 1);
-      bindings[at] = checkClip(layer.content).bind(skeleton);
+      bindings[at] = binding;
       masks[at] = mask ? maskLanes(mask, skeleton) : undefined;
+      inModelSpace[at] = mask?.space === "model" && !layer.additive;
+      if (inModelSpace[at]) this.hasModelSpace = this.needsAdjusting = true;
       times[at] = Math.max(time, 0) || 0;
       weights[at] = Math.min(weight, LARGEST_NUMBER);
       priorities[at] = priority;
@@ -54,7 +79,18 @@ class Stack {
     return layer + 1 < this.blended ? this.priorities[layer + 1] !== this.priorities[layer] : layer < this.blended;
   }
 
+  private addControl(binding: Binding, { target, weight }: Layer<Clip>): void {
+    if (target !== undefined && target?.length !== 3) throw badArgument("A layer's target", "[x, y, z]", target);
+    this.controls[this.controlCount] ??= { binding, target, weight };
+    const control = this.controls[this.controlCount++];
+    control.binding = binding;
+    control.target = target;
+    control.weight = Math.min(weight, 1);
+    this.needsAdjusting ||= target !== undefined && binding.control?.solver !== undefined;
+  }
+
   private moveUp(from: number): void {
+    this.inModelSpace[from + 1] = this.inModelSpace[from];
     this.bindings[from + 1] = this.bindings[from];
     this.masks[from + 1] = this.masks[from];
     this.times[from + 1] = this.times[from];

@@ -18,7 +18,8 @@ export interface Rig {
 
 /** The file, and the hash that it is named by. Without a rig nothing tells what rounding would do, so none is done. */
 export function packClip(clip: ClipData, version: string, rig?: Rig): { bytes: Uint8Array; hash: string } {
-  const { name, duration, channels } = clip;
+  const { name, duration, reference } = clip;
+  const channels = [...clip.channels, ...(reference ?? [])];
   const writer = new BitWriter();
   const timelines = timelineTable(channels);
   writer.natural(timelines.items.length);
@@ -53,7 +54,15 @@ export function packClip(clip: ClipData, version: string, rig?: Rig): { bytes: U
   const arrays = [...timelines.items, ...channels.map(({ values }) => values)];
   const unpackedBytes = arrays.reduce((sum, array) => sum + ARRAY_BYTES + array.byteLength, 0);
   const names = nodes.items.map(([node]) => node);
-  const description = { name, version, duration, rig: rig?.hash, unpackedBytes, nodes: names };
+  const description = {
+    name,
+    version,
+    duration,
+    rig: rig?.hash,
+    unpackedBytes,
+    nodes: names,
+    reference: reference?.length,
+  };
   const bytes = startClipFile(PACKED_FORMAT, description satisfies PackedDescription, writer.bytes.length + HASH_BYTES);
   bytes.set(writer.bytes, bytes.length - HASH_BYTES - writer.bytes.length);
   const hash = contentHash(bytes.subarray(0, -HASH_BYTES));

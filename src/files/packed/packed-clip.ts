@@ -2,7 +2,7 @@
 import * as v from "valibot";
 import type { ChannelData, ClipData } from "../../pose/data.ts";
 import { damagedClip, splitClipFile } from "../clip-header.ts";
-import { findBrokenKey, INTERPOLATIONS, PATHS, valuesPerKey, WIDTHS } from "../keys.ts";
+import { findBrokenKey, INTERPOLATIONS, PATHS, splitReference, valuesPerKey, WIDTHS } from "../keys.ts";
 import { duration, natural } from "../numbers.ts";
 import { BitReader } from "./bit-reader.ts";
 
@@ -21,6 +21,8 @@ const Description = v.object({
   unpackedBytes: natural,
   /** Their names. */
   nodes: v.array(v.string()),
+  /** How many of the last channels are the reference pose. */
+  reference: v.optional(natural),
 });
 export type PackedDescription = v.InferOutput<typeof Description>;
 
@@ -80,7 +82,7 @@ export function parsePackedClip(bytes: Uint8Array, label: string): ClipData {
     channels.push(channel);
   }
   if (!reader.isAtEnd) throw damagedClip(label, "its length is not the one it describes");
-  return { name: description.name, duration: description.duration, channels };
+  return { name: description.name, duration: description.duration, ...splitReference(channels, description.reference) };
 }
 
 /** Each of a key's numbers has a series of its own, through all the keys. */

@@ -9,6 +9,7 @@ const MOST_PAGES = 16_384;
 /** See assembly/index.ts. Arguments are addresses and counts. */
 export interface KernelExports {
   evaluate(job: number, scratch: number): void;
+  matricesOfLocals(skeleton: number, out: number, scratch: number): void;
   palette(entries: number, count: number, matrices: number, out: number): void;
   prepareSkeleton(skeleton: number): void;
   skin(joints: number, count: number, matrices: number, world: number, out: number): void;

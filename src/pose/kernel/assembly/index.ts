@@ -15,6 +15,13 @@ export function evaluate(job: usize, scratch: usize): void {
   if (address(job + F.JOB_OUT)) modelMatrices(address(job + F.JOB_SKELETON), address(job + F.JOB_OUT), scratch);
 }
 
+/** The second half of a job that had no place for matrices, after controls have changed any of its local transforms. */
+export function matricesOfLocals(skeleton: usize, out: usize, scratch: usize): void {
+  const groups = address(skeleton + F.SKELETON_GROUPS);
+  for (let group: usize = 0; group < groups; group++) store<u8>(changesIn(scratch, groups) + group, 1);
+  modelMatrices(skeleton, out, scratch);
+}
+
 /** Works out a newly packed skeleton's bases at rest. */
 export function prepareSkeleton(skeleton: usize): void {
   for (let group: usize = 0; group < address(skeleton + F.SKELETON_GROUPS); group++) {

@@ -3,7 +3,7 @@ import * as F from "../format";
 import { evaluate } from "./index";
 import { address } from "./lanes";
 
-export { evaluate, prepareSkeleton, skin } from "./index";
+export { evaluate, matricesOfLocals, prepareSkeleton, skin } from "./index";
 
 /** Some tens of microseconds. Batches come faster than a sleeping thread wakes. */
 const SPINS = 100_000;
