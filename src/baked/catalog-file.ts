@@ -1,21 +1,20 @@
-import * as v from "valibot";
 import { PlayheadError } from "../base/errors.ts";
 import type { Limits } from "../base/limits.ts";
 import { Catalog } from "../catalog/catalog.ts";
 import { checkMarkerCount } from "../files/bounds.ts";
-import { anyList } from "../files/numbers.ts";
 import { inContext } from "../files/refusal.ts";
+import { anyList, fields, list, text } from "../files/shape.ts";
 import { encodeJsonFile, parseJsonFile } from "./json-file.ts";
 
 const FORMAT = "playhead-catalog";
 
-const Reference = v.object({ version: v.string(), uri: v.string() });
+const Reference = fields({ version: text, uri: text });
 /** A file of the folder, by its hash and its path. */
-export type Reference = v.InferOutput<typeof Reference>;
+export type Reference = ReturnType<typeof Reference>;
 
-const Fields = v.object({
+const Fields = fields({
   skeleton: Reference,
-  current: v.array(v.object({ name: v.string(), version: v.string() })),
+  current: list(fields({ name: text, version: text })),
   /** The catalog checks each. A blend space comes after the clips that it pins. */
   clips: anyList,
 });

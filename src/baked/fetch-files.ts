@@ -1,9 +1,8 @@
 // Reads the files that a catalog names, and checks each against its hash.
-import { bytesToHex } from "@noble/hashes/utils.js";
 import { PlayheadError, quote } from "../base/errors.ts";
 import type { ClipInfo } from "../catalog/types.ts";
 import { badClip, checkClipHeader, PLAIN_FORMAT } from "../files/clip-header.ts";
-import { contentHash } from "../files/hash.ts";
+import { contentHashAsync, shortHex } from "../files/hash-async.ts";
 import { describePackedClip, HASH_BYTES } from "../files/packed/packed-clip.ts";
 import { type ReadOptions, tooLarge } from "../files/reading.ts";
 import { labelOf, parseUrl, readBeside, readUrl } from "../files/source.ts";
@@ -39,12 +38,12 @@ export async function fetchClipFile(clip: ClipInfo, catalog: URL, options: ReadO
     throw badClip(`${label} is altered or of another version: ${hashes}. Upload it again.`);
   };
   if (checkClipHeader(bytes, label) === PLAIN_FORMAT) {
-    expectHash(contentHash(bytes), clip.version);
+    expectHash(await contentHashAsync(bytes), clip.version);
     return { bytes, unpackedBytes: bytes.length };
   }
 
-  const hash = contentHash(bytes.subarray(0, -HASH_BYTES));
-  expectHash(hash, bytesToHex(bytes.subarray(-HASH_BYTES)));
+  const hash = await contentHashAsync(bytes.subarray(0, -HASH_BYTES));
+  expectHash(hash, shortHex(bytes.subarray(-HASH_BYTES)));
   // The hash inside tells of damage. The one in the uri comes from the authority, so it also tells of a forgery.
   expectHash(hash, /\/([\da-f]{16})\.clip$/.exec(url.pathname)?.[1] ?? hash);
   const { version, unpackedBytes, rig } = describePackedClip(bytes, label);
@@ -72,6 +71,6 @@ export async function fetchSkeletonFile(
   const label = `${what} (${labelOf(url)})`;
   const bytes = await readUrl(url, label, options);
   const skeleton = parseSkeletonFile(bytes, label);
-  if (contentHash(bytes) === hash) return { skeleton, bytes: bytes.length };
+  if ((await contentHashAsync(bytes)) === hash) return { skeleton, bytes: bytes.length };
   throw new PlayheadError("bad-catalog", `${label} is altered: its hash is not ${quote(hash)}. Bake it again.`);
 }

@@ -1,9 +1,8 @@
 // What the catalog file and the skeleton file share.
-import type * as v from "valibot";
 import { describeCause, PlayheadError } from "../base/errors.ts";
 import { describeForeign } from "../files/foreign.ts";
 import { checkJsonSize } from "../files/json.ts";
-import { conform } from "../files/refusal.ts";
+import { conform, type Shape } from "../files/shape.ts";
 
 const FORMAT_VERSION = 1;
 
@@ -21,7 +20,7 @@ export function encodeJsonFile(format: string, fields: Record<string, unknown>):
   return new TextEncoder().encode(`{\n${lines.join(",\n")}\n}\n`);
 }
 
-export function parseJsonFile<S extends v.GenericSchema>(bytes: Uint8Array, label: string, format: string, schema: S) {
+export function parseJsonFile<T>(bytes: Uint8Array, label: string, format: string, shape: Shape<T>) {
   const refuse = (problem: string) => new PlayheadError("bad-catalog", `${label} ${problem}`);
   const notOurs = `is not a ${format} file. Name the folder that "playhead bake" wrote.`;
   checkJsonSize(bytes, label);
@@ -39,5 +38,5 @@ export function parseJsonFile<S extends v.GenericSchema>(bytes: Uint8Array, labe
       `has format version ${json.formatVersion}, but this Playhead reads ${FORMAT_VERSION}. Update Playhead.`,
     );
   }
-  return conform(schema, json, `${label}: file`, "bad-catalog");
+  return conform(shape, json, "bad-catalog", `${label}: file`);
 }

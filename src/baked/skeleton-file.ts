@@ -1,29 +1,35 @@
-import * as v from "valibot";
 import { PlayheadError } from "../base/errors.ts";
 import { checkCount } from "../files/bounds.ts";
 import { findRoots } from "../files/hierarchy.ts";
-import { anyList, float, floats, natural } from "../files/numbers.ts";
-import { conform, inContext } from "../files/refusal.ts";
+import { inContext } from "../files/refusal.ts";
+import { anyList, anyObject, fields, float, list, natural, optional, text, where } from "../files/shape.ts";
 import type { SkeletonData } from "../pose/data.ts";
 import { ROLES } from "../pose/rig/roles.ts";
 import { encodeJsonFile, parseJsonFile } from "./json-file.ts";
 
 const FORMAT = "playhead-skeleton";
 
-const Fields = v.object({
-  roots: v.array(natural),
-  nodes: v.array(
-    v.object({
-      name: v.string(),
-      children: v.array(natural),
-      translation: floats(3),
-      rotation: floats(4),
-      scale: floats(3),
-      weights: v.array(float),
-      morphNames: v.optional(v.array(v.string())),
+const isRole = ([role, node]: [string, unknown]) => ROLES.includes(role) && natural(node) >= 0;
+
+const Fields = fields({
+  roots: list(natural),
+  nodes: list(
+    fields({
+      name: text,
+      children: list(natural),
+      translation: list(float, 3),
+      rotation: list(float, 4),
+      scale: list(float, 3),
+      weights: list(float),
+      morphNames: optional(list(text)),
     }),
   ),
-  humanoid: v.optional(v.union([v.literal(false), v.record(v.picklist(ROLES), natural)])),
+  humanoid: optional(
+    where<SkeletonData["humanoid"]>(
+      "false, or nodes by role",
+      (value) => value === false || Object.entries(anyObject(value)).every(isRole),
+    ),
+  ),
 });
 
 export function encodeSkeletonFile({ roots, nodes, humanoid }: SkeletonData): Uint8Array {
@@ -34,18 +40,17 @@ export function encodeSkeletonFile({ roots, nodes, humanoid }: SkeletonData): Ui
 }
 
 export function parseSkeletonFile(bytes: Uint8Array, label = "The skeleton file"): SkeletonData {
-  const file = parseJsonFile(bytes, label, FORMAT, v.looseObject({ nodes: anyList }));
-  checkCount("nodes", file.nodes.length, label);
-  const weightsOf = (node: unknown) => (node as { weights?: unknown[] } | null)?.weights;
-  checkCount(
-    "morph weights",
-    file.nodes
-      .map(weightsOf)
-      .filter(Array.isArray)
-      .reduce((sum, { length }) => sum + length, 0),
-    label,
-  );
-  const skeleton = conform(Fields, file, `${label}: file`, "bad-catalog");
+  const skeleton = parseJsonFile(bytes, label, FORMAT, (file) => {
+    // Counted first, as `Fields` makes a copy.
+    checkCount("nodes", fields({ nodes: anyList })(file).nodes.length, label);
+    const { nodes } = fields({ nodes: list(fields({ weights: anyList })) })(file);
+    checkCount(
+      "morph weights",
+      nodes.reduce((sum, { weights }) => sum + weights.length, 0),
+      label,
+    );
+    return Fields(file);
+  });
   try {
     if (findRoots(skeleton.nodes, "bad-catalog").join() !== skeleton.roots.toSorted((a, b) => a - b).join()) {
       throw new PlayheadError("bad-catalog", '"roots" must list exactly the nodes without a parent');

@@ -1,5 +1,4 @@
 // A clip as bytes, in format 1. Their hash is the clip's version, so a change to what is written changes every version.
-import * as v from "valibot";
 import type { ClipInfo } from "../catalog/types.ts";
 import type { ChannelData, ClipData } from "../pose/data.ts";
 import {
@@ -11,23 +10,21 @@ import {
   startClipFile,
 } from "./clip-header.ts";
 import { findBrokenKey, INTERPOLATIONS, PATHS, splitReference, valuesPerKey, WIDTHS } from "./keys.ts";
-import { duration, natural } from "./numbers.ts";
 import { parsePackedClip } from "./packed/packed-clip.ts";
+import { fields, list, natural, oneOf, optional, seconds, text, where } from "./shape.ts";
 import { nodeTable, timelineTable } from "./tables.ts";
 
-const positive = v.pipe(natural, v.minValue(1));
-const Description = v.object({
-  clip: v.object({ name: v.string(), duration }),
+const positive = where<number>("1 or more", (value) => natural(value) > 0);
+const Description = fields({
+  clip: fields({ name: text, duration: seconds }),
   /** Name and occurrence. */
-  nodes: v.array(v.tuple([v.string(), natural])),
+  nodes: list(fields([text, natural])),
   /** The count of keys in each list of times. */
-  timelines: v.array(positive),
+  timelines: list(positive),
   /** Node, path, interpolation, timeline and width; then, if it moves one morph target only, which. */
-  channels: v.array(
-    v.tuple([natural, v.picklist([0, 1, 2, 3]), v.picklist([0, 1, 2]), natural, positive, v.optional(natural)]),
-  ),
+  channels: list(fields([natural, oneOf([0, 1, 2, 3]), oneOf([0, 1, 2]), natural, positive, optional(natural)])),
   /** How many of the last channels are the reference pose. */
-  reference: v.optional(natural),
+  reference: optional(natural),
 });
 
 /** `info` must be checked, so that equal clips have equal text. Its version and uri are left out. */

@@ -1,9 +1,8 @@
 // What clip files of every format begin with: a header, and a description in JSON.
-import type * as v from "valibot";
 import { PlayheadError } from "../base/errors.ts";
 import { describeForeign } from "./foreign.ts";
 import { checkJsonSize } from "./json.ts";
-import { conform } from "./refusal.ts";
+import { conform, type Shape } from "./shape.ts";
 
 /** "PHCL" */
 const MAGIC = 0x4c434850;
@@ -44,7 +43,7 @@ export function checkClipHeader(bytes: Uint8Array, label: string): number {
 }
 
 /** The description of a file whose header is checked, and all that follows it. */
-export function splitClipFile<S extends v.GenericSchema>(bytes: Uint8Array, label: string, schema: S) {
+export function splitClipFile<T>(bytes: Uint8Array, label: string, shape: Shape<T>) {
   const end = HEADER_BYTES + new DataView(bytes.buffer, bytes.byteOffset).getUint32(12, true);
   const text = bytes.subarray(HEADER_BYTES, end);
   checkJsonSize(text, label);
@@ -55,7 +54,7 @@ export function splitClipFile<S extends v.GenericSchema>(bytes: Uint8Array, labe
     throw damagedClip(label, "its description is not JSON");
   }
   return {
-    description: conform(schema, json, `${label} is damaged: description`, "bad-clip"),
+    description: conform(shape, json, "bad-clip", `${label} is damaged: description`),
     body: bytes.subarray(end),
   };
 }

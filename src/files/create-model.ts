@@ -1,4 +1,3 @@
-import * as v from "valibot";
 import { quote } from "../base/errors.ts";
 import { suggestNames } from "../base/nearest.ts";
 import { checkOptionNames } from "../base/options.ts";
@@ -7,8 +6,8 @@ import { assembleModel, type ClipNotes, CREATE_OPTIONS, type CreateModelOptions 
 import { findRoots } from "./hierarchy.ts";
 import { INTERPOLATIONS, PATHS } from "./keys.ts";
 import type { Model } from "./model.ts";
-import { float, floats, natural } from "./numbers.ts";
-import { badModel, conform } from "./refusal.ts";
+import { badModel } from "./refusal.ts";
+import { conform, float, list, natural, oneOf, onlyFields, optional, text, where } from "./shape.ts";
 
 /** A node at rest, relative to its parent. */
 export interface NodeDescription {
@@ -60,40 +59,36 @@ export interface ModelDescription {
   clips: readonly ClipDescription[];
 }
 
-function descriptionSchema() {
-  const node = v.union([v.string(), natural]);
-  const numbers = v.pipe(
-    v.custom<ArrayLike<number>>((given) => Array.isArray(given) || ArrayBuffer.isView(given), "a list of numbers"),
-    v.transform((given) => Array.from(given)),
-    v.array(float),
-    v.transform((given) => Float32Array.from(given)),
-  );
-  const channel = v.strictObject({
+function descriptionShape() {
+  const node = (given: unknown) => (typeof given === "string" ? given : natural(given));
+  const numbers = (given: unknown) =>
+    Float32Array.from(list(float)(ArrayBuffer.isView(given) ? Array.from(given as Float32Array) : given));
+  const channel = onlyFields({
     node,
-    path: v.picklist(PATHS),
-    morph: v.optional(v.string()),
+    path: oneOf(PATHS),
+    morph: optional(text),
     times: numbers,
     values: numbers,
-    interpolation: v.optional(v.picklist(INTERPOLATIONS), "LINEAR"),
+    interpolation: optional(oneOf(INTERPOLATIONS), INTERPOLATIONS[0]),
   });
   // The catalog checks these.
-  const note = <K extends keyof ClipNotes>(_: K) => v.optional(v.custom<ClipNotes[K]>(() => true));
-  return v.strictObject({
-    nodes: v.array(
-      v.strictObject({
-        name: v.optional(v.string(), ""),
-        parent: v.optional(node),
-        translation: v.optional(floats(3), [0, 0, 0]),
-        rotation: v.optional(floats(4), [0, 0, 0, 1]),
-        scale: v.optional(floats(3), [1, 1, 1]),
-        morphs: v.optional(v.array(v.string()), []),
+  const note = <K extends keyof ClipNotes>(_: K) => where<ClipNotes[K]>("", () => true);
+  return onlyFields({
+    nodes: list(
+      onlyFields({
+        name: optional(text, ""),
+        parent: optional(node),
+        translation: optional(list(float, 3), [0, 0, 0]),
+        rotation: optional(list(float, 4), [0, 0, 0, 1]),
+        scale: optional(list(float, 3), [1, 1, 1]),
+        morphs: optional(list(text), [] as string[]),
       }),
     ),
-    clips: v.array(
-      v.strictObject({
-        name: v.string(),
-        duration: v.optional(v.number()),
-        channels: v.array(channel),
+    clips: list(
+      onlyFields({
+        name: text,
+        duration: optional(float),
+        channels: list(channel),
         markers: note("markers"),
         defaults: note("defaults"),
         clientMay: note("clientMay"),
@@ -113,7 +108,7 @@ function descriptionSchema() {
  */
 export function createModel(description: ModelDescription, options: CreateModelOptions = {}): Model {
   checkOptionNames(options, "createModel", CREATE_OPTIONS);
-  const given = conform(descriptionSchema(), description, "description", "bad-model");
+  const given = conform(descriptionShape(), description, "bad-model", "description");
   const findNode = finderOf(given.nodes.map((node) => node.name));
   const nodes = given.nodes.map(({ parent: _, morphs, ...node }): NodeData & { children: number[] } => ({
     ...node,
@@ -129,11 +124,11 @@ export function createModel(description: ModelDescription, options: CreateModelO
   const clips = given.clips.map((clip, clipIndex) => ({
     ...clip,
     channels: clip.channels.map(({ morph, ...channel }, index) => {
-      const where = `clips[${clipIndex}].channels[${index}]`;
-      const node = findNode(channel.node, `${where}.node`);
+      const place = `clips[${clipIndex}].channels[${index}]`;
+      const node = findNode(channel.node, `${place}.node`);
       if (morph === undefined) return { ...channel, node };
-      if (channel.path !== "weights") throw badModel(`description.${where}.morph needs the path "weights"`);
-      return { ...channel, node, morph: finderOf(given.nodes[node].morphs)(morph, `${where}.morph`) };
+      if (channel.path !== "weights") throw badModel(`description.${place}.morph needs the path "weights"`);
+      return { ...channel, node, morph: finderOf(given.nodes[node].morphs)(morph, `${place}.morph`) };
     }),
   }));
   return assembleModel(skeleton, clips, options);

@@ -1,7 +1,7 @@
 import { sha256 } from "@noble/hashes/sha2.js";
-import { bytesToHex } from "@noble/hashes/utils.js";
+import { shortHex } from "./hash-async.ts";
 
-/** The first 16 hex digits of SHA-256. Not from `crypto.subtle`, which pages on plain HTTP lack. */
+/** The first 16 hex digits of SHA-256. Code that a client downloads uses `contentHashAsync`, which is smaller. */
 export function contentHash(bytes: Uint8Array): string {
-  return bytesToHex(sha256(bytes).subarray(0, 8));
+  return shortHex(sha256(bytes));
 }

@@ -1,6 +1,8 @@
 import { badModel } from "../files/refusal.ts";
 import type { Buffers } from "./buffers.ts";
-import type { AccessorEntry } from "./key-entries.ts";
+import type { Entry } from "./schema.ts";
+
+export type AccessorEntry = Entry<"accessors">;
 
 interface Component {
   bytes: number;

@@ -2,18 +2,10 @@ import { quote } from "../base/errors.ts";
 import { findBrokenKey, PATHS, valuesPerKey, WIDTHS, withoutRepeats } from "../files/keys.ts";
 import { badModel } from "../files/refusal.ts";
 import type { ChannelData, SkeletonData } from "../pose/data.ts";
-import { addViews, decodeAccessors, numbersIn } from "./accessors.ts";
+import { type AccessorEntry, addViews, decodeAccessors, numbersIn } from "./accessors.ts";
 import type { Buffers, Spend } from "./buffers.ts";
-import {
-  type AccessorEntry,
-  type ChannelEntry,
-  readAccessor,
-  readChannel,
-  readSampler,
-  type SamplerEntry,
-} from "./key-entries.ts";
 import type { CheckExtensions } from "./required-extensions.ts";
-import type { Entry, Root } from "./schema.ts";
+import { type Entry, entry, type Root } from "./schema.ts";
 
 interface AnimationContext {
   root: Root;
@@ -52,7 +44,7 @@ export function planKeys(animation: Entry<"animations">, context: AnimationConte
     let accessor = accessors.get(index);
     if (accessor) return accessor;
     checkExtensions(root.accessors[index]);
-    accessor = readAccessor(root.accessors, index);
+    accessor = entry(root, "accessors", index);
     accessors.set(index, accessor);
     addViews(accessor, views);
     return accessor;
@@ -61,11 +53,11 @@ export function planKeys(animation: Entry<"animations">, context: AnimationConte
     const { name } = skeleton.nodes[node];
     return badModel(`the ${path} channel of ${name ? quote(name) : `node ${node}`} ${problem}`);
   };
-  const wanted = new Map<number | string, { target: Target; sampler: SamplerEntry }>();
+  const wanted = new Map<number | string, { target: Target; sampler: Entry<"samplers"> }>();
   let duration = 0;
   let early = 0;
   animation.channels.forEach((_, index) => {
-    const channel = readChannel(animation.channels, index);
+    const channel = entry(animation, "channels", index);
     const target = findTarget(channel, skeleton);
     const stated = statedTimes(root, animation.samplers[channel.sampler]);
     if (!target || stated.count === 0) {
@@ -73,7 +65,7 @@ export function planKeys(animation: Entry<"animations">, context: AnimationConte
       return;
     }
     checkExtensions(animation.samplers[channel.sampler]);
-    const sampler = readSampler(animation.samplers, channel.sampler);
+    const sampler = entry(animation, "samplers", channel.sampler);
     const { node, path, morph } = target;
     const input = use(sampler.input);
     const needed = input.count * target.width * valuesPerKey(sampler.interpolation);
@@ -121,10 +113,11 @@ export function planKeys(animation: Entry<"animations">, context: AnimationConte
   };
 }
 
-function findTarget(channel: ChannelEntry, { nodes }: SkeletonData): Target | undefined {
-  const pointer = channel.pointer ? /^\/nodes\/(\d+)\/(\w+)(?:\/(\d+))?$/.exec(channel.pointer) : undefined;
-  const node = pointer ? Number(pointer[1]) : channel.node;
-  const path = PATHS.find((known) => known === (pointer?.[2] ?? channel.path));
+function findTarget({ target }: Entry<"channels">, { nodes }: SkeletonData): Target | undefined {
+  const text = target.extensions?.KHR_animation_pointer.pointer;
+  const pointer = text ? /^\/nodes\/(\d+)\/(\w+)(?:\/(\d+))?$/.exec(text) : undefined;
+  const node = pointer ? Number(pointer[1]) : target.node;
+  const path = PATHS.find((known) => known === (pointer?.[2] ?? target.path));
   if (node == null || !path) return undefined;
   if (node >= nodes.length) throw badModel(`a channel moves node ${node}, which does not exist`);
   const width = path === "weights" ? nodes[node].weights.length : WIDTHS[path];

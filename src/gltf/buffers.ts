@@ -1,8 +1,9 @@
 import { badModel } from "../files/refusal.ts";
 import { labelOf } from "../files/source.ts";
 import type { Container } from "./container.ts";
-import { readView, type ViewEntry } from "./key-entries.ts";
-import { entry } from "./schema.ts";
+import { type Entry, entry, type Meshopt } from "./schema.ts";
+
+type ViewEntry = Entry<"bufferViews">;
 
 /** Counts bytes that are about to be allocated, and throws once they are over the limit. */
 export type Spend = (bytes: number) => void;
@@ -36,8 +37,9 @@ export class Buffers {
   reserve(index: number): ViewEntry {
     let view = this.#reserved.get(index);
     if (view) return view;
-    view = readView(this.#container.root.bufferViews, index);
-    if (view.packing) this.#spend(view.packing.count * view.packing.byteStride);
+    view = entry(this.#container.root, "bufferViews", index);
+    const packing = packingOf(view);
+    if (packing) this.#spend(packing.count * packing.byteStride);
     this.#reserved.set(index, view);
     return view;
   }
@@ -47,7 +49,7 @@ export class Buffers {
     for (const index of indices) {
       if (this.#loaded.has(index)) continue;
       const view = this.#reserved.get(index) as ViewEntry;
-      const { packing } = view;
+      const packing = packingOf(view);
       const { buffer, byteOffset, byteLength } = packing ?? view;
       const whole = this.#byIndex.get(buffer) ?? dataOf(await this.#readBuffer(buffer));
       this.#byIndex.set(buffer, whole);
@@ -85,6 +87,10 @@ export class Buffers {
     this.#byUri.set(uri, bytes);
     return bytes;
   }
+}
+
+function packingOf({ extensions }: ViewEntry): Meshopt | undefined {
+  return extensions?.EXT_meshopt_compression ?? extensions?.KHR_meshopt_compression;
 }
 
 function dataOf(bytes: Uint8Array): DataView {

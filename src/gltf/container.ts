@@ -1,7 +1,8 @@
 import { describeCause, quote } from "../base/errors.ts";
 import { describeForeign } from "../files/foreign.ts";
 import { checkJsonSize } from "../files/json.ts";
-import { badModel, conform } from "../files/refusal.ts";
+import { badModel } from "../files/refusal.ts";
+import { conform } from "../files/shape.ts";
 import { Root } from "./schema.ts";
 
 const GLB_MAGIC = 0x46546c67;
@@ -73,7 +74,7 @@ function parseRoot(bytes: Uint8Array, label: string, maxBytes: number | undefine
     throw badModel(`${label} is JSON but not a glTF model, as it has no asset.version. Name a .glb or .gltf file.`);
   }
   if (!/^2(\.|$)/.test(String(version))) throw wrongVersion(label, String(version));
-  return { root: conform(Root, json, `${label}: glTF`, "bad-model"), json };
+  return { root: conform(Root, json, "bad-model", `${label}: glTF`), json };
 }
 
 function wrongVersion(label: string, version: string) {

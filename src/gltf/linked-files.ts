@@ -14,7 +14,7 @@ export interface LinkOptions extends ReadOptions {
 
 /** What each `uri` in a model names, such as "buffer". Embedded data is left out. */
 export function linkedUris({ buffers, images }: Root): Map<string, "buffer" | "image"> {
-  const urisIn = (list: unknown[], kind: "buffer" | "image") =>
+  const urisIn = (list: readonly unknown[], kind: "buffer" | "image") =>
     list.flatMap((item) => {
       const uri = (item as { uri?: unknown } | null)?.uri;
       return typeof uri === "string" && uri !== "" && !/^data:/i.test(uri) ? [[uri, kind] as const] : [];

@@ -3,9 +3,10 @@ import { PlayheadError, quote } from "../base/errors.ts";
 import { suggestNames } from "../base/nearest.ts";
 import type { BlendSpace, ClipInfo, Control, Marker } from "../catalog/types.ts";
 import { checkMarkerCount } from "../files/bounds.ts";
-import { describeIssue, type Path, pathOf } from "../files/refusal.ts";
+import type { Path } from "../files/refusal.ts";
 import { parseJsonc } from "./jsonc.ts";
 import { type ClipEdit, readRange, readReference, readRootMotion } from "./markers-edits.ts";
+import { describeIssue, pathOf } from "./markers-issues.ts";
 import {
   BlendEntry,
   ClipEntry,

@@ -2,7 +2,7 @@
 import { MeshoptDecoder } from "meshoptimizer/decoder";
 import { describeCause } from "../base/errors.ts";
 import { badModel } from "../files/refusal.ts";
-import type { Meshopt } from "./key-entries.ts";
+import type { Meshopt } from "./schema.ts";
 
 /** At best meshopt takes two bits for 256 bytes. */
 const BEST_RATIO = 1024;

@@ -6,7 +6,7 @@ import { checkClipInfo } from "../catalog/clip-info.ts";
 import type { ClipInfo } from "../catalog/types.ts";
 import { checkMarkerCount } from "../files/bounds.ts";
 import { encodeClipFile } from "../files/clip-file.ts";
-import { contentHash } from "../files/hash.ts";
+import { contentHashAsync } from "../files/hash-async.ts";
 import type { ModelData } from "../files/model.ts";
 import { checkPrefix, LOAD_OPTIONS, type ModelOptions, type ModelSource } from "../files/options.ts";
 import { resolveReading } from "../files/reading.ts";
@@ -75,14 +75,17 @@ export async function readModel(
   const content = new Map<string, Uint8Array>();
   const rests = new Map<string, SkeletonData>();
   const catalog = new Catalog([], { limits });
-  const clips = drafts.map((draft, i) => {
+  const encoded = drafts.map((draft, i) => {
     const info = { ...describeClip(draft, markers, limits), name: prefix + draft.name };
-    const file = encodeClipFile(info, draft.channels, draft.reference);
-    const version = contentHash(file);
+    hooks.onProgress?.("Hashing clips", i, drafts.length);
+    return { draft, info, file: encodeClipFile(info, draft.channels, draft.reference) };
+  });
+  const versions = await Promise.all(encoded.map(({ file }) => contentHashAsync(file)));
+  const clips = encoded.map(({ draft, info, file }, i) => {
+    const version = versions[i];
     content.set(version, file);
     rests.set(version, draft.rest);
     catalog.publish({ ...info, version });
-    hooks.onProgress?.("Hashing clips", i + 1, drafts.length);
     return catalog.get(info.name) as ClipInfo;
   });
   if (markers) publishEntries(markers, catalog, prefix);

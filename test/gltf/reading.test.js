@@ -1,7 +1,7 @@
 import { pathToFileURL } from "node:url";
 import { loadModel } from "playhead/gltf";
 import { Pose } from "playhead/pose";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { makeGlb, makeGltf, makeMeshoptGltf, makeParts, matrixAt, slide, xAt } from "./make-gltf.js";
 import { expectRefusal, httpServer, scratch } from "./scratch.js";
 
@@ -40,6 +40,12 @@ describe("sources", () => {
     const at = scratch({ "model/a.gltf": gltf, "keys/a.bin": binary });
     await expectRefusal(loadModel(at("model/a.gltf")), "bad-model", "a.bin", "bufferFolder");
     expect(xAt(await loadModel(at("model/a.gltf"), { bufferFolder: at("keys") }), "move", 0.5)).toBe(1);
+  });
+
+  test("a page on plain HTTP, which has no crypto.subtle, gets the same versions", async () => {
+    const version = await versionOf();
+    vi.stubGlobal("crypto", {});
+    expect(await versionOf().finally(() => vi.unstubAllGlobals())).toBe(version);
   });
 
   test("an abort rejects with its reason", async () => {

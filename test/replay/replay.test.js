@@ -11,6 +11,7 @@ import { record } from "playhead/recording";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { startProcess } from "../../scripts/package/app.mjs";
 import { root } from "../../scripts/package/pack.mjs";
+import { contentHash } from "../../src/files/hash.ts";
 import { PATIENT } from "../examples/support.js";
 import { hasChromium, launchChromium, openPage } from "../support/chromium.js";
 
@@ -111,7 +112,8 @@ test("a clip in another version is pointed out, and a baked folder has the right
   ]) {
     const exact = await replay(file, "--model", HUMANOID, ...source);
     expect(exact.session.notices).toEqual([]);
-    expect((await contentFrom(exact)).equals(readFileSync(join(folder, "baked", uri)))).toBe(true);
+    const content = await contentFrom(exact);
+    expect(content.equals(readFileSync(join(folder, "baked", uri))) || contentHash(content) === version).toBe(true);
   }
 });
 

@@ -1,9 +1,8 @@
 // Reads a clip file of format 2, whose keys are rounded and packed into bits. src/baked/packing writes it.
-import * as v from "valibot";
 import type { ChannelData, ClipData } from "../../pose/data.ts";
 import { damagedClip, splitClipFile } from "../clip-header.ts";
 import { findBrokenKey, INTERPOLATIONS, PATHS, splitReference, valuesPerKey, WIDTHS } from "../keys.ts";
-import { duration, natural } from "../numbers.ts";
+import { fields, list, natural, optional, seconds, text, where } from "../shape.ts";
 import { BitReader } from "./bit-reader.ts";
 
 /** The file ends with the first bytes of the SHA-256 of all before them. In hex they are its name. */
@@ -11,20 +10,20 @@ export const HASH_BYTES = 8;
 /** What an array of numbers and the object that holds it take besides the numbers, which `unpackedBytes` counts too. */
 export const ARRAY_BYTES = 256;
 
-const Description = v.object({
-  name: v.string(),
-  version: v.string(),
-  duration,
+const Description = fields({
+  name: text,
+  version: text,
+  duration: seconds,
   /** The hash of the skeleton file that the clip was made for. */
-  rig: v.optional(v.pipe(v.string(), v.regex(/^[\da-f]{16}$/))),
+  rig: optional(where<string>("a hash", (value) => /^[\da-f]{16}$/.test(text(value)))),
   /** A bound on the memory that reading takes, so that a loader can refuse the file first. */
   unpackedBytes: natural,
   /** Their names. */
-  nodes: v.array(v.string()),
+  nodes: list(text),
   /** How many of the last channels are the reference pose. */
-  reference: v.optional(natural),
+  reference: optional(natural),
 });
-export type PackedDescription = v.InferOutput<typeof Description>;
+export type PackedDescription = ReturnType<typeof Description>;
 
 /** How a channel's numbers are stored. */
 export interface Rounding {
