@@ -1,7 +1,7 @@
 import { describeCause } from "../../src/base/errors.ts";
 import type { ClipInfo } from "../../src/catalog/types.ts";
 import { parseClipFile } from "../../src/files/clip-file.ts";
-import { Clip } from "../../src/pose/clip.ts";
+import { Clip, controlClip } from "../../src/pose/clip.ts";
 import { download, notify } from "./notices.ts";
 
 /** The content of the recording's clips, each fetched when it is first asked for. */
@@ -14,7 +14,9 @@ export class Clips {
   }
 
   /** Undefined until the command has answered, and "absent" if it does not have the clip. */
-  get({ name, version }: ClipInfo): Clip | "absent" | undefined {
+  get(clip: ClipInfo): Clip | "absent" | undefined {
+    if (clip.control) return controlClip(clip);
+    const { name, version } = clip;
     const query = `?${new URLSearchParams({ name, version })}`;
     if (!this.#byQuery.has(query)) {
       this.#byQuery.set(query, undefined);

@@ -67,11 +67,13 @@ export function withMixer({ gltf, blend }, { mode, count }) {
 }
 
 /** Returns the function that does one frame: all of `replica.update()`, then what a game would read or draw. */
-export async function withPlayhead({ model, gltf, blend }, { mode, count, pool }) {
+export async function withPlayhead({ model, gltf, blend }, { mode, count, pool, aims }) {
   const clock = new Float64Array(1);
   const replica = new Replica({ catalog: model.catalog, load: model.load, nowSeconds: () => clock[0] });
   replica.on("error", (error) => console.error(error));
-  await replica.preload(blend.map(({ name }) => name));
+  const roles = ["spine", "chest", "head"].filter((role) => model.skeleton.humanoid?.[role]);
+  if (aims) model.catalog.publishControl({ name: "look", aim: { joints: roles.map((role) => `@${role}`) } });
+  await replica.preload([...blend.map(({ name }) => name), ...(aims ? ["look"] : [])]);
   const scene = mode === "headless" ? undefined : sceneOf(gltf, mode, count);
   const evaluators = Array.from({ length: count }, (_, i) => {
     const host = replica.spawn(`character${i}`);
@@ -80,6 +82,7 @@ export async function withPlayhead({ model, gltf, blend }, { mode, count, pool }
       : new Pose(model.skeleton, { pool });
     host.attach(evaluator);
     for (const { name, weight } of blend) host.play(name, { track: name, loop: true, weight, from: phase(i) });
+    if (aims) host.play("look", { track: "eyes", target: [3 * Math.sin(i), 1 + phase(i), 3] });
     return evaluator;
   });
   const watched = model.skeleton.names.filter(Boolean).slice(0, 2);

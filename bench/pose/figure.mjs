@@ -33,6 +33,11 @@ const FIGURES = {
     return [small / 10, large];
   },
 
+  async aim() {
+    const sides = [await withPlayhead(subject, options), await withPlayhead(subject, { ...options, aims: true })];
+    return timeFrames(sides, cpuMs, { rounds: 21 });
+  },
+
   async workers() {
     const pool = await createPosePool({ workers: 1 });
     if (pool.reason) throw new Error(pool.reason);

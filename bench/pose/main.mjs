@@ -1,4 +1,4 @@
-// npm run bench -- pose [speed] [fallback] [memory] [garbage] [accuracy] [scaling] [workers] [chromium] [--model file.glb]
+// npm run bench -- pose [speed] [aim] [fallback] [memory] [garbage] [accuracy] [scaling] [workers] [chromium] [--model file.glb]
 import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
@@ -34,6 +34,12 @@ const gain = ([one, two]) =>
 const PARTS = {
   speed() {
     for (const mode of MODES) print(mode, versus(measure("speed", { mode })));
+  },
+  aim() {
+    for (const mode of MODES) {
+      const [plain, aiming] = measure("aim", { mode });
+      print(`aim, ${mode}`, `${ms(plain)} without, ${ms(aiming)} with: ${(aiming / plain).toFixed(1)}×`);
+    }
   },
   fallback() {
     const flags = ["--import", pathToFileURL(here("../../test/support/no-wasm.mjs")).href];

@@ -21,7 +21,7 @@ export function addModelInput(command: Command): Command {
       "<model...>",
       "a .glb, .gltf, .vrm or .vrma, by path or URL; several make one catalog, with the first one's skeleton",
     )
-    .option("-m, --markers <file>", "a JSON file of markers, windows, clip defaults and blend spaces")
+    .option("-m, --markers <file>", "a JSON file of markers, clip defaults, root motion, blend spaces and controls")
     .option("--buffer-folder <dir>", "another folder that a .gltf's buffers may be in")
     .option("--max-bytes <bytes>", "the largest model to read (default: 512 MiB)", parseBytes)
     .option("--json", "print the result as JSON");

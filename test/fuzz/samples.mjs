@@ -72,8 +72,16 @@ export const MARKERS = {
         mask: { include: ["hips"] },
         lateBind: "replayOnce",
       },
-      clientMay: ["speed"],
+      clientMay: ["speed", "overlap"],
+      rootMotion: true,
     },
+    start: {
+      source: "walk",
+      range: [0.1, 0.6],
+      rootMotion: { joint: "hips", turn: true, vertical: true },
+      defaults: { pingPong: true, mask: { include: ["hand.r"], space: "model" } },
+    },
+    grin: { source: "run", range: [0.5, 1.5], reference: { clip: "start", time: 0.2 }, defaults: { additive: true } },
   },
   blendSpaces: {
     move: {
@@ -82,7 +90,13 @@ export const MARKERS = {
         { clip: "run", at: [1, 0.5] },
       ],
       defaults: { blend: [0, 1] },
+      sync: "left",
     },
+  },
+  controls: {
+    look: { aim: { joints: ["hips", "face"], limit: 1 }, defaults: { target: [1, 2, 3] } },
+    grab: { reach: { joint: "@rightHand", relative: true } },
+    blink: { morph: "blink" },
   },
 };
 

@@ -76,8 +76,12 @@ async function bakeOnce(files: string[], flags: BakeFlags, onBuffer?: (url: URL)
   }
   for (const warning of warnings) printNote(`Warning: ${warning}`);
   const { clips, added, kept, pruned, bytes } = result;
-  const spaces = clips.length - model.clips.length;
-  const what = count(model.clips.length, "clip") + (spaces > 0 ? ` and ${count(spaces, "blend space")}` : "");
+  const others = {
+    "blend space": clips.filter(({ points }) => points),
+    control: clips.filter(({ control }) => control),
+  };
+  const counts = Object.entries(others).flatMap(([noun, { length }]) => (length > 0 ? count(length, noun) : []));
+  const what = new Intl.ListFormat("en-GB").format([count(model.clips.length, "clip"), ...counts]);
   const earlier = prune ? `${pruned} deleted` : `${kept} earlier kept`;
   printLine(
     `Baked ${what} (${Math.ceil(bytes / 1000)} kB) into ${out}: ${count(added.length, "new version")}, ${earlier}.`,

@@ -25,7 +25,7 @@ const FITS = {
 
 export function addInspect(program: Command): void {
   addModelInput(program.command("inspect"))
-    .description("list a model's clips, durations, versions, markers, joints, roles and warnings")
+    .description("list a model's clips, durations, versions, markers, travel, controls, joints, roles and warnings")
     .addHelpText(
       "after",
       examples(
@@ -43,11 +43,20 @@ async function inspect(files: string[], flags: ModelFlags): Promise<void> {
   const { humanoid, body, noBody, fits } = await readRigs(model);
   const roles = new Map(Object.entries(body?.roles ?? {}).map(([role, node]) => [node, role]));
   const blendSpaces = catalog.pins.map((pin) => pin.info).filter((info) => info.points);
+  const controls = catalog.pins.map((pin) => pin.info).filter((info) => info.control);
+  const { describeTravel, travelOf } = await import("../clip-travel.ts");
+  const travels = clips.map((clip) => travelOf(clip, model));
   const joints = listJoints(skeleton).map((joint) => ({ ...joint, role: roles.get(joint.index) ?? null }));
   if (flags.json) {
     printJson({
-      clips: clips.map((clip, i) => ({ ...clip, markers: clip.markers ?? [], fit: fits[i] })),
+      clips: clips.map((clip, i) => ({
+        ...clip,
+        markers: clip.markers ?? [],
+        fit: fits[i],
+        totalTravel: travels[i] ?? null,
+      })),
       blendSpaces,
+      controls,
       joints,
       humanoid: humanoid ?? null,
       warnings,
@@ -57,6 +66,7 @@ async function inspect(files: string[], flags: ModelFlags): Promise<void> {
   printLine(count(clips.length, "clip"));
   const detailsOf = ({ markers = [] }: ClipInfo, i: number) => [
     ...(files.length > 1 ? [FITS[fits[i]]] : []),
+    ...(travels[i] ? [describeTravel(travels[i])] : []),
     ...markers.map(describeMarker),
   ];
   printTable(clips.flatMap((clip, i) => rowsOf(clip, seconds(clip.duration), detailsOf(clip, i))));
@@ -64,6 +74,16 @@ async function inspect(files: string[], flags: ModelFlags): Promise<void> {
     printHeading(count(blendSpaces.length, "blend space"));
     const places = ({ points }: ClipInfo) => points?.map(({ clip, at }) => `${clip} at [${at.join(", ")}]`);
     printTable(blendSpaces.flatMap((space) => rowsOf(space, `${space.points?.[0].at.length}D`, places(space))));
+  }
+  if (controls.length > 0) {
+    printHeading(count(controls.length, "control"));
+    printTable(
+      controls.flatMap((info) =>
+        Object.entries(info.control ?? {}).flatMap(([kind, settings]) =>
+          rowsOf(info, kind, [JSON.stringify(settings)]),
+        ),
+      ),
+    );
   }
   printHeading(`${count(joints.length, "joint")} (every node of the model)`);
   for (const { index, name, depth, morphTargets, role } of joints) {
@@ -100,9 +120,14 @@ function printHeading(text: string): void {
   printLine(text);
 }
 
-function rowsOf({ name, version, defaults, clientMay }: ClipInfo, size: string, details: string[] = []): string[][] {
+function rowsOf(
+  { name, version, defaults, clientMay, sync }: ClipInfo,
+  size: string,
+  details: string[] = [],
+): string[][] {
   const [first = "", ...rest] = [
     ...details,
+    ...(sync ? [`sync ${sync}`] : []),
     ...(defaults ? [`defaults ${JSON.stringify(defaults)}`] : []),
     ...(clientMay?.length ? [`clientMay ${clientMay.join(", ")}`] : []),
   ];

@@ -48,6 +48,7 @@ async function pose(files: string[], flags: PoseFlags): Promise<void> {
     const clips = clip.points.map((point) => quote(point.clip)).join(", ");
     throw new PlayheadError("bad-argument", `${quote(clip.name)} is a blend space. Name one of its clips: ${clips}.`);
   }
+  if (clip.control) throw new PlayheadError("bad-argument", `${quote(clip.name)} is a control, which has no keys.`);
   const time = timeIn(clip, flags);
   const isIndex = /^\d+$/.test(flags.joint) && !data.skeleton.nodes.some(({ name }) => name === flags.joint);
   const joint = isIndex ? Number(flags.joint) : flags.joint;

@@ -38,7 +38,7 @@ const READING = resolveReading({});
 export async function openSession(file: string, sources: Sources): Promise<OpenSession> {
   const { bytes, label } = await openFile(file, "recording", resolveReading({}, MOST_BYTES));
   const recording = openLabelled(bytes, label);
-  const played = recording.catalog.pins.map(({ info }) => info).filter((clip) => !clip.points);
+  const played = recording.catalog.pins.map(({ info }) => info).filter((clip) => !clip.points && !clip.control);
   const files = sources.model ?? [HUMANOID];
   if (!sources.model && (sources.markers ?? sources.baked) !== undefined) {
     throw new PlayheadError("bad-argument", "--markers and --baked need --model, the character to show the clips on.");

@@ -89,7 +89,7 @@ export function intoSpaceOf(line: readonly Transform[], point: Vector): Vector {
 }
 
 /** The longest side of the box around all nodes. */
-function sizeOf({ tree }: Skeleton): number {
+export function sizeOf({ tree }: Skeleton): number {
   let size = 0;
   for (let axis = 0; axis < 3; axis++) {
     let [least, most] = [Infinity, -Infinity];

@@ -29,6 +29,7 @@ const markers = JSON.stringify(MARKERS);
 const markersByHand = Buffer.from(`\ufeff// notes\r\n${markers.replaceAll("}]", "}, /* more */ ]")}`);
 await Promise.all([...glbs, ...gltfs.map((text) => Buffer.from(text))].map((bytes) => loadModel(bytes)));
 
+const keyedDurations = new Map((await loadModel(glbs[0])).clips.map(({ name, duration }) => [name, duration]));
 const sample = await readModel(glbs[0], { markers: markersByHand });
 const files = [...bake(sample).files].map(([path, bytes]) => ({ path, bytes: Buffer.from(bytes) }));
 const filesIn = (start) => files.filter(({ path }) => path.startsWith(start)).map(({ bytes }) => bytes);
@@ -93,10 +94,16 @@ export const markersFiles = parser({
   mutate: (draw) => (draw.chance(0.2) ? mutateBytes(draw, markersByHand) : mutateJson(draw, markers)),
   parse(bytes) {
     // Most are refused here, which saves reading the model.
-    parseMarkersFile(bytes, new Map(sample.clips.map(({ name, duration }) => [name, duration])));
+    parseMarkersFile(bytes, keyedDurations);
     return loadModel(glbs[0], { markers: bytes });
   },
-  use: ({ catalog }) => playAll(catalog),
+  use(model) {
+    playAll(model.catalog);
+    const layers = model.catalog.pins
+      .filter(({ info }) => !info.points)
+      .map(({ info }) => ({ content: info, track: info.name, time: 0.2, weight: 0.7, ...info.defaults }));
+    model.pose(layers).dispose();
+  },
 });
 
 export const catalogs = parser({
