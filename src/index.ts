@@ -44,6 +44,7 @@ export { explain } from "./replica/explain.ts";
 export { Replica } from "./replica/replica.ts";
 export type {
   LocalHost,
+  RefusedEvent,
   ReplicaEvents,
   ReplicaHost,
   ReplicaMetrics,

@@ -16,6 +16,7 @@ const EVENT_TYPES = [
   "presentationEnded",
   "hostEntered",
   "hostLeft",
+  "refused",
   "error",
 ] as const;
 
@@ -27,6 +28,9 @@ export interface QueuedEvent {
   readonly event: object;
 }
 
+/** Distinct messages. A peer that causes ever new ones must not fill the log or the heap. */
+const MOST_LOGGED = 200;
+
 /** Holds events until `update()` delivers them, so that no listener runs in the middle of a change. */
 export class EventQueue {
   readonly #limits: Readonly<Limits>;
@@ -35,6 +39,7 @@ export class EventQueue {
   readonly #listeners = new Map<EventType, readonly { listener: Listener | undefined }[]>();
   #queue: QueuedEvent[] = [];
   #delivered = 0;
+  readonly #logged = new Set<string>();
 
   /** A marker that is only a fact about the picture is dropped if it has grown older than `markerMaxAge` in here. */
   constructor(limits: Readonly<Limits>, markerMaxAge = Infinity) {
@@ -97,7 +102,9 @@ export class EventQueue {
         marker.late = Math.max(0, now - marker.at);
         if (type === "marker" && !marker.authoritative && marker.late > this.#markerMaxAge) continue;
       }
-      for (const { listener } of this.#listeners.get(type) ?? []) this.#call(type, listener, event);
+      const subscriptions = this.#listeners.get(type) ?? [];
+      if (type === "error" && subscriptions.length === 0) this.#logOnce(event as PlayheadError);
+      for (const { listener } of subscriptions) this.#call(type, listener, event);
     }
     if (this.#delivered > 0 && this.#delivered * 2 >= this.#queue.length) {
       this.#queue = this.#queue.slice(this.#delivered);
@@ -116,7 +123,20 @@ export class EventQueue {
   }
 
   #listenerFailed(type: EventType, cause: unknown): void {
-    // Reporting an error listener's own failure would never end.
     if (type !== "error") this.reportThrow("listener-failed", `A listener for "${type}"`, cause);
+    // Handing an error listener its own failure would never end.
+    else
+      this.#logOnce(
+        new PlayheadError("listener-failed", `A listener for "error" threw: ${describeCause(cause)}`, { cause }),
+      );
+  }
+
+  /** The core's only use of the console, so that an error which nobody listens for does not vanish. */
+  #logOnce(error: PlayheadError): void {
+    if (this.#logged.has(error.message) || this.#logged.size > MOST_LOGGED) return;
+    this.#logged.add(error.message);
+    const isLast = this.#logged.size > MOST_LOGGED;
+    // biome-ignore lint/suspicious/noConsole: see above
+    console.error(isLast ? 'Playhead logs no more errors. Listen for "error" to get them all.' : error);
   }
 }

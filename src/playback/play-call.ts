@@ -2,8 +2,9 @@ import type { Limits } from "../base/limits.ts";
 import { checkName } from "../base/names.ts";
 import { checkPlayOptions } from "../catalog/options.ts";
 import type { Pin } from "../catalog/pin.ts";
+import { isPlaceholder } from "../catalog/pin.ts";
 import type { PlayOptions } from "../catalog/types.ts";
-import type { PlayCommand } from "./commands.ts";
+import type { Command, PlayCommand } from "./commands.ts";
 import { checkCommand } from "./commands.ts";
 import { makeIntent } from "./intent.ts";
 import type { PlaybackRecord, Records } from "./record.ts";
@@ -56,4 +57,24 @@ export function alreadyPlaying(records: Records, call: PlayCall, command: PlayCo
     const isSame = name === call.clip && version === (call.options.version ?? version);
     return isSame && record.intent.track === command.intent.track && (command.delay > 0 ? isLive : isActive)(record);
   });
+}
+
+/** A play that was given before the catalog had come, now with its pin. Throws as `play` would have. */
+export function withPin(
+  command: PlayCommand,
+  resolve: (name: string, version?: string) => Pin,
+  limits: Readonly<Limits>,
+): PlayCommand {
+  const { type, epoch, intent, given } = command;
+  const call = { type, clip: intent.pin.info.name, options: given };
+  return playCommand(
+    call,
+    resolve(call.clip, given.version),
+    { run: intent.run, epoch, byClient: intent.byClient },
+    limits,
+  );
+}
+
+export function awaitsPin(command: Pick<Command, "type"> | PlayCommand): command is PlayCommand {
+  return "intent" in command && isPlaceholder(command.intent.pin);
 }

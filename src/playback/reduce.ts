@@ -2,8 +2,8 @@ import { assert } from "../base/assert.ts";
 import type { Command } from "./commands.ts";
 import { traitsOf } from "./commands.ts";
 import { Draft } from "./draft.ts";
-import type { PlaybackRecord, Records } from "./record.ts";
-import { isLive, wasCutShort } from "./record.ts";
+import type { PlaybackRecord, Ramp, Records } from "./record.ts";
+import { isActive, isLive, wasCutShort } from "./record.ts";
 
 /**
  * The one way in which a command changes playbacks: on the authority, on local hosts and in prediction.
@@ -48,4 +48,27 @@ export function shifted(record: PlaybackRecord, seconds: number): PlaybackRecord
     blend: blend && { ...blend, at: blend.at + seconds },
     target: target && { ...target, at: target.at + seconds },
   };
+}
+
+/**
+ * The authority hears only some of an owner's calls to a setter, so its ramps start from elsewhere. Where one leads to
+ * the same value in the same time as the owner's `own`, it is an echo, and the owner's stands.
+ */
+export function withOwnRamps(record: PlaybackRecord, own: PlaybackRecord): PlaybackRecord {
+  if (!isActive(record) || !isActive(own)) return record;
+  const pick = <R extends Ramp<unknown> | undefined>(told: R, mine: R) =>
+    told && mine && told.over === mine.over && String(told.to) === String(mine.to) ? mine : told;
+  const { weight, blend, target } = record;
+  return {
+    ...record,
+    weight: pick(weight, own.weight),
+    blend: pick(blend, own.blend),
+    target: pick(target, own.target),
+  };
+}
+
+/** A seek that was merged into the one before begins no further leg, since the authority will hear of only one. */
+export function withLegCountOf(record: PlaybackRecord, before: PlaybackRecord): PlaybackRecord {
+  const { index, seeks } = before.leg;
+  return record.leg.seeks === seeks ? record : { ...record, leg: { ...record.leg, index, seeks } };
 }

@@ -13,8 +13,12 @@ export interface Odometer {
   readonly total: Readonly<Motion>;
 }
 
+/** That of a host which has never travelled. */
+export const UNTRAVELLED: Odometer = { at: -Infinity, total: NO_MOTION };
+
 /** Reads the odometer on to `until`, through what time does to `records` on the way. */
 export function travelUntil(odometer: Odometer, records: Records, until: number): Odometer {
+  if (!records.some(({ intent }) => intent.pin.hasTravel)) return odometer;
   let reading = odometer;
   let state = records;
   for (let next = nextChangeAt(state); next < until; next = nextChangeAt(state)) {

@@ -1,6 +1,7 @@
 import type { PlayheadError } from "../base/errors.ts";
 import type { Json } from "../base/json.ts";
 import type { ClipInfo, Layering, MarkerKind, PlayOptions, Point } from "../catalog/types.ts";
+import type { Motion } from "./motion.ts";
 
 /** Where a playback is in its life. "stopping" is the fade after its end, a stop or a newer play. */
 export type PlaybackState = "scheduled" | "playing" | "holding" | "stopping" | "done";
@@ -63,6 +64,8 @@ export interface Playback {
 export interface Host<P extends Playback = Playback> {
   /** The name that it was spawned under. */
   readonly id: string;
+  /** What it was spawned with on the authority. Undefined for a local host, and while a replica does not see it. */
+  readonly data: Json | undefined;
   /** Makes a playback at once, which supersedes what the track was playing. */
   play(clip: string, options?: PlayOptions): P;
   /** Starts when the track's last playback ends. */
@@ -71,6 +74,11 @@ export interface Host<P extends Playback = Playback> {
   track(name: string): P | undefined;
   /** Every playback that is not done, those fading out included, oldest first. */
   playbacks(): P[];
+  /**
+   * How far clips with root motion have moved it since the last call, in the frame that it had then. The total is the
+   * same at any frame rate and on every machine, so a correction or a refusal gives travel back.
+   */
+  takeRootMotion(): Motion;
   /** Freezes all its playbacks, fades and later plays included, until each reason has been lifted. */
   pause(reason?: string): void;
   /** Lifts that reason. */

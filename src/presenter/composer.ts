@@ -1,68 +1,83 @@
-import { clamp } from "../base/numbers.ts";
-import { partWeights, targetAt } from "../playback/timeline.ts";
-import type { Shares } from "./freeze.ts";
-import type { Showing } from "./showing.ts";
-import { type Course, LOCAL_TIME, Slot } from "./slot.ts";
+import { assert } from "../base/assert.ts";
+import type { Point } from "../catalog/types.ts";
+import { partWeights, shownTime, timeInPart } from "../playback/timeline.ts";
+import type { PlaybackPresenter } from "./playback-presenter.ts";
+import type { Course } from "./reused-layer.ts";
+import { LOCAL_TIME, MARGIN, ReusedLayer } from "./reused-layer.ts";
+import type { FrozenLayer } from "./shown/freezes.ts";
 
 const STANDING: Course = { base: LOCAL_TIME, span: Infinity, rate: 0, weightRate: 0, loop: undefined };
 /** Shared, since one layer is planned at a time. */
 const course: Course = { ...STANDING };
 
-/** Writes one host's layers for a frame, into the slots that the last frame used. */
+/** Writes one host's layers for a frame, into the objects that the last frame used. */
 export class Composer<Content> {
-  /** Grown by `concat`, which leaves no spare room as `push` does. */
-  slots: Slot<Content>[] = [];
+  /** Grown by `concat`, which leaves no spare capacity as `push` does. */
+  layers: ReusedLayer<Content>[] = [];
   #count = 0;
 
-  addFrozen(showing: Showing<Content>, shares: Shares, now: number): void {
-    for (const { part, cycle, time, weight } of showing.frozen ?? []) {
-      this.#add(showing, part, cycle, time, weight * shares.frozen).setCourse(now, STANDING, 0, 0, 0);
+  addFrozen(playback: PlaybackPresenter<Content>, frozen: readonly FrozenLayer[], share: number, now: number): void {
+    for (const { part, cycle, time, weight, target } of frozen) {
+      const layer = this.#add(playback, part, cycle, time, weight * share);
+      layer.target = target;
+      layer.setCourse(now, STANDING, 0, 0, 0);
     }
   }
 
-  /** `share` is how much of it a thawing track lets through. */
-  addLive(showing: Showing<Content>, share: number, lateFadeIn: number, now: number): void {
-    const { picture, record, at, lateSince } = showing;
-    const lateShare = lateSince === undefined || lateFadeIn === 0 ? 1 : clamp((now - lateSince) / lateFadeIn, 0, 1);
-    picture.moveTo(record, at, now);
-    picture.plan(record, at, course);
-    course.base = showing.handle.owner.timeBase;
-    // A prediction's picture must know where it stood when the answer comes.
-    if (lateShare < 1 || showing.replay || showing.handle.predicted) course.span = 0;
-    const { cycle, time } = picture.place;
-    const weight = picture.weight * Math.min(share, lateShare);
+  /** A layer for each of its clips that has weight, where its timeline has put it. */
+  addMoving(playback: PlaybackPresenter<Content>, now: number): void {
+    const { timeline, record, weight } = playback;
+    const { place, point } = timeline;
     const { pin } = record.intent;
-    if (!picture.point) {
-      this.#add(showing, 0, cycle, time, weight).setCourse(now, course, 1, 1, pin.duration);
+    const time = shownTime(record, place);
+    timeline.plan(course);
+    if (!record.blend) {
+      const layer = this.#add(playback, 0, place.cycle, time, weight);
+      layer.target = point as Point | undefined;
+      layer.setCourse(now, course, 1, 1, pin.duration);
       return;
     }
-    partWeights(pin, picture.point).forEach((partShare, part) => {
+    const shares = partWeights(pin, point);
+    for (let part = 0; part < shares.length; part++) {
+      if (shares[part] <= 0) continue;
       const { duration } = pin.parts[part];
-      if (partShare <= 0) return;
-      const slot = this.#add(showing, part, cycle, time * duration, weight * partShare);
-      slot.setCourse(now, course, duration, partShare, duration);
-    });
+      const layer = this.#add(playback, part, place.cycle, timeInPart(pin, part, time), weight * shares[part]);
+      if (pin.shifts[part] > 0 && course.rate !== 0) {
+        // A clip that `sync` has shifted comes to its own end in the middle of the cycle.
+        const toEdge = ((course.rate > 0 ? 1 : 0) - layer.time / duration) / course.rate;
+        course.span = Math.min(course.span, toEdge - MARGIN);
+      }
+      layer.setCourse(now, course, duration, shares[part], duration);
+    }
   }
 
   finish(): void {
-    if (this.slots.length !== this.#count) this.slots.length = this.#count;
+    if (this.layers.length !== this.#count) this.layers.length = this.#count;
     this.#count = 0;
   }
 
-  #add(showing: Showing<Content>, part: number, cycle: number, time: number, weight: number): Slot<Content> {
-    if (this.#count === this.slots.length) this.slots = this.slots.concat(new Slot<Content>());
-    const slot = this.slots[this.#count++];
-    const { track, priority, additive } = showing.record.intent;
-    slot.content = showing.holding?.entries[part].resident?.content as Content;
-    slot.track = track;
-    slot.time = time;
-    slot.weight = weight;
-    slot.priority = priority;
-    slot.mask = showing.record.intent.mask;
-    slot.additive = additive;
-    slot.playback = showing.handle;
-    slot.cycle = cycle;
-    slot.target = targetAt(showing.record, showing.at);
-    return slot;
+  #add(
+    playback: PlaybackPresenter<Content>,
+    part: number,
+    cycle: number,
+    time: number,
+    weight: number,
+  ): ReusedLayer<Content> {
+    if (this.#count === this.layers.length) this.layers = this.layers.concat(new ReusedLayer<Content>());
+    const layer = this.layers[this.#count++];
+    const { track, priority, mask, additive } = playback.record.intent;
+    const resident = playback.lease?.entries[part].resident;
+    assert(resident, "a playback in the picture has its content");
+    layer.content = resident.content;
+    layer.track = track;
+    layer.time = time;
+    layer.weight = weight;
+    layer.priority = priority;
+    layer.mask = mask;
+    layer.additive = additive;
+    layer.playback = playback.handle;
+    layer.cycle = cycle;
+    layer.target = undefined;
+    return layer;
   }
 }

@@ -2,7 +2,7 @@ import { describeCause, PlayheadError, printable, quote } from "../base/errors.t
 import type { EventQueue } from "../base/events.ts";
 import type { Layering } from "../catalog/types.ts";
 import { NONE } from "../playback/record.ts";
-import type { ContentEntry } from "./content.ts";
+import type { ContentEntry } from "./content/coordinator.ts";
 import type { Evaluator } from "./types.ts";
 
 const REMEMBERED_MASKS = 64;

@@ -10,10 +10,15 @@ export interface Evaluator<Content> {
   check?(content: Content): string | undefined;
   /** What is wrong with this mask, or undefined. Reported once as `bad-mask`; the layer is presented all the same. */
   checkMask?(mask: NonNullable<Layering["mask"]>): string | undefined;
+  /** How this content is adapted to the skeleton, such as "retargeted from another rig". `explain` adds it. */
+  describe?(content: Content): string | undefined;
+  /** Called in place of `present` on a frame that a finite pose interval skips, to write the last pose again. */
+  repeat?(): void;
   /** What to show from now on, oldest playback first. The array and its layers are only valid during the call. */
   present(layers: readonly Layer<Content>[]): void;
 }
 
+/** How a replica gets, keeps and lets go of the content of clips. */
 export interface ContentOptions<Content> {
   /** Fetches exactly this pin. The signal aborts when nobody waits any more, or the load has stalled. */
   load: (clip: ClipInfo, signal: AbortSignal) => Promise<Content>;
@@ -27,8 +32,9 @@ export interface ContentOptions<Content> {
   loadTimeout?: number;
 }
 
+/** What a replica shows of playbacks that come late. Times are in seconds. */
 export interface PresentationOptions {
-  /** How long a playback that had to wait takes to fade in. Default 0.1. */
+  /** How long a playback that had to wait takes to fade in, and a refused prediction to give way. Default 0.1. */
   lateFadeIn?: number;
   /** How long after its natural end a `replayOnce` playback may still wait. Default 5. */
   replayWait?: number;
@@ -36,9 +42,11 @@ export interface PresentationOptions {
   markerMaxAge?: number;
 }
 
+/** How playbacks have fared on their way to the screen. Times are in seconds. */
 export interface PresentationMetrics {
   /** Playbacks waiting now for an evaluator or for content. */
   pending: number;
+  /** The most that ever waited at once. */
   peakPending: number;
   /** From learning of a playback to its host having an evaluator. */
   pendingDwell: Summary;
@@ -50,7 +58,9 @@ export interface PresentationMetrics {
   lateBind: { phaseAligned: number; replayOnce: number; expireIfMissed: number };
   /** Load results that came for a revoked ticket. */
   staleDrops: number;
+  /** Evaluators attached with the key that the host already had. */
   sameMeshNoops: number;
+  /** Evaluators attached with another key. */
   evaluatorRebuilds: number;
   /** Layers of a playback that must stay unseen, counted where they are handed to the evaluator. Must be 0. */
   resurrections: number;

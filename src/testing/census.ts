@@ -39,27 +39,29 @@ function ofAuthority({ room }: Authority): Record<string, number> {
   };
 }
 
-function ofReplica<Content>({ shared, connection }: Replica<Content>): Record<string, number> {
-  const { presenter, local, outbox } = shared;
-  const hosts = [...shared.hosts.active.values()];
-  const entries = [...presenter.content.entries.values()];
+function ofReplica<Content>({ state, connection }: Replica<Content>): Record<string, number> {
+  const { presentation, local } = state;
+  const hosts = [...state.hosts.active.values()];
+  const entries = [...presentation.content.entries.values()];
   const mirror = connection?.mirror;
   return {
     hosts: hosts.length + local.hosts.size,
     records:
-      total(hosts, ({ view }) => view.records.length) + total(local.hosts.values(), (host) => host.records.length),
-    due: local.due.size + shared.hosts.withNews.size,
-    stages: presenter.stages.size,
-    showings: total(presenter.stages, (stage) => stage.showings.length),
+      total(hosts, ({ predicted }) => predicted.records.length) +
+      total(local.hosts.values(), (host) => host.records.length),
+    due: local.due.size + state.hosts.withNews.size,
+    presentedHosts: presentation.hosts.size,
+    presentedPlaybacks: total(presentation.hosts, (host) => host.playbacks.length),
+    delayedChanges: total(hosts, ({ feed }) => feed.held?.size ?? 0),
     loads: total(entries, (entry) => Number(!entry.resident)),
     tickets: total(entries, (entry) => entry.waiters.size),
     contentUsers: total(entries, (entry) => entry.users),
     residentContent: total(entries, (entry) => Number(entry.resident !== undefined)),
-    requests: outbox.pending.length,
-    awaitingCatalog: shared.awaitingCatalog.size,
+    requests: total(hosts, ({ predictor }) => predictor?.pending.length ?? 0),
+    awaitingCatalog: state.awaitingCatalog.size,
     mirroredHosts: mirror?.hosts.size ?? 0,
     hostTombstones: mirror?.tombstones.size ?? 0,
     heldDeltas: total(mirror?.held.values() ?? [], (held) => held.length),
-    events: shared.events.size,
+    events: state.events.size,
   };
 }

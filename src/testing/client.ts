@@ -35,6 +35,7 @@ const EVENTS = {
   presentationEnded: true,
   hostEntered: true,
   hostLeft: true,
+  refused: true,
 } as const;
 
 /** One player's machine in a `TestRoom`: a replica with a clock, a network and downloads of its own. */

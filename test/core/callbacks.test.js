@@ -4,10 +4,11 @@ import { localHost, ownedRoom } from "./support.js";
 
 const loaded = () => new Promise((resolve) => setTimeout(resolve));
 
-test("a play returns its own playback, though its loader plays another", () => {
+test("a play returns its own playback, though its loader plays another", async () => {
   const load = async (clip) => (clip.name === "wave" ? host.play("idle", { track: "face" }) : clip);
   const { host } = localHost({ load });
   expect(host.play("wave").clip.name).toBe("wave");
+  await loaded();
   expect(host.track("face").clip.name).toBe("idle");
 });
 

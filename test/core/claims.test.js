@@ -19,9 +19,9 @@ test("backdating every play past its marker lands no more hits than the clip has
   const { room, mine } = await ownedRoom({ catalog, network: { delay: 0.15 } });
   for (let i = 0; i < 50; i++) {
     const jab = mine.play("jab");
-    mine.pending.at(-1).givenAt -= 1;
+    mine.predictor.pending.at(-1).givenAt -= 1;
     jab.claim("hit");
-    mine.pending.at(-1).action.time = 0.2;
+    mine.predictor.pending.at(-1).action.time = 0.2;
     await room.advance(0.02);
   }
   await room.advance(2);

@@ -124,7 +124,7 @@ test("a disposed replica keeps no content, and says that only the hosts it had h
   await room.advance(1);
   expect(await finished).toBe("destroyed");
   expect(ada.events.of("hostLeft")).toEqual([{ hostId: "hero" }]);
-  expect(census(ada.replica)).toMatchObject({ hosts: 0, residentContent: 0, stages: 0 });
+  expect(census(ada.replica)).toMatchObject({ hosts: 0, residentContent: 0, presentedHosts: 0 });
 });
 
 test("the rest pose does not flash behind a clip that never loaded", async () => {

@@ -14,9 +14,10 @@ test("a prediction that had run out is shown again when the authority lets it go
   afterAccepting(room, 0, (run) => run.setSpeed(0.02));
   mine.play("run");
   await room.advance(1);
-  expect(screen.layers).toEqual([]);
+  expect(screen.layers).toMatchObject([{ clip: "run", time: 0.5 }]);
   await room.advance(4);
   expect(screen.layers).toMatchObject([{ clip: "run", weight: 1 }]);
+  expect(screen.layers[0].playback.state).toBe("playing");
 });
 
 test("a prediction that another has superseded goes on from where it was shown", async () => {

@@ -14,7 +14,7 @@ async function idleRoom() {
   return parts;
 }
 
-test("frozen layers do not stay on a paused host", async () => {
+test("on a paused host, what was on screen keeps the weight of a playback that was never shown", async () => {
   const { room, hero, ada, screen } = await idleRoom();
   hero.play("walk", { loop: true });
   await room.advance(0.5);
@@ -24,7 +24,10 @@ test("frozen layers do not stay on a paused host", async () => {
   await room.advance(0.5);
   ada.loader.finish("wave");
   await room.advance(1);
-  expect(screen.layers).toMatchObject([{ clip: "wave", weight: near(0.25, 2) }]);
+  expect(screen.layers).toMatchObject([
+    { clip: "idle", weight: near(0.75, 2) },
+    { clip: "wave", weight: near(0.25, 2) },
+  ]);
 });
 
 test("a playback that is over keeps no frozen layer in the picture", async () => {

@@ -4,7 +4,7 @@ import { agreesWithPlainModel, RUNS } from "./property.js";
 
 const ticket = vi.hoisted(() => ({ checksEpoch: false }));
 
-vi.mock("../../src/presenter/ticket.ts", async (importOriginal) => {
+vi.mock("../../src/presenter/content/ticket.ts", async (importOriginal) => {
   const { sameTicket, ...rest } = await importOriginal();
   return { ...rest, sameTicket: (a, b) => sameTicket(a, ticket.checksEpoch ? b : { ...b, epoch: a.epoch }) };
 });

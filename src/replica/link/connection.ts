@@ -3,14 +3,12 @@ import { ACK_DELAY, STATE_FLAG, UP } from "../../wire/format.ts";
 import { Line, writeHeader } from "../../wire/packet.ts";
 import type { Channel, Link } from "../../wire/types.ts";
 import { RUN_BYTES, toTicks, Writer } from "../../wire/writer.ts";
-import type { Shared } from "../shared.ts";
+import type { ReplicaState } from "../replica-state.ts";
 import { Mirror } from "./mirror.ts";
 import { Pinger } from "./pinger.ts";
 import { Receipts } from "./receipts.ts";
 import { RemoteRun } from "./remote-run.ts";
 
-/** With no `update()` for this long, as in a hidden tab, `receive` acknowledges by itself. */
-const FRAMES_MISSING = 0.25;
 /** Without an acknowledgement the authority's window would soon be full. */
 const ACK_AFTER_BYTES = 32 * 1024;
 
@@ -20,7 +18,7 @@ export class Connection<Content> implements Link {
   mirror: Mirror<Content> | undefined;
   /** It has the catalog and a clock estimate. */
   isReady = false;
-  readonly #shared: Shared<Content>;
+  readonly #replica: ReplicaState<Content>;
   readonly #tag: number;
   readonly #out = new Writer();
   readonly #pinger = new Pinger();
@@ -31,10 +29,10 @@ export class Connection<Content> implements Link {
   #ackDueAt = Infinity;
   #unacknowledgedBytes = 0;
 
-  constructor(shared: Shared<Content>, channel: Channel) {
-    this.#shared = shared;
-    this.#tag = (shared.local.run + ++shared.connectionsMade) % 2 ** 16;
-    this.line = new Line(channel, "the authority", shared.events, shared.traffic, () => {
+  constructor(replica: ReplicaState<Content>, channel: Channel) {
+    this.#replica = replica;
+    this.#tag = (replica.local.run + ++replica.connectionsMade) % 2 ** 16;
+    this.line = new Line(channel, "the authority", replica.events, replica.traffic, () => {
       this.mirror = undefined;
     });
   }
@@ -48,7 +46,7 @@ export class Connection<Content> implements Link {
 
   /** Sends what is due: a ping, an acknowledgement, requests. */
   flush(now: number): void {
-    const { outbox } = this.#shared;
+    const { outbox } = this.#replica;
     const run = this.isReady ? this.#run : undefined;
     let requests = run && this.line.isOpen ? outbox.due(now, run) : [];
     while (this.line.isOpen && (requests.length > 0 || now >= this.#ackDueAt || this.#pinger.isDue(now))) {
@@ -56,9 +54,10 @@ export class Connection<Content> implements Link {
       this.#writeStart(now);
       if (run && outbox.lastNumber > 0) {
         out.section(UP.requests, () => {
-          requests = outbox.write(out, requests, run);
+          requests = outbox.write(out, requests, run, now);
         });
       }
+      outbox.countPacket(out.length);
       this.line.send(out.take());
     }
   }
@@ -67,7 +66,7 @@ export class Connection<Content> implements Link {
     const out = this.#out;
     const latest = this.#latest;
     writeHeader(out, this.#tag);
-    if (!latest) out.section(UP.hello, () => out.fixed(this.#shared.local.run, RUN_BYTES));
+    if (!latest) out.section(UP.hello, () => out.fixed(this.#replica.local.run, RUN_BYTES));
     if (this.#pinger.isDue(now)) out.section(UP.ping, () => out.byte(this.#pinger.send(now, latest?.sentAt ?? 0)));
     if (latest) out.section(UP.echo, () => out.uint(toTicks(latest.sentAt + now - latest.receivedAt)));
     if (latest) out.section(UP.ack, () => this.#receipts.write(out));
@@ -76,15 +75,15 @@ export class Connection<Content> implements Link {
   }
 
   readonly #handle = (bytes: Uint8Array): void => {
-    const shared = this.#shared;
-    const now = shared.clock.now();
-    const packet = readDownPacket(bytes, this.#tag, this.#run?.id ?? 0, shared.limits);
+    const replica = this.#replica;
+    const now = replica.clock.now();
+    const packet = readDownPacket(bytes, this.#tag, this.#run?.id ?? 0, replica.limits);
     if (!packet) return;
     const { welcome, sentAt } = packet;
     if (welcome && !this.#run) {
-      this.#run = shared.run?.id === welcome.run ? shared.run : new RemoteRun(welcome.run, shared.limits);
+      this.#run = replica.run?.id === welcome.run ? replica.run : new RemoteRun(welcome.run, replica.limits);
       this.#pinCount = welcome.pinCount;
-      this.mirror = new Mirror(shared, this.#run);
+      this.mirror = new Mirror(replica, this.#run);
     }
     const run = this.#run;
     if (!run) return;
@@ -93,9 +92,9 @@ export class Connection<Content> implements Link {
     this.#pinger.receive(packet, now, run.clock);
     this.#unacknowledgedBytes += bytes.length;
     this.#takeState(packet, run, now);
-    if (now < shared.updatedAt + FRAMES_MISSING) shared.hosts.catchUp(now);
+    // In a hidden tab the news waits in the mirror, and `receive` acknowledges by itself.
+    if (replica.hasFrames(now)) replica.hosts.catchUp(now);
     else if (this.#ackDueAt < Infinity) this.#acknowledgeUnasked(now);
-    shared.presenter.content.startLoads();
   };
 
   #acknowledgeUnasked(now: number): void {
@@ -108,7 +107,7 @@ export class Connection<Content> implements Link {
     const hasAllPins = !isNew || !pins.map((pin) => run.learn(pin)).includes(false);
     if (!this.isReady && run.clock.steps > 0 && run.hasPins(this.#pinCount)) {
       this.isReady = true;
-      this.#shared.welcomed(run);
+      this.#replica.welcomed(run);
     }
     if (!isNew || !this.mirror) return;
     // What cannot be used yet goes unacknowledged, and so comes again.
@@ -119,10 +118,10 @@ export class Connection<Content> implements Link {
     if (lacksPin || (!this.isReady && answers.length + entries.length + (state.flags & STATE_FLAG.joinComplete) > 0))
       return;
     const prepared = this.mirror.prepare(entries, sentAt);
-    for (const answer of answers) this.#shared.outbox.answered(answer);
+    for (const answer of answers) this.#replica.outbox.answered(answer, sentAt);
     const isTaken = this.mirror.apply(entries, prepared, state.number, sentAt) && hasAllPins;
     if (state.flags & STATE_FLAG.joinComplete)
-      this.mirror.dropUntold(state.flags & STATE_FLAG.partialView ? "hidden" : "destroyed");
+      this.mirror.dropUntold(state.flags & STATE_FLAG.partialView ? "hidden" : "destroyed", sentAt);
     if (!isTaken) return;
     const isUrgent =
       this.#receipts.add(state.number) ||

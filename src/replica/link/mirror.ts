@@ -2,16 +2,18 @@ import { overLimit } from "../../base/limits.ts";
 import { hostTime } from "../../playback/host-clock.ts";
 import type { Records } from "../../playback/record.ts";
 import { pruneTombstones } from "../../playback/track.ts";
+import { UNTRAVELLED } from "../../playback/travel.ts";
 import type { DeltaEntry, Entry, GoneEntry, WholeEntry } from "../../wire/entry-reader.ts";
 import { HOST_FLAG, PACKET_WINDOW } from "../../wire/format.ts";
 import { applyPatches } from "../../wire/patch.ts";
-import type { NetworkedHost, Told } from "../networked-host.ts";
-import type { Shared } from "../shared.ts";
+import type { HostSnapshot } from "../hosts/host-snapshot.ts";
+import type { NetworkedHost } from "../hosts/networked-host.ts";
+import type { ReplicaState } from "../replica-state.ts";
 import type { RemoteRun } from "./remote-run.ts";
 
 interface Mirrored<Content> {
   readonly host: NetworkedHost<Content>;
-  told: Told;
+  snapshot: HostSnapshot;
   revision: number;
   /** The last packet that said whether this client sees the host, and the last that said whether it owns it. */
   seenIn: number;
@@ -35,11 +37,11 @@ export class Mirror<Content> {
   /** Deltas that came before the revision which they change. */
   readonly held = new Map<number, Delta[]>();
   #heldCount = 0;
-  readonly #shared: Shared<Content>;
+  readonly #replica: ReplicaState<Content>;
   readonly #run: RemoteRun;
 
-  constructor(shared: Shared<Content>, run: RemoteRun) {
-    this.#shared = shared;
+  constructor(replica: ReplicaState<Content>, run: RemoteRun) {
+    this.#replica = replica;
     this.#run = run;
   }
 
@@ -47,9 +49,9 @@ export class Mirror<Content> {
   prepare(entries: readonly Entry[], sentAt: number): (Records | undefined)[] {
     return entries.map((entry) => {
       const known = this.hosts.get(entry.number);
-      if (entry.kind === "whole") return this.#patched([], entry, sentAt, entry.clock, known?.told.records);
+      if (entry.kind === "whole") return this.#patched([], entry, sentAt, entry.clock, known?.snapshot.records);
       const isNext = entry.kind === "delta" && known?.revision === entry.revision - 1;
-      return isNext ? this.#afterDelta(known.told, entry, sentAt) : undefined;
+      return isNext ? this.#afterDelta(known.snapshot, entry, sentAt) : undefined;
     });
   }
 
@@ -63,9 +65,9 @@ export class Mirror<Content> {
     let isTaken = true;
     for (const [i, entry] of entries.entries()) {
       if (packet < (this.tombstones.get(entry.number) ?? 0)) continue;
-      if (entry.kind === "whole") this.#whole(entry, prepared[i] as Records, packet);
+      if (entry.kind === "whole") this.#whole(entry, prepared[i] as Records, packet, sentAt);
       else if (entry.kind === "delta") isTaken = this.#delta({ entry, packet, sentAt }, prepared[i]) && isTaken;
-      else this.#gone(entry, packet);
+      else this.#gone(entry, packet, sentAt);
     }
     for (const [number, goneIn] of this.tombstones) {
       if (goneIn > packet - PACKET_WINDOW) break;
@@ -75,45 +77,47 @@ export class Mirror<Content> {
   }
 
   /** The join is complete: what an earlier connection knew, and this one has not told of, is gone. */
-  dropUntold(reason: "hidden" | "destroyed"): void {
-    for (const host of this.#shared.hosts.active.values()) {
-      if (host.told && this.hosts.get(host.told.number)?.told !== host.told) host.leave(reason);
+  dropUntold(reason: "hidden" | "destroyed", sentAt: number): void {
+    for (const host of this.#replica.hosts.active.values()) {
+      if (host.feed.latest && this.hosts.get(host.feed.latest.number)?.snapshot !== host.feed.latest)
+        host.feed.leave(reason, sentAt);
     }
   }
 
-  #whole(entry: WholeEntry, records: Records, packet: number): void {
-    const { number, id, revision, clock, flags } = entry;
-    let known = this.hosts.get(number);
-    if (!known || revision > known.revision) {
-      const told = { run: this.#run, number, clock, records, isOwned: known?.told.isOwned ?? false };
-      known ??= this.#enter(id, told, packet);
-      if (!known) return;
-      known.host.tell(told, known.revision === 0 && (flags & HOST_FLAG.joined) !== 0);
-      known.told = told;
-      known.revision = revision;
+  #whole(entry: WholeEntry, records: Records, packet: number, sentAt: number): void {
+    const { number, id, revision, clock, flags, odometer = UNTRAVELLED, data } = entry;
+    const fresh = { run: this.#run, number, clock, records, odometer, data, isOwned: false };
+    const known = this.hosts.get(number) ?? this.#enter(id, fresh, packet, sentAt);
+    if (!known) return;
+    const isNewer = revision > known.revision || known.snapshot === fresh;
+    const tellsOwner = (flags & HOST_FLAG.personal) !== 0 && packet > known.ownedIn;
+    const isOwned = tellsOwner ? (flags & HOST_FLAG.owned) !== 0 : known.snapshot.isOwned;
+    if (isNewer || isOwned !== known.snapshot.isOwned) {
+      known.snapshot = { ...(isNewer ? fresh : known.snapshot), isOwned };
+      known.host.feed.tell(known.snapshot, known.revision === 0 && (flags & HOST_FLAG.joined) !== 0, sentAt);
+      known.revision = Math.max(known.revision, revision);
     }
     known.seenIn = Math.max(known.seenIn, packet);
-    if (flags & HOST_FLAG.personal && packet > known.ownedIn) {
-      known.ownedIn = packet;
-      known.told.isOwned = (flags & HOST_FLAG.owned) !== 0;
-    }
+    if (tellsOwner) known.ownedIn = packet;
     this.#applyHeld(number);
   }
 
   /** Undefined when a later generation has the id already. */
-  #enter(id: string, told: Told, packet: number): Mirrored<Content> | undefined {
-    const { limits } = this.#shared;
+  #enter(id: string, snapshot: HostSnapshot, packet: number, sentAt: number): Mirrored<Content> | undefined {
+    const { limits } = this.#replica;
     if (this.hosts.size >= limits.hosts) throw overLimit("the count of hosts", limits, "hosts");
-    const host = this.#shared.hosts.obtain(id);
-    const rival = host.told && this.hosts.get(host.told.number)?.host === host ? host.told.number : 0;
+    const host = this.#replica.hosts.obtain(id);
+    const rival =
+      host.feed.latest && this.hosts.get(host.feed.latest.number)?.host === host ? host.feed.latest.number : 0;
     if (rival)
       this.#gone(
-        { kind: "destroyed", number: Math.min(rival, told.number) },
+        { kind: "destroyed", number: Math.min(rival, snapshot.number) },
         Math.max(packet, this.hosts.get(rival)?.seenIn ?? 0),
+        sentAt,
       );
-    if (rival > told.number) return undefined;
-    const mirrored = { host, told, revision: 0, seenIn: packet, ownedIn: 0 };
-    this.hosts.set(told.number, mirrored);
+    if (rival > snapshot.number) return undefined;
+    const mirrored = { host, snapshot, revision: 0, seenIn: packet, ownedIn: 0 };
+    this.hosts.set(snapshot.number, mirrored);
     return mirrored;
   }
 
@@ -124,9 +128,10 @@ export class Mirror<Content> {
     if (known) known.seenIn = Math.max(known.seenIn, packet);
     if (known && entry.revision <= known.revision) return true;
     if (known && entry.revision === known.revision + 1) {
-      known.told = { ...known.told, records: prepared ?? this.#afterDelta(known.told, entry, sentAt) };
+      const records = prepared ?? this.#afterDelta(known.snapshot, entry, sentAt);
+      known.snapshot = { ...known.snapshot, records, odometer: entry.odometer ?? known.snapshot.odometer };
       known.revision = entry.revision;
-      known.host.tell(known.told, false);
+      known.host.feed.tell(known.snapshot, false, sentAt);
       this.#applyHeld(entry.number);
       return true;
     }
@@ -136,8 +141,8 @@ export class Mirror<Content> {
     return true;
   }
 
-  #afterDelta({ clock, records }: Told, entry: DeltaEntry, sentAt: number): Records {
-    const forgetBefore = hostTime(clock, sentAt) - this.#shared.local.keepFor;
+  #afterDelta({ clock, records }: HostSnapshot, entry: DeltaEntry, sentAt: number): Records {
+    const forgetBefore = hostTime(clock, sentAt) - this.#replica.local.keepFor;
     return this.#patched(pruneTombstones(records, forgetBefore), entry, sentAt, clock);
   }
 
@@ -154,7 +159,7 @@ export class Mirror<Content> {
     return held;
   }
 
-  #gone({ kind, number }: GoneEntry, packet: number): void {
+  #gone({ kind, number }: GoneEntry, packet: number, sentAt: number): void {
     const known = this.hosts.get(number);
     if (known && kind === "hidden" && packet < known.seenIn) return;
     this.tombstones.delete(number);
@@ -162,7 +167,7 @@ export class Mirror<Content> {
     this.hosts.delete(number);
     // Later ones are of its next time in view. They have been acknowledged, and will not come again.
     for (const delta of this.#takeHeld(number)) if (kind === "hidden" && delta.packet > packet) this.#delta(delta);
-    known?.host.leave(kind);
+    known?.host.feed.leave(kind, sentAt);
   }
 
   /** What `earlier` knew of a playback is kept where it cannot have changed, so that its mask stays the same object. */
@@ -170,10 +175,10 @@ export class Mirror<Content> {
     base: Records,
     { patches }: DeltaEntry | WholeEntry,
     sentAt: number,
-    clock: Told["clock"],
+    clock: HostSnapshot["clock"],
     earlier?: Records,
   ): Records {
-    const context = { pinAt: this.#run.pinAt, limits: this.#shared.limits, at: hostTime(clock, sentAt) };
+    const context = { pinAt: this.#run.pinAt, limits: this.#replica.limits, at: hostTime(clock, sentAt) };
     return applyPatches(base, patches, context).map((record) => {
       const same = earlier?.find(({ epoch, intent }) => epoch === record.epoch && intent.pin === record.intent.pin);
       return same

@@ -20,6 +20,11 @@ export class RemoteRun {
 
   readonly pinAt = (index: number): Pin | undefined => this.#pins.get(index)?.pin;
 
+  /** The estimate of the authority's clock at that instant of the replica's. */
+  timeAt(now: number): number {
+    return now + this.clock.offsetAt(now);
+  }
+
   hasPins(count: number): boolean {
     for (let index = count - 1; index >= 0; index--) if (!this.#pins.has(index)) return false;
     return true;

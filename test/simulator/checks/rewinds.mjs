@@ -42,7 +42,7 @@ export function checkRewinds(world) {
     const isFrozen = before.some((place) => Math.abs(place - places.at(-1)) < 1e-9);
     if (!(back > 1e-6) || isFrozen || causes.explainAll(player, playback, watch.run)) return;
     // A correction of the clock may turn back what is slow, and a large one anything.
-    if (!(Math.abs(watch.offset - offset) <= (Math.abs(playback.speed) < 0.5 ? 0 : 0.1))) return;
+    if (!(Math.abs(watch.offset - offset) <= (Math.abs(playback.speed) < 0.5 ? CLOCK_ROUNDING / 100 : 0.1))) return;
     const { content, time } = layers.at(-1);
     // A queue may end a loop one cycle before the one that is shown.
     if (causes.hasQueue(playback) && time === (watch.way > 0 ? content.duration : 0)) return;
@@ -126,8 +126,6 @@ class OtherCauses {
   }
 
   explainWeight(playback) {
-    // The presenter does not yet keep the pace of a fade-in on a held pose.
-    if (playback.state === "holding") return true;
     return this.#reweighed.has(playback) || this.#reweighed.has(playback.id);
   }
 

@@ -1,5 +1,5 @@
 import type { Outcome } from "playhead";
-import { describeRefusal } from "../../../../src/inspector/reasons.ts";
+import { describeRefusal } from "../../../../src/replica/prediction/reasons.ts";
 import { el, setText } from "../common/dom.ts";
 
 const MOST_LINES = 30;

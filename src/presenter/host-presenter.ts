@@ -1,0 +1,250 @@
+import { clamp } from "../base/numbers.ts";
+import type { Handle } from "../playback/handle.ts";
+import type { PlaybackRecord } from "../playback/record.ts";
+import { isActive, NONE } from "../playback/record.ts";
+import type { Layer } from "../playback/types.ts";
+import { Composer } from "./composer.ts";
+import type { ContentEntry } from "./content/coordinator.ts";
+import type { Ticket } from "./content/ticket.ts";
+import { sameTicket } from "./content/ticket.ts";
+import type { PresentedHandle, PresenterContext } from "./context.ts";
+import { EvaluatorBinding } from "./evaluator-binding.ts";
+import type { PresentingHost } from "./playback-presenter.ts";
+import { PlaybackPresenter } from "./playback-presenter.ts";
+import type { ReusedLayer } from "./reused-layer.ts";
+import type { Freeze } from "./shown/freezes.ts";
+import { Freezes } from "./shown/freezes.ts";
+import type { Member } from "./shown/member.ts";
+import { ShownWeights } from "./shown/shown-weights.ts";
+import type { Evaluator } from "./types.ts";
+
+/** How often waits that can run out are looked at when there is nothing to show them on. */
+const UNATTACHED_INTERVAL = 0.25;
+/** After so long without a frame, nobody remembers the last one, and nothing needs to be smoothed from it. */
+const LONGEST_FRAME = 1;
+
+/**
+ * Turns one host's playbacks into layers for its evaluator. After a change a frame is composed in full, and gives each
+ * layer a straight line to follow. Until one of those runs out, a frame only moves along them.
+ */
+export class HostPresenter<Content> implements PresentingHost<Content> {
+  readonly context: PresenterContext<Content>;
+  readonly binding: EvaluatorBinding<Content>;
+  /** Oldest first. Replaced, never changed, since a frame may end a playback while it walks the list. */
+  playbacks: readonly PlaybackPresenter<Content>[] = NONE;
+  /** The picture stands still on this machine. */
+  isPaused = false;
+  readonly #composer = new Composer<Content>();
+  readonly #weights = new ShownWeights();
+  #freezes: Freezes | undefined;
+  /** When a frame must next be composed in full. */
+  #composeAt = -Infinity;
+  /** The last frame moved, on an evaluator. */
+  #wasOnScreen = false;
+  #isClosed = false;
+
+  constructor(context: PresenterContext<Content>, hostId: string) {
+    this.context = context;
+    this.binding = new EvaluatorBinding(context, hostId);
+  }
+
+  /** Those of the last frame. */
+  get layers(): readonly ReusedLayer<Content>[] {
+    return this.#composer.layers;
+  }
+
+  get isEmpty(): boolean {
+    return !this.binding.evaluator && this.playbacks.length === 0;
+  }
+
+  attach(evaluator: Evaluator<Content>): void {
+    this.binding.attach(evaluator);
+    this.#evaluatorChanged();
+  }
+
+  detach(evaluator?: Evaluator<Content>): void {
+    if (evaluator && evaluator !== this.binding.evaluator) return;
+    this.binding.detach();
+    this.#evaluatorChanged();
+  }
+
+  add(handle: PresentedHandle, joinedAt: number | undefined): PlaybackPresenter<Content> {
+    const playback = new PlaybackPresenter(this, handle, joinedAt);
+    this.playbacks = this.playbacks.concat(playback);
+    return playback;
+  }
+
+  remove(playback: PlaybackPresenter<Content>): void {
+    this.playbacks = this.playbacks.filter((other) => other !== playback);
+    playback.dispose();
+    this.invalidate();
+  }
+
+  /** A predicted command on it was refused. What that showed gives way gradually. */
+  refused(playback: PlaybackPresenter<Content>): void {
+    if (playback.wasShown) this.#weights.refused(playback);
+  }
+
+  /** The host is gone, and its picture with it at once. With `isForGood`, the evaluator is let go after one last frame. */
+  clear(isForGood: boolean): void {
+    this.#freezes = undefined;
+    this.#weights.clear();
+    for (const playback of this.playbacks) this.remove(playback);
+    this.#composer.finish();
+    this.#isClosed = isForGood;
+  }
+
+  invalidate(): void {
+    this.#composeAt = -Infinity;
+    this.context.hosts.add(this);
+  }
+
+  /** Commits a load's result to the playback that the ticket was issued for, if that still holds it. */
+  redeem(ticket: Ticket, entry: ContentEntry<Content>): boolean {
+    const playback = this.playbacks.find(({ lease }) => lease?.ticket && sameTicket(lease.ticket, ticket));
+    playback?.lease?.commit(entry);
+    playback?.changed();
+    return playback !== undefined;
+  }
+
+  isMoving(playback: PlaybackPresenter<Content>): boolean {
+    const isFrozen = this.#freezeOf(playback)?.layers.has(playback);
+    return this.binding.evaluator !== undefined && !this.isPaused && !isFrozen;
+  }
+
+  hasEarlyOn(track: string): boolean {
+    return this.playbacks.some(({ timeline, handle }) => timeline.isEarly && handle.track === track);
+  }
+
+  successorOf(earlier: Handle): PlaybackRecord | undefined {
+    return this.playbacks.find(
+      ({ handle }) => handle !== earlier && handle.track === earlier.track && isActive(handle.record),
+    )?.record;
+  }
+
+  frame(now: number): void {
+    if (this.isPaused) {
+      this.#standStill(now);
+    } else {
+      const { layers } = this.#composer;
+      let isSteady = now < this.#composeAt;
+      for (let i = 0; isSteady && i < layers.length; i++) isSteady = layers[i].follow(now);
+      if (!isSteady) this.#compose(now);
+    }
+    this.binding.present(this.#composer.layers, now);
+  }
+
+  #compose(now: number): void {
+    const { binding } = this;
+    if (this.#isClosed) {
+      binding.present(NONE, now, true);
+      binding.detach();
+    }
+    // A command from inside the evaluator's `check` lowers it again.
+    this.#composeAt = Infinity;
+    for (const playback of this.playbacks) playback.decide(now);
+    if (this.playbacks.length > 1) this.#sortPlaybacks();
+    this.#updateFreezes(now);
+    const needsEachFrame = this.#weigh(now);
+    const isWaiting = this.#writeLayers(now);
+    if (needsEachFrame || isWaiting) {
+      this.#composeAt = Math.min(this.#composeAt, binding.evaluator ? now : now + UNATTACHED_INTERVAL);
+    }
+    this.#wasOnScreen = binding.evaluator !== undefined;
+    if (this.isEmpty) this.context.hosts.delete(this);
+  }
+
+  #updateFreezes(now: number): void {
+    const { playbacks } = this;
+    if (playbacks.some(isLoading)) this.#freezes ??= new Freezes();
+    this.#freezes?.update(playbacks, this.layers, now, this.context.settings.lateFadeIn);
+    if (this.#freezes?.byTrack.size === 0 || !this.binding.evaluator) this.#freezes = undefined;
+  }
+
+  /** Gives each playback its place and its weight. True while a weight differs from its timeline's. */
+  #weigh(now: number): boolean {
+    const { settings, lastFramedAt } = this.context;
+    const { lateFadeIn } = settings;
+    let isFadingInLate = false;
+    for (const playback of this.playbacks) {
+      const { timeline, lateSince } = playback;
+      playback.weight = 0;
+      if (!this.#followsTimeline(playback)) continue;
+      playback.presented();
+      timeline.moveTo(timeline.record, timeline.at, now);
+      const lateShare = lateSince === undefined || lateFadeIn === 0 ? 1 : clamp((now - lateSince) / lateFadeIn, 0, 1);
+      playback.weight = timeline.weight * Math.min(this.#freezeOf(playback)?.liveShare ?? 1, lateShare);
+      isFadingInLate ||= lateShare < 1;
+    }
+    if (!this.binding.evaluator) this.#weights.clear();
+    const shown = this.binding.evaluator ? this.layers : NONE;
+    const isContinuous = this.#wasOnScreen && shown !== NONE && now < lastFramedAt + LONGEST_FRAME;
+    this.#weights.apply(this.playbacks, { shown, isContinuous, frozenTracks: this.#freezes?.byTrack, lateFadeIn, now });
+    return isFadingInLate || this.#weights.isActive || this.#freezes !== undefined;
+  }
+
+  /** Also lets go of what has left the picture for good. True while time alone may change a playback's status. */
+  #writeLayers(now: number): boolean {
+    const { binding } = this;
+    const composer = this.#composer;
+    let isWaiting = false;
+    for (const playback of this.playbacks) {
+      const freeze = this.#freezeOf(playback);
+      const frozen = freeze?.layers.get(playback);
+      const isLeaving = playback.status !== "showing" && playback.weight > 0;
+      if (freeze && frozen && !binding.misfitOf(playback.lease))
+        composer.addFrozen(playback, frozen, freeze.frozenShare, now);
+      if (isLeaving) playback.timeline.runOn();
+      if (isLeaving ? !binding.misfitOf(playback.lease) : this.#followsTimeline(playback))
+        composer.addMoving(playback, now);
+      if (playback.status === "over" && !frozen && !isLeaving) this.remove(playback);
+      else
+        isWaiting ||= binding.evaluator ? playback.needsEachFrame : playback.record.intent.lateBind !== "phaseAligned";
+    }
+    composer.finish();
+    return isWaiting;
+  }
+
+  #freezeOf({ handle }: PlaybackPresenter<Content>): Freeze | undefined {
+    return this.#freezes?.byTrack.get(handle.track);
+  }
+
+  #followsTimeline(playback: PlaybackPresenter<Content>): boolean {
+    const freeze = this.#freezeOf(playback);
+    return playback.status === "showing" && (!freeze || freeze.thawedAt !== undefined);
+  }
+
+  /** A prediction that is confirmed may turn out older than a play of the authority's that was heard of first. */
+  #sortPlaybacks(): void {
+    const { playbacks } = this;
+    if (playbacks.some((playback, i) => i > 0 && byAge(playbacks[i - 1], playback) > 0))
+      this.playbacks = playbacks.toSorted(byAge);
+  }
+
+  /** The layers stand, but a new skeleton may not take them all, and what ends out of the picture is let go. */
+  #standStill(now: number): void {
+    const composer = this.#composer;
+    this.#wasOnScreen = false;
+    for (const playback of this.playbacks) {
+      const isIts = (layer: Layer<Content>) => layer.playback === playback.handle;
+      const awaitsReplay = playback.standStill(now);
+      if (composer.layers.some(isIts) && this.binding.misfitOf(playback.lease)) {
+        composer.layers = composer.layers.filter((layer) => !isIts(layer));
+      }
+      if (playback.handle.reason && !awaitsReplay && !composer.layers.some(isIts)) this.remove(playback);
+    }
+  }
+
+  #evaluatorChanged(): void {
+    for (const playback of this.playbacks) playback.changed();
+    this.invalidate();
+  }
+}
+
+function isLoading({ status }: Member): boolean {
+  return status === "loading";
+}
+
+function byAge({ handle: a }: Member, { handle: b }: Member): number {
+  return a.owner === b.owner ? a.record.epoch - b.record.epoch : a.key - b.key;
+}

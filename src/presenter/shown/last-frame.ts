@@ -1,0 +1,68 @@
+import { isActive } from "../../playback/record.ts";
+import type { Layer } from "../../playback/types.ts";
+import type { Member } from "./member.ts";
+import { weightIn } from "./member.ts";
+
+/** It poses the whole body, so that without any such layer the rest pose would show. */
+function isBody({ record: { intent } }: Member): boolean {
+  return !intent.mask && !intent.additive && !intent.pin.info.control;
+}
+
+/** The last frame of what ended by itself. It stays until the next clip has faded in, or can no longer be on its way. */
+export class LastFrame {
+  readonly weights: ReadonlyMap<Member, number>;
+  /** On the replica's clock. */
+  readonly #until: number;
+  /** How far the next clip has faded in, from 0 to 1. */
+  #covered = 0;
+
+  constructor(weights: ReadonlyMap<Member, number>, now: number) {
+    this.weights = weights;
+    const waits = [...weights.keys()].map(
+      ({ handle: { owner }, record }) => owner.emitterTime(record.anchor) + owner.newsWait,
+    );
+    this.#until = Math.max(now, ...waits);
+  }
+
+  /** Defined when all of the body that `shown`, the last frame's layers, had has ended since, with no fade. */
+  static after(members: readonly Member[], shown: readonly Layer<unknown>[], now: number): LastFrame | undefined {
+    if (!members.some(hasJustEnded)) return undefined;
+    const onScreen = members.filter((member) => isBody(member) && weightIn(shown, member) > 0);
+    const ended = onScreen.filter(hasJustEnded);
+    if (ended.length === 0 || onScreen.some(({ status }) => status === "showing")) return undefined;
+    return new LastFrame(
+      new Map(ended.map((member) => [member, Math.max(weightIn(shown, member), member.record.weight.to)])),
+      now,
+    );
+  }
+
+  /** Sets the weights of those that stay, after the others have theirs. False when nothing stays. */
+  apply(members: readonly Member[], now: number): boolean {
+    const next = members.filter(
+      (member) => isBody(member) && (member.status === "showing" || member.status === "loading") && aimOf(member) > 0,
+    );
+    const newest = next.at(-1);
+    if (!newest && (now > this.#until || this.#covered > 0)) return false;
+    if (newest) {
+      const shown = next.reduce((sum, { weight }) => sum + weight, 0);
+      this.#covered = Math.max(this.#covered, shown / aimOf(newest));
+    }
+    if (this.#covered >= 1 - 1e-6) return false;
+    for (const [member, weight] of this.weights) {
+      // A higher priority covers it by its own weight. Fading it as well would let the rest pose through.
+      const isBeneath = newest !== undefined && newest.record.intent.priority > member.record.intent.priority;
+      member.weight = isBeneath ? weight : weight * (1 - this.#covered);
+    }
+    return true;
+  }
+}
+
+function hasJustEnded({ record, timeline: { lastRecord } }: Member): boolean {
+  const hasNoFade = record.replaced || record.intent.fadeOut === 0;
+  return record.phase === "done" && record.cause === "ended" && hasNoFade && lastRecord?.phase === "playing";
+}
+
+/** The weight that it has once it has faded in. */
+function aimOf({ record }: Member): number {
+  return isActive(record) ? record.weight.to : record.intent.weight.to;
+}

@@ -1,0 +1,239 @@
+import type { Handle } from "../../playback/handle.ts";
+import type { Place, PlaybackRecord } from "../../playback/record.ts";
+import { hasEnded, isEndless } from "../../playback/record.ts";
+import { edgesOf, isMirrored, nominalRate, placeAt, positionOf, rateOf, weightAt } from "../../playback/timeline.ts";
+import type { PresentedHandle } from "../context.ts";
+import type { Course } from "../reused-layer.ts";
+import { MARGIN } from "../reused-layer.ts";
+import type { Moment } from "./easing.ts";
+import { Easing } from "./easing.ts";
+import type { NewsKind } from "./head-start.ts";
+import { HeadStart } from "./head-start.ts";
+import type { PointEasing } from "./point-easing.ts";
+import { easedPoint, easePoint, pointRampOf } from "./point-easing.ts";
+import { LateReplay } from "./replay.ts";
+import { ShownMarkers } from "./shown-markers.ts";
+
+/** When a host's clock goes back by more than this, the answer that gave a head start no longer means anything. */
+const CLOCK_STEP = 0.25;
+/** A change of weight that nobody would see. */
+const FAINTEST_JUMP = 1e-3;
+
+/** What the other playbacks of its track mean for one playback's shown timeline. */
+export interface Siblings {
+  /** Whether another is shown although its start is still to come. */
+  hasEarlyOn(track: string): boolean;
+  /** A later playback that has taken the track. */
+  successorOf(handle: Handle): PlaybackRecord | undefined;
+}
+
+/**
+ * The one owner of how a playback on screen differs from its timeline. It follows the handle's record, a replay or a
+ * head start; eases late news out of the position and the point; and notes when such news made the weight jump.
+ */
+export class ShownTimeline {
+  /** The host's time at this frame. */
+  at = 0;
+  // These three are as of the last `moveTo`.
+  readonly place: Place = { cycle: 0, time: 0 };
+  weight = 0;
+  /** A blend space's point, or a control's target. */
+  point: readonly number[] | undefined;
+  /** Late news has made the weight jump since the last frame. The track's `CatchUp` hides that. */
+  hasJumped = false;
+  /** The record that the last frame found. */
+  lastRecord: PlaybackRecord | undefined;
+  readonly markers: ShownMarkers;
+  readonly #handle: PresentedHandle;
+  /** The record and the lead that gave `place`. */
+  #placedBy: PlaybackRecord;
+  #placedLead = 0;
+  #replay: LateReplay | undefined;
+  #headStart: HeadStart | undefined;
+  #easing: Easing | undefined;
+  #pointEasing: PointEasing | undefined;
+  /** An answer has come since the last frame. */
+  #isAnswered = false;
+
+  constructor(handle: PresentedHandle, markerMaxAge: number, joinedAt: number | undefined) {
+    this.#handle = handle;
+    this.#placedBy = handle.record;
+    this.markers = new ShownMarkers(handle, markerMaxAge, joinedAt);
+  }
+
+  /** What the screen follows. */
+  get record(): PlaybackRecord {
+    return this.#replay?.record ?? this.#headStart?.record ?? this.#handle.record;
+  }
+
+  get isReplay(): boolean {
+    return this.#replay !== undefined;
+  }
+
+  /** It follows a record of its own, of whose changes the host does not tell. */
+  get isApart(): boolean {
+    return this.#replay !== undefined || this.#headStart !== undefined;
+  }
+
+  /** It is shown although its start is still to come. */
+  get isEarly(): boolean {
+    return this.#headStart?.isEarly === true && this.#handle.record.phase === "scheduled";
+  }
+
+  /** Takes the host's time for a new frame. */
+  setTime(at: number): void {
+    // A late pause puts the host's clock back, and so does a restore from an older save.
+    if (at < this.at) this.#replay?.shift(at - this.at);
+    if (at < this.at - CLOCK_STEP) this.#headStart = undefined;
+    this.at = at;
+  }
+
+  /** Runs a replay or a head start on, and returns to the handle's record when its time is up. */
+  follow(siblings: Siblings, isShown: boolean, now: number): void {
+    if (this.#replay) this.#followReplay(this.#replay, siblings, isShown, now);
+    if (this.#headStart) this.#followHeadStart(this.#headStart, siblings, now);
+  }
+
+  /** Shows it once from its start. `weight` is the last that it aimed at. */
+  startReplay(weight: number, siblings: Siblings, now: number): void {
+    this.#replay = new LateReplay(this.#handle.record, weight, this.at);
+    this.#followReplay(this.#replay, siblings, false, now);
+    this.markers.restart(this.record);
+    this.hasJumped = false;
+  }
+
+  withdrawReplay(fade: number | undefined, at: number): void {
+    this.#replay?.withdraw(fade, at);
+  }
+
+  /** News of a playback that has not been shown. */
+  learn(weightBefore: number, { record, at }: Moment): void {
+    this.hasJumped ||= Math.abs(weightAt(record, at) - weightBefore) > FAINTEST_JUMP;
+  }
+
+  /** News has replaced `before` by `after`, under a playback that has been shown. */
+  correct(before: Moment, after: Moment, kind: NewsKind, now: number): void {
+    if (this.#replay) return;
+    this.#isAnswered ||= kind !== "news";
+    if (this.#headStart) return;
+    if (HeadStart.isNeeded(before.record, after.record, kind, before.at)) {
+      this.#headStart = new HeadStart(before.record, after.record, after.at);
+    } else {
+      this.#ease(before, after, kind !== "news", now);
+    }
+  }
+
+  /** Moves to the instant `at` of the host's clock, which was `ago` before `now`, and emits the markers on the way. */
+  moveTo(record: PlaybackRecord, at: number, now: number, ago = 0): void {
+    if (this.#isAnswered) this.#holdGround(record, at, now - ago);
+    this.#isAnswered = false;
+    this.#placedBy = record;
+    const lead = this.#leadAt(record, at, now - ago);
+    this.#placedLead = lead;
+    const rate = nominalRate(record);
+    placeAt(record, at, this.place, lead);
+    this.weight = this.#weightAt(record, at);
+    if (now >= (this.#pointEasing?.endsAt ?? Infinity)) this.#pointEasing = undefined;
+    const ramp = pointRampOf(record);
+    this.point = ramp && easedPoint(ramp, at, this.#pointEasing, now);
+    this.markers.reach(record, this.place, at + ago, rate === 0 ? 0 : lead / rate, now);
+  }
+
+  /** Keeps moving after it has left the timeline, for as long as it takes to leave the screen. It fires nothing. */
+  runOn(): void {
+    const record = hasEnded(this.record) ? this.record : this.#placedBy;
+    placeAt(record, this.at, this.place, hasEnded(record) ? 0 : this.#placedLead);
+  }
+
+  /** Where it is on screen, as clip time from the start of cycle 0. */
+  positionAt(at: number, now: number, record = this.record): number {
+    return positionOf(record, placeAt(record, at, undefined, this.#leadAt(record, at, now)));
+  }
+
+  /** Fills in how it goes on from where `moveTo` left it. */
+  plan(course: Course): void {
+    const { record, at, place } = this;
+    const { weight, intent } = record;
+    const { owner, predicted } = this.#handle;
+    const runs = owner.clock.frozenAt === undefined;
+    const rate = runs ? rateOf(record) : 0;
+    const rampLeft = runs && weight.over > 0 ? weight.at + weight.over - at : 0;
+    course.base = owner.timeBase;
+    course.rate = isMirrored(record, place.cycle) ? -rate : rate;
+    course.weightRate = rampLeft > 0 ? (weight.to - weight.from) / weight.over : 0;
+    course.span = rampLeft > 0 ? rampLeft - MARGIN : Infinity;
+    const isPlainLoop =
+      isEndless(record) && !intent.pingPong && !intent.pin.info.sync && edgesOf(record, 0).length === 0;
+    course.loop = rate !== 0 && rampLeft <= 0 && isPlainLoop ? this.markers : undefined;
+    if (rate !== 0) {
+      const next = this.markers.nextPlace(record);
+      const edge = next?.cycle === place.cycle ? next.time : rate > 0 ? intent.pin.duration : 0;
+      course.span = Math.min(course.span, (edge - place.time) / rate - MARGIN);
+    }
+    const point = pointRampOf(record);
+    const pointMoves = point !== undefined && point.over > 0 && at < point.at + point.over;
+    const isAheadOfClock = at < record.anchor || rampLeft > weight.over + MARGIN;
+    const isEasing = this.#easing !== undefined || this.#pointEasing !== undefined;
+    // A prediction must know where it stood when the answer comes.
+    if (isEasing || this.#replay || predicted || (runs && (pointMoves || isAheadOfClock))) course.span = 0;
+  }
+
+  #ease(before: Moment, after: Moment, isAnswer: boolean, now: number): void {
+    this.#easing ??= new Easing();
+    this.#easing.update(before.record, before.at, now);
+    const weightBefore = this.#weightAt(before.record, before.at);
+    this.#easing.correct(before, after, isAnswer);
+    this.#pointEasing = easePoint(this.#pointEasing, before, after, now);
+    this.hasJumped ||= Math.abs(this.#weightAt(after.record, after.at) - weightBefore) > FAINTEST_JUMP;
+  }
+
+  /** An answer that starts a play later must not take its fade-in back either. */
+  #weightAt(record: PlaybackRecord, at: number): number {
+    const rate = nominalRate(record);
+    const easing = this.#easing;
+    return weightAt(
+      record,
+      easing?.isGentle && record.phase === "playing" && rate !== 0 ? at + easing.lead / rate : at,
+    );
+  }
+
+  /** However many corrections came since the last frame, an answer among them leaves the picture no further back. */
+  #holdGround(record: PlaybackRecord, at: number, now: number): void {
+    const gap = positionOf(record, this.place) - this.positionAt(at, now, record);
+    if (record.leg.index !== this.#placedBy.leg.index || !(gap * rateOf(record) > 0)) return;
+    this.#easing ??= new Easing();
+    this.#easing.update(record, at, now);
+    this.#easing.lengthen(gap, record);
+  }
+
+  #leadAt(record: PlaybackRecord, at: number, now: number): number {
+    this.#easing?.update(record, at, now);
+    const lead = this.#easing?.lead ?? 0;
+    if (lead === 0) this.#easing = undefined;
+    const isAhead = record.backwards ? lead < 0 : lead > 0;
+    return record.phase === "done" || (isAhead && hasEnded(record)) ? 0 : lead;
+  }
+
+  #followHeadStart(headStart: HeadStart, siblings: Siblings, now: number): void {
+    const { at } = this;
+    const { record, owner, track } = this.#handle;
+    // On a paused host the authority's record would never catch up.
+    const runs = owner.clock.frozenAt === undefined;
+    if (headStart.follow(record, at, siblings.hasEarlyOn(track)) && runs) return;
+    this.#headStart = undefined;
+    this.#isAnswered = true;
+    const [before, after] = [headStart.record, record].map((each) => ({ record: each, at }));
+    if (headStart.isEarly && runs) this.correct(before, after, "answer", now);
+    else this.#ease(before, after, true, now);
+  }
+
+  #followReplay(replay: LateReplay, siblings: Siblings, isShown: boolean, now: number): void {
+    const { record } = this.#handle;
+    const successor = siblings.successorOf(this.#handle);
+    if (successor || record.withdrawn) replay.withdraw(successor?.intent.fadeIn, this.at);
+    if (replay.follow(record, this.at)) return;
+    if (isShown) this.moveTo(replay.record, this.at, now);
+    this.#replay = undefined;
+    this.markers.restart(record, record.phase === "holding" ? placeAt(record, this.at) : undefined);
+  }
+}

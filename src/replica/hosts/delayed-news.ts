@@ -1,0 +1,144 @@
+import { hostTime } from "../../playback/host-clock.ts";
+import type { PlaybackRecord, Records } from "../../playback/record.ts";
+import { NONE } from "../../playback/record.ts";
+import { recordOf } from "../../playback/track.ts";
+import { UNTRAVELLED } from "../../playback/travel.ts";
+import type { ContentCoordinator } from "../../presenter/content/coordinator.ts";
+import { ContentLease } from "../../presenter/content/lease.ts";
+import type { HostSnapshot } from "./host-snapshot.ts";
+
+/** One part of a snapshot, or anything else that waits for the view to reach an instant. */
+interface Change {
+  /** On the authority's clock. */
+  readonly dueAt: number;
+  /** What it changes: a playback's epoch, or a field of the snapshot. */
+  readonly subject?: number | keyof HostSnapshot;
+  /** Keeps a new playback's download going. */
+  readonly lease?: ContentLease<unknown>;
+  apply?(snapshot: HostSnapshot): HostSnapshot;
+  act?(): void;
+}
+
+/** Changes come once a tick, so only a hostile authority gets this far. The oldest are then shown early. */
+const MOST_CHANGES = 4096;
+/** Instants that the wire's rounding may have parted. */
+const SAME_INSTANT = 3e-5;
+
+/**
+ * Holds one host's news until its view delay has passed. A snapshot is taken apart, since a tick brings changes of
+ * different instants, and each is shown at its own.
+ */
+export class DelayedNews<Content> {
+  /** In the order in which they are due. */
+  #changes: Change[] = [];
+  readonly #content: ContentCoordinator<Content>;
+
+  constructor(content: ContentCoordinator<Content>) {
+    this.#content = content;
+  }
+
+  get size(): number {
+    return this.#changes.length;
+  }
+
+  /** When the next change is due, on the authority's clock. */
+  get nextAt(): number {
+    return this.size > MOST_CHANGES ? -Infinity : (this.#changes[0]?.dueAt ?? Infinity);
+  }
+
+  /** Holds what `after`, which was sent at `sentAt`, changes of `before`. */
+  add(before: HostSnapshot, after: HostSnapshot, sentAt: number): void {
+    // An owner's news goes whole, with the answers that it came with.
+    const dated = (at: number | undefined) => (at === undefined || after.isOwned ? sentAt : Math.min(at, sentAt));
+    const { clock, odometer, records } = after;
+    // Under a paused clock all changes have one instant, which so says nothing.
+    const dueAt = (at: number | undefined) =>
+      dated(at !== undefined && at < (clock.frozenAt ?? Infinity) - SAME_INSTANT ? at + clock.lag : undefined);
+    if (clock.lag !== before.clock.lag || clock.frozenAt !== before.clock.frozenAt) {
+      const frozenAt = clock.frozenAt ?? before.clock.frozenAt;
+      const at = dated(frozenAt === undefined ? undefined : frozenAt + clock.lag);
+      this.#hold({ dueAt: at, subject: "clock", apply: (snapshot) => ({ ...snapshot, clock }) });
+    }
+    if (odometer !== before.odometer) {
+      this.#hold({ dueAt: dueAt(odometer.at), subject: "odometer", apply: (snapshot) => ({ ...snapshot, odometer }) });
+    }
+    for (const record of records) {
+      const known = recordOf(before.records, record.epoch);
+      if (record === known) continue;
+      const lease = known || record.phase === "done" ? undefined : new ContentLease(this.#content, record.intent.pin);
+      this.#holdRecord(record.epoch, record, dueAt(instantOfChange(known, record, before.records, records)), lease);
+    }
+    for (const { epoch } of before.records) if (!recordOf(records, epoch)) this.#holdRecord(epoch, undefined, sentAt);
+  }
+
+  /** Runs `act` when the view reaches `dueAt`. */
+  defer(dueAt: number, act: () => void): void {
+    this.#hold({ dueAt, act });
+  }
+
+  /** Takes out the changes of the next instant. Returns `snapshot` with them, and what is to be done then. */
+  takeNext(snapshot: HostSnapshot): { snapshot: HostSnapshot; acts: (() => void)[] } {
+    const until = this.#changes[0].dueAt + SAME_INSTANT;
+    const taken = this.#changes.splice(0, this.#changes.findLastIndex(({ dueAt }) => dueAt <= until) + 1);
+    for (const { lease } of taken) lease?.release();
+    return {
+      snapshot: taken.reduce((changed, change) => change.apply?.(changed) ?? changed, snapshot),
+      acts: taken.flatMap(({ act }) => act ?? []),
+    };
+  }
+
+  #holdRecord(epoch: number, record: PlaybackRecord | undefined, dueAt: number, lease?: ContentLease<Content>): void {
+    const apply = (snapshot: HostSnapshot) => {
+      const others = snapshot.records.filter((other) => other.epoch !== epoch);
+      return { ...snapshot, records: record ? [...others, record].sort((a, b) => a.epoch - b.epoch) : others };
+    };
+    this.#hold({ dueAt, subject: epoch, lease: lease as ContentLease<unknown> | undefined, apply });
+  }
+
+  #hold(change: Change): void {
+    const { subject, dueAt } = change;
+    // A command that was dated back has rewritten what its subject did since.
+    const rewritten = this.#changes.filter(
+      (other) => subject !== undefined && other.subject === subject && other.dueAt > dueAt,
+    );
+    const kept = this.#changes.map((other) =>
+      rewritten.includes(other) ? { dueAt: other.dueAt, lease: other.lease } : other,
+    );
+    this.#changes = kept.toSpliced(kept.findLastIndex((other) => other.dueAt <= dueAt) + 1, 0, change);
+  }
+}
+
+/** When `known` became `record`, on the host's clock. Undefined where the records do not tell. */
+function instantOfChange(
+  known: PlaybackRecord | undefined,
+  record: PlaybackRecord,
+  before: Records,
+  after: Records,
+): number | undefined {
+  if (record.phase === "scheduled") return undefined;
+  if (record.replaced && known && !known.replaced) {
+    // It gave way at the instant at which the next one started, which a cut does not record.
+    const started = after.filter(({ epoch, intent, phase }) => {
+      const wasWaiting = (recordOf(before, epoch)?.phase ?? "scheduled") === "scheduled";
+      return intent.track === record.intent.track && epoch !== record.epoch && wasWaiting && phase !== "scheduled";
+    });
+    if (started.length > 0) return Math.min(...started.map(({ changedAt }) => changedAt));
+  }
+  const at = record.doneAt ?? record.changedAt;
+  const knownAt = known ? (known.doneAt ?? known.changedAt) : -Infinity;
+  return Math.abs(at - knownAt) > SAME_INSTANT && at >= (known?.changedAt ?? at) ? at : undefined;
+}
+
+/** What a host that comes into view shows at once: all but the plays that began after `viewTime`. */
+export function firstShownOf(snapshot: HostSnapshot, viewTime: number, isJoin: boolean): HostSnapshot {
+  const at = hostTime(snapshot.clock, viewTime);
+  // A joiner knows nothing of how a playback was before its last change, and a frozen frame is better than none.
+  const isYetToStart = (record: PlaybackRecord) =>
+    record.anchor > at &&
+    record.leg.index === 0 &&
+    record.cycle === record.leg.cycle &&
+    record.time === record.leg.time &&
+    !record.cause;
+  if (!isJoin) return { ...snapshot, records: NONE, odometer: UNTRAVELLED };
+  return { ...snapshot, records: snapshot.records.filter((record) => !isYetToStart(record)) };
+}

@@ -1,0 +1,17 @@
+import type { Json } from "../../base/json.ts";
+import type { HostClock } from "../../playback/host-clock.ts";
+import type { Records } from "../../playback/record.ts";
+import type { Odometer } from "../../playback/travel.ts";
+import type { RemoteRun } from "../link/remote-run.ts";
+
+/** One of the authority's hosts at one revision, as this client is told of it. */
+export interface HostSnapshot {
+  readonly run: RemoteRun;
+  /** Its generation on that authority. */
+  readonly number: number;
+  readonly clock: HostClock;
+  readonly records: Records;
+  readonly odometer: Odometer;
+  readonly data: Json | undefined;
+  readonly isOwned: boolean;
+}
