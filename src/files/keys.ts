@@ -15,7 +15,7 @@ export function valuesPerKey(interpolation: ChannelData["interpolation"]): numbe
 export function findBrokenKey({ path, interpolation, times, values }: ChannelData): string | undefined {
   for (let key = 0; key < times.length; key++) {
     if (!Number.isFinite(times[key])) return `has the time ${times[key]} at key ${key}`;
-    if (times[key] < times[key - 1]) return `has times out of order at key ${key}`;
+    if (key > 0 && times[key] < times[key - 1]) return `has times out of order at key ${key}`;
   }
   const stride = values.length / times.length;
   for (let at = 0; at < values.length; at++) {
