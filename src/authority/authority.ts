@@ -6,7 +6,8 @@ import type { Channel } from "../wire/types.ts";
 import { toTicks } from "../wire/writer.ts";
 import { publishChanges } from "./delivery/publish.ts";
 import { RoomHost } from "./hosts/room-host.ts";
-import { runHeldCommands, settleWaitingClaims } from "./requests/claims.ts";
+import { settleWaitingClaims } from "./requests/claims.ts";
+import { runWaitingRequests } from "./requests/requests.ts";
 import { Room } from "./room.ts";
 import { RoomPeer } from "./room-peer.ts";
 import { restoreRoom } from "./saves/restore.ts";
@@ -99,10 +100,10 @@ export class Authority {
       const startedAt = room.clock.now();
       settleWaitingClaims(room, startedAt);
       room.runDue(startedAt);
-      runHeldCommands(room);
+      runWaitingRequests(room);
       room.events.deliver(room.limits.eventsPerUpdate, startedAt);
       this.#send();
-      room.clients.forgetAbsent(startedAt);
+      room.forgetOld(startedAt);
       for (const observer of room.observers) observer.updated(startedAt);
       addSample(this.#tick, room.clock.now() - startedAt);
     } finally {
@@ -117,9 +118,10 @@ export class Authority {
 
   /** A copy of the room's sizes and totals. */
   metrics(): AuthorityMetrics {
-    const { traffic, clients, hosts, playbacks, refusals, protocolErrors } = this.room;
+    const { traffic, clients, hosts, playbacks, refusals, protocolErrors, overBudget } = this.room;
     const sizes = { peers: clients.peers.size, hosts: hosts.size, playbacks };
-    return { ...traffic, ...sizes, refusals: { ...refusals }, protocolErrors, tick: { ...this.#tick } };
+    const faults = { refusals: { ...refusals }, protocolErrors, overBudget: { ...overBudget } };
+    return { ...traffic, ...sizes, ...faults, tick: { ...this.#tick } };
   }
 
   /** Listens for events, which only `update()` delivers. Returns the function that unsubscribes. */

@@ -15,7 +15,7 @@ import type { Client, ClientConnection, Clients } from "./requests/clients.ts";
 import type { RequestContext } from "./requests/context.ts";
 import type { RequestStream } from "./requests/request-stream.ts";
 import { runRequest } from "./requests/requests.ts";
-import type { Peer } from "./types.ts";
+import type { AuthorityMetrics, Peer } from "./types.ts";
 
 /** A large join takes several ticks, and so holds up no other peer. */
 const PACKETS_PER_TICK = 4;
@@ -23,6 +23,9 @@ const PACKET_BYTES = 8192;
 /** A peer that acknowledges nothing gets one small packet now and then, until it does. */
 const PROBE_BYTES = 1024;
 const PROBE_INTERVAL = 0.5;
+/** A hello lists every host, pin and group of the view. That work is charged as so many bytes of download. */
+const HELLO_BYTES = 2048;
+const BYTES_PER_LISTED = 4;
 
 /** What a connection needs of the room. */
 export interface PeerContext extends RequestContext {
@@ -33,6 +36,7 @@ export interface PeerContext extends RequestContext {
   readonly out: Writer;
   /** Links closed for a bad packet. */
   protocolErrors: number;
+  readonly overBudget: AuthorityMetrics["overBudget"];
 }
 
 /** A connection from its hello on. */
@@ -93,25 +97,28 @@ export class RoomPeer implements Peer, ClientConnection {
     if (!this.session) return;
     const { stream, delivery } = this.session;
     const asker = { client: this.#client, stream, delivery };
-    stream.runDue((request) => runRequest(this.#room, asker, request));
+    stream.runDue((sized, isRetry) => runRequest(this.#room, asker, sized, isRetry));
   }
 
   /** Writes this tick's packets. They are sent afterwards, since a channel may call back into the authority. */
   collect(now: number, basis: Basis & { stamp: number }, packets: [Line, Uint8Array][]): void {
     const { session } = this;
     if (!session) return;
-    const { delivery, stream } = session;
+    const { delivery } = session;
+    const { answers } = session.stream;
+    const { budget } = this.#client;
     delivery.beginTick(now);
-    if ((this.#ping || delivery.hasNews || stream.hasNews) && !this.line.isCongested()) {
+    if ((this.#ping || delivery.hasNews || answers.hasNews) && !this.line.isCongested()) {
       const isStalled = delivery.sent.isStalled(now);
       let left = !isStalled ? PACKETS_PER_TICK : Number(now >= this.#probeAt);
       for (;;) {
         const bytes = Math.min(delivery.sent.spareBytes, isStalled ? PROBE_BYTES : PACKET_BYTES);
-        const hasState = left-- > 0 && bytes > 0 && (delivery.hasNews || stream.hasNews);
+        const hasState =
+          left-- > 0 && bytes > 0 && (delivery.hasNews || answers.hasNews) && budget.available("download", now) >= 0;
         if (!hasState && !this.#ping) break;
         this.#writeStart(session, now, basis.stamp);
         const { out } = this.#room;
-        if (hasState) delivery.write(out, stream, now, Math.max(bytes, PROBE_BYTES), basis);
+        if (hasState) budget.charge("download", delivery.write(out, answers, now, Math.max(bytes, PROBE_BYTES), basis));
         if (hasState && isStalled) this.#probeAt = now + PROBE_INTERVAL;
         packets.push([this.line, this.line.packetOf(out)]);
       }
@@ -141,8 +148,9 @@ export class RoomPeer implements Peer, ClientConnection {
   readonly #handle = (bytes: Uint8Array): void => {
     const room = this.#room;
     const now = room.clock.now();
+    if (!this.#admit(bytes?.length ?? 0, now)) return;
     const packet = readUpPacket(bytes, room.limits);
-    const session = this.#sessionFor(packet);
+    const session = this.#sessionFor(packet, now);
     if (!session) return;
     const { delivery, stream } = session;
     if (packet.ping !== undefined) this.#ping = { id: packet.ping, receivedAt: now };
@@ -156,13 +164,32 @@ export class RoomPeer implements Peer, ClientConnection {
     this.runRequests();
   };
 
+  /** Charges a packet before it is read. A replica sends again what matters in one that is dropped. */
+  #admit(bytes: number, now: number): boolean {
+    const verdict = this.#client.budget.admit(bytes, now);
+    if (verdict === "read") return true;
+    this.#room.overBudget.droppedPackets++;
+    if (verdict === "close") {
+      this.#room.overBudget.closedLinks++;
+      this.line.close("over budget");
+    }
+    return false;
+  }
+
   /** Until the replica shows that it was welcomed, a hello with another tag starts over: the first may have been a stray. */
-  #sessionFor({ tag, instance }: UpPacket): Session | undefined {
+  #sessionFor({ tag, instance }: UpPacket, now: number): Session | undefined {
     if (tag === this.session?.tag) return this.session;
     if (instance === undefined || this.session?.isWelcomed) return undefined;
     const room = this.#room;
+    const { budget } = this.#client;
+    if (budget.available("download", now) < 0) {
+      room.overBudget.droppedPackets++;
+      return undefined;
+    }
     if (this.session) room.interest.removeViewer(this.session.delivery);
     const delivery = new Delivery(room, this.client, this.#groups);
+    const listed = delivery.firstViewLeft + room.catalog.pins.length + this.#groups.size;
+    budget.charge("download", HELLO_BYTES + listed * BYTES_PER_LISTED);
     this.session = {
       tag,
       stream: this.#client.streamOf(instance),

@@ -8,14 +8,15 @@ import { noTraffic } from "../wire/packet.ts";
 import type { RefusalReason } from "../wire/types.ts";
 import { Writer } from "../wire/writer.ts";
 import type { Delivery } from "./delivery/delivery.ts";
+import { History } from "./hosts/history.ts";
 import { Interest } from "./hosts/interest.ts";
 import type { HostContext, RoomHost, RoomObserver } from "./hosts/room-host.ts";
-import { settleWaitingClaims } from "./requests/claims.ts";
+import { settleClaimsOn } from "./requests/claims.ts";
 import { type Client, Clients } from "./requests/clients.ts";
 import type { WaitingClaim } from "./requests/context.ts";
 import type { PeerContext, RoomPeer } from "./room-peer.ts";
 import type { Settings } from "./settings.ts";
-import { keptHistory, settingsOf } from "./settings.ts";
+import { settingsOf } from "./settings.ts";
 import type { AuthorityOptions } from "./types.ts";
 
 /**
@@ -26,16 +27,18 @@ export class Room extends World<RoomHost> implements HostContext, PeerContext {
   readonly catalog: Catalog;
   readonly settings: Settings;
   readonly authorize: AuthorityOptions["authorize"];
-  readonly pastFor: number;
+  readonly history: History;
   readonly interest = new Interest<RoomHost, Delivery>();
-  readonly clients = new Clients<RoomPeer>(this.limits);
+  readonly clients = new Clients<RoomPeer>(this.limits, this.interest.hostsByOwner);
   readonly changedHosts = new Set<RoomHost>();
-  readonly answeredClaimants = new Set<Client>();
+  readonly endedHosts = new Map<RoomHost, number>();
+  readonly waitingClients = new Set<Client>();
   readonly observers = new Set<RoomObserver>();
   readonly traffic = noTraffic();
   readonly refusals: Partial<Record<RefusalReason, number>> = {};
   readonly out = new Writer();
-  waitingClaims: WaitingClaim[] = [];
+  readonly waitingClaims = new Map<RoomHost, WaitingClaim[]>();
+  readonly overBudget = { droppedPackets: 0, closedLinks: 0 };
   protocolErrors = 0;
 
   /** `startAt` is what its clock shows now: 0, or the time of the save that it goes on from. */
@@ -43,18 +46,29 @@ export class Room extends World<RoomHost> implements HostContext, PeerContext {
     const settings = settingsOf(options);
     const limits = resolveLimits(options.limits);
     const events = new EventQueue(limits);
-    const pastFor = keptHistory(settings);
     const clock = new Clock(options.nowSeconds, events.report, startAt);
-    super({ clock, events, limits }, Math.max(settings.replayWait, pastFor) + 1);
+    const history = new History(settings, clock);
+    super({ clock, events, limits }, Math.max(settings.replayWait, history.least) + 1);
     if (!(options.catalog instanceof Catalog)) throw badArgument("catalog", "a Catalog", options.catalog);
     if (options.authorize !== undefined) checkFunction(options.authorize, "authorize");
     this.catalog = options.catalog;
     this.settings = settings;
     this.authorize = options.authorize;
-    this.pastFor = pastFor;
+    this.history = history;
   }
 
-  settleClaims(now: number): void {
-    settleWaitingClaims(this, now);
+  settleClaims(host: RoomHost, now: number): void {
+    settleClaimsOn(this, host, now);
+  }
+
+  /** Drops what is only kept for a while. Call at the end of a tick. */
+  forgetOld(now: number): void {
+    this.clients.forgetAbsent(now);
+    if (this.events.size === 0) this.history.eventsDelivered(now);
+    for (const [host, endedAt] of this.endedHosts) {
+      if (endedAt >= now - this.history.keptFor) break;
+      host.release();
+      this.endedHosts.delete(host);
+    }
   }
 }

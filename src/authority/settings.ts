@@ -6,6 +6,7 @@ const DEFAULTS = {
   maxBackdate: 0.25,
   backdateSlack: 0.1,
   ...CLAIM_DEFAULTS,
+  maxViewDelay: 0.5,
   history: 1,
   replayWait: 5,
 };
@@ -17,7 +18,5 @@ export function settingsOf(options: AuthorityOptions): Settings {
   return checkSettings(options, "Authority", DEFAULTS, ["catalog", "nowSeconds", "authorize", "limits"]);
 }
 
-/** For how long replaced records are kept, for `layersAt` and for claims. */
-export function keptHistory({ history, claimWindow }: Settings): number {
-  return Math.max(history, claimWindow * 2);
-}
+/** The claim window is counted beyond a line's one-way delay, but beyond no more of it than this. */
+export const LONGEST_CLAIM_DELAY = 1;

@@ -64,9 +64,11 @@ export interface AuthorityOptions {
   backdateSlack?: number;
   /** How far short of its marker a claimed position may be. Default 0.05. */
   claimTolerance?: number;
-  /** How long after the crossing a claim is good, and how long an early one waits. Default 0.5. */
+  /** How long after the crossing a claim is good, beyond its line's delay, and how long an early one waits. Default 0.5. */
   claimWindow?: number;
-  /** How far back `layersAt` can look. Default 1. */
+  /** How far a claim's `seenAt` may lie before its `at`. Default 0.5. */
+  maxViewDelay?: number;
+  /** How far back `layersAt` can look. It also reaches the `seenAt` of a claim that was just accepted. Default 1. */
   history?: number;
   /** How long after a natural end a `stop` still reaches the replicas, to withdraw a waiting replay. Default 5. */
   replayWait?: number;
@@ -76,8 +78,15 @@ export interface AuthorityOptions {
 export interface AuthorityEvents extends LogicalEvents<Playback> {
   /** A gameplay marker was crossed. It comes once for each event id. */
   marker: MarkerEvent;
-  /** An owner's claim was accepted. It comes once for each event id. The `payload` is the client's word. */
-  claim: MarkerEvent & { client: string; payload?: Json };
+  /** An owner's claim was accepted. It comes once for each event id. */
+  claim: MarkerEvent & {
+    /** The id of the client that claimed. */
+    client: string;
+    /** The client's word, so check it. */
+    payload?: Json;
+    /** When other hosts were as the claimer saw them: `at` less its view delay. Give it to a victim's `layersAt`. */
+    seenAt: number;
+  };
 }
 
 /** What `Authority.metrics` returns. */
@@ -92,6 +101,8 @@ export interface AuthorityMetrics extends Traffic {
   refusals: Partial<Record<RefusalReason, number>>;
   /** Links closed for a bad packet. */
   protocolErrors: number;
+  /** Totals for clients that sent more than their budget: packets that were ignored, and links closed for a flood. */
+  overBudget: { droppedPackets: number; closedLinks: number };
   /** Seconds spent in `update()`, on `nowSeconds`. */
   tick: Summary;
 }

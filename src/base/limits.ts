@@ -26,6 +26,10 @@ export interface Limits {
   /** Markers, and cycles, that one playback may pass in a second. */
   crossingsPerSecond: number;
   /** One packet from a client. */
+  /** Bytes that a client's playbacks and pauses may take on one host. Eight times as many on 20 hosts together. */
+  clientHostBytes: number;
+  /** Markers, window edges and cycles that a client's playbacks may pass in a second, for each 20 hosts of its own. */
+  clientEventsPerSecond: number;
   clientPacketBytes: number;
   /** A host's `data`, as JSON. */
   hostDataBytes: number;
@@ -33,7 +37,7 @@ export interface Limits {
   claimPayloadBytes: number;
   /** Levels of nesting in a claim's payload or a host's `data`. */
   claimPayloadDepth: number;
-  /** For each client id, across reconnects. */
+  /** For each client id, across reconnects. It grows beyond 15 hosts, and the budgets of bytes and work follow it. */
   requestsPerSecond: number;
   /** Requests that a client may make at once, after a quiet time. */
   requestBurst: number;
@@ -61,6 +65,8 @@ export const DEFAULT_LIMITS: Readonly<Limits> = {
   maskJoints: 256,
   speed: 1000,
   crossingsPerSecond: 1000,
+  clientHostBytes: 32 * 1024,
+  clientEventsPerSecond: 800,
   clientPacketBytes: 16 * 1024,
   hostDataBytes: 1024,
   claimPayloadBytes: 1024,

@@ -3,6 +3,19 @@ import { quote } from "./errors.ts";
 /** Longer names are compared by their start, which keeps a search of a large catalog cheap. */
 const COMPARED_LENGTH = 48;
 
+let isSuggesting = true;
+
+/** Runs checks on input from a stranger. A search costs far more than the bytes that ask for it, so they get none. */
+export function withoutSuggestions<T>(check: () => T): T {
+  const before = isSuggesting;
+  isSuggesting = false;
+  try {
+    return check();
+  } finally {
+    isSuggesting = before;
+  }
+}
+
 /** The candidates that look most like `name`, best first. */
 function nearestNames(name: string, candidates: Iterable<string>, count = 3): string[] {
   const fold = (text: string) => text.slice(0, COMPARED_LENGTH).toLowerCase();
@@ -16,7 +29,7 @@ function nearestNames(name: string, candidates: Iterable<string>, count = 3): st
 
 /** A sentence to append to a message, with a space before it. Empty when there is no candidate. */
 export function suggestNames(name: string, candidates: Iterable<string>): string {
-  const names = nearestNames(name, candidates);
+  const names = isSuggesting ? nearestNames(name, candidates) : [];
   return names.length > 0 ? ` Nearest: ${names.map(quote).join(", ")}.` : "";
 }
 

@@ -30,11 +30,14 @@ function ofAuthority({ room }: Authority): Record<string, number> {
     clients: clients.all.size,
     peers: clients.peers.size,
     owed: total(deliveries, ({ owedHosts, owedPins, joining }) => owedHosts.size + owedPins.size + joining.size),
+    departures: total(deliveries, ({ departures }) => departures.unacknowledged.size + departures.withheld.size),
+    endedHosts: room.endedHosts.size,
     packetsInFlight: total(deliveries, ({ sent }) => sent.list.length),
-    earlyRequests: total(streams, ({ early }) => early.size),
-    answers: total(streams, ({ answers }) => answers.length),
+    earlyRequests: total(streams, ({ held }) => held.size),
+    earlyKiB: Math.ceil(total(streams, ({ heldBytes }) => heldBytes) / 1024),
+    answers: total(streams, ({ answers }) => answers.all.size),
     recentPlays: total(streams, ({ plays }) => plays.size),
-    waitingClaims: room.waitingClaims.length,
+    waitingClaims: total(room.waitingClaims.values(), (claims) => claims.length),
     events: room.events.size,
   };
 }

@@ -13,13 +13,13 @@ export interface ClientBudget {
 /** The work of taking any packet, as so many bytes. */
 export const PACKET_OVERHEAD = 64;
 
-/** Each host after the first adds this share of the budget: by default 8 requests a second. */
-const SHARE_PER_HOST = 1 / 15;
+/** The limits as they stand are for this many hosts. Each further one adds its share: by default 8 requests a second. */
+const HOSTS_PER_BUDGET = 15;
 /** Enough for each request to be sent several times. */
 const BYTES_PER_REQUEST = 512;
 
 export function clientBudget(limits: Readonly<Limits>, ownedHosts: number): ClientBudget {
-  const scale = 1 + Math.max(0, ownedHosts - 1) * SHARE_PER_HOST;
+  const scale = Math.max(1, ownedHosts / HOSTS_PER_BUDGET);
   const requests = { perSecond: limits.requestsPerSecond * scale, burst: limits.requestBurst * scale };
   const byteBurst = Math.max(requests.burst * BYTES_PER_REQUEST, limits.clientPacketBytes * 4);
   return {

@@ -24,6 +24,10 @@ export class Reader {
     return this.#at < this.#end;
   }
 
+  get bytesLeft(): number {
+    return this.#end - this.#at;
+  }
+
   byte(): number {
     return this.#bytes[this.#skip(1)];
   }

@@ -3,9 +3,16 @@ import { PACKET_WINDOW, UP } from "./format.ts";
 import { readSections } from "./growth.ts";
 import type { Request } from "./messages.ts";
 import { readHeader } from "./packet.ts";
+import type { Reader } from "./reader.ts";
 import { malformed } from "./reader.ts";
 import { readRequest } from "./request-codecs.ts";
 import { RUN_BYTES, TICKS_PER_SECOND } from "./writer.ts";
+
+/** A request, and the bytes that it took in its packet. */
+export interface SizedRequest {
+  readonly request: Request;
+  readonly bytes: number;
+}
 
 /** A packet from a replica, read whole before anything acts on it. */
 export interface UpPacket {
@@ -19,7 +26,7 @@ export interface UpPacket {
   ack?: { newest: number; runs: number[] };
   /** Every request below this one is answered or given up. */
   lowestLive?: number;
-  readonly requests: Request[];
+  readonly requests: SizedRequest[];
 }
 
 export function readUpPacket(bytes: Uint8Array, limits: Readonly<Limits>): UpPacket {
@@ -37,9 +44,14 @@ export function readUpPacket(bytes: Uint8Array, limits: Readonly<Limits>): UpPac
       packet.ack = { newest: body.uint(), runs: body.list(() => body.uint(), PACKET_WINDOW) };
     else if (section === UP.requests) {
       packet.lowestLive = body.uint(2 ** 48);
-      while (body.hasMore) packet.requests.push(readRequest(body.byte(), body.nested()));
+      while (body.hasMore) packet.requests.push(readSizedRequest(body.byte(), body.nested()));
     } else return false;
     return true;
   });
   return packet;
+}
+
+function readSizedRequest(tag: number, input: Reader): SizedRequest {
+  const bytes = input.bytesLeft;
+  return { request: readRequest(tag, input), bytes };
 }

@@ -5,4 +5,6 @@ export interface Chunk {
   readonly bytes: Uint8Array;
   /** The hosts that it has an entry for. A viewer that misses the chunk is owed these. */
   readonly hosts: readonly RoomHost[];
+  /** The highest number of those hosts. */
+  readonly newestHost: number;
 }

@@ -1,16 +1,18 @@
 import type { Catalog } from "../../catalog/catalog.ts";
 import { NONE } from "../../playback/record.ts";
-import { writeAnswer, writePin } from "../../wire/down-writer.ts";
+import { writePin } from "../../wire/down-writer.ts";
 import { writeGone, writeWhole } from "../../wire/entry-writer.ts";
 import { DOWN, HOST_FLAG, STATE_FLAG } from "../../wire/format.ts";
-import type { Answer } from "../../wire/messages.ts";
 import type { UpPacket } from "../../wire/up-reader.ts";
 import type { Basis } from "../../wire/values.ts";
-import type { Writer } from "../../wire/writer.ts";
+import { Writer } from "../../wire/writer.ts";
 import type { Interest, Viewer } from "../hosts/interest.ts";
 import { sees } from "../hosts/interest.ts";
 import type { RoomHost } from "../hosts/room-host.ts";
+import { AnswerBatch } from "./answer-batch.ts";
 import type { Chunk } from "./chunk.ts";
+import { Departures } from "./departures.ts";
+import type { KeptAnswer, KeptAnswers } from "./kept-answers.ts";
 import { type SentPacket, SentPackets } from "./sent-packets.ts";
 
 /** What delivery needs of the room. */
@@ -20,12 +22,8 @@ export interface DeliveryContext {
   readonly lastHostNumber: number;
 }
 
-/** The answers that wait for one replica. */
-interface AnswerSource {
-  readyAnswers(): readonly (Answer & { readonly host?: RoomHost })[];
-  readonly hasNews: boolean;
-  markSent(): void;
-}
+/** Holds the hosts of a packet's answers until those answers are written. Empty between packets. */
+const answeredEntries = new Writer();
 
 /**
  * What one peer is owed. Joining, loss and a slow reader are all one case: a host is marked, and when the line can take
@@ -41,6 +39,7 @@ export class Delivery implements Viewer<RoomHost> {
   readonly owedPins = new Set<number>();
   /** Hosts that came into view later and are not acknowledged, each with the last packet from before it did. */
   readonly joining = new Map<RoomHost, number>();
+  readonly departures: Departures;
   readonly #room: DeliveryContext;
   /** What is left of the connection's first view, last host first. A plain list, so that a large one starts cheaply. */
   readonly #unsent: RoomHost[];
@@ -60,6 +59,7 @@ export class Delivery implements Viewer<RoomHost> {
     this.client = client;
     this.groups = groups;
     this.#lastOldHost = room.lastHostNumber;
+    this.departures = new Departures(room.lastHostNumber);
     this.#unsent = room.interest.addViewer(this).reverse();
     this.#joinState = this.#unsent.length > 0 ? "sending" : "owed";
   }
@@ -70,7 +70,13 @@ export class Delivery implements Viewer<RoomHost> {
   }
 
   owe(host: RoomHost): void {
-    this.owedHosts.add(host);
+    const isGone = host.isDestroyed || !sees(this, host);
+    if (!isGone || this.departures.left(host, this.sent.lastNumber)) {
+      this.owedHosts.add(host);
+    } else {
+      this.owedHosts.delete(host);
+      this.joining.delete(host);
+    }
   }
 
   /** Takes this tick's changes to one group. */
@@ -82,6 +88,7 @@ export class Delivery implements Viewer<RoomHost> {
     for (const { number, hosts } of this.sent.acknowledge(ack, now)) {
       for (const host of hosts) {
         this.#unacknowledged.delete(host);
+        this.departures.acknowledged(host, number);
         if (number > (this.joining.get(host) ?? Infinity)) this.joining.delete(host);
       }
     }
@@ -97,6 +104,11 @@ export class Delivery implements Viewer<RoomHost> {
       for (const chunk of chunks) for (const host of chunk.hosts) this.owe(host);
       if (completesJoin) this.#joinState = "owed";
     }
+    const { withheld, isBehind } = this.departures;
+    if (withheld.size > 0 && !isBehind) {
+      for (const host of withheld) this.owedHosts.add(host);
+      withheld.clear();
+    }
     const { revision, revisions } = this.#room.catalog;
     if (revision === this.#catalogRevision) return;
     for (let index = 0; index < revisions.length; index++)
@@ -111,6 +123,11 @@ export class Delivery implements Viewer<RoomHost> {
     this.#chunks = NONE;
   }
 
+  /** How many hosts of the first view are still to be sent. */
+  get firstViewLeft(): number {
+    return this.#unsent.length;
+  }
+
   get hasNews(): boolean {
     return this.#chunks.length > 0 || this.#owesHosts || this.owedPins.size > 0 || this.#joinState === "owed";
   }
@@ -119,9 +136,15 @@ export class Delivery implements Viewer<RoomHost> {
     return this.owedHosts.size > 0 || (this.#joinState === "sending" && this.#unsent.length > 0);
   }
 
-  /** Adds the sections of one numbered packet, which grow by about `bytes`. */
-  write(out: Writer, stream: AnswerSource, now: number, bytes: number, basis: Basis): void {
-    const answers = stream.readyAnswers();
+  /**
+   * Adds the sections of one numbered packet. They grow by `bytes`, and by the one pin, host or chunk that passes that.
+   * Returns how many bytes were encoded for this peer alone.
+   */
+  write(out: Writer, kept: KeptAnswers, now: number, bytes: number, basis: Basis): number {
+    const ready = kept.ready();
+    const answers = this.departures.isBehind
+      ? ready.filter(({ host }) => !host || this.departures.mayKnow(host))
+      : ready;
     const mayDelayAck =
       this.#joinState === "told" && answers.length === 0 && this.owedHosts.size === 0 && !this.sent.isLossy(now);
     const completesJoin = this.#joinState === "owed";
@@ -142,20 +165,34 @@ export class Delivery implements Viewer<RoomHost> {
     out.uint(number);
     out.byte((mayDelayAck ? 0 : STATE_FLAG.ackNow) | (completesJoin ? this.#joinFlags() : 0));
     out.closeSection(state);
-    if (this.owedPins.size > 0) packet.pins = this.#writePins(out, bytes);
+    const end = out.length + bytes;
+    if (this.owedPins.size > 0) packet.pins = this.#writePins(out, end);
     if (this.owedPins.size === 0) {
-      // A replica must learn of an effect and of its answer together, or it would predict the command on top of itself.
-      const answered = answers.length > 0 ? writeAnswers(out, stream, bytes) : NONE;
-      stream.markSent();
+      const batch = answers.length > 0 ? this.#batchOf(answers, end - out.length, basis) : undefined;
+      batch?.write(out);
       const hosts = out.openSection(DOWN.hosts);
-      if (answered.length > 0) packet.hosts = answered.map((host) => this.#writeHost(out, host, basis));
-      const end = out.length + bytes;
-      if (this.#owesHosts) packet.hosts = packet.hosts.concat(this.#writeOwedHosts(out, end, basis));
-      packet.chunks = this.#writeChunks(out, end);
+      if (batch) out.raw(answeredEntries.take());
+      packet.hosts = batch?.hosts ?? NONE;
+      if (this.#owesHosts) packet.hosts = packet.hosts.concat(this.#writeOwedHosts(out, end, batch, basis));
+      packet.chunks = this.#writeChunks(out, end, batch);
       out.closeSection(hosts);
     }
     packet.bytes = out.length;
     this.sent.add(packet);
+    let personalBytes = out.length;
+    for (const chunk of packet.chunks) personalBytes -= chunk.bytes.length;
+    return personalBytes;
+  }
+
+  #batchOf(answers: readonly KeptAnswer[], bytes: number, basis: Basis): AnswerBatch {
+    return new AnswerBatch(answers, bytes, {
+      isOwed: (host) => this.owedHosts.has(host),
+      write: (host) => {
+        const start = answeredEntries.length;
+        this.#writeHost(answeredEntries, host, basis);
+        return answeredEntries.length - start;
+      },
+    });
   }
 
   /** A replica drops the hosts that a join did not name. They were destroyed, unless the view is partial. */
@@ -165,10 +202,9 @@ export class Delivery implements Viewer<RoomHost> {
     return STATE_FLAG.joinComplete | (isPartial ? STATE_FLAG.partialView : 0);
   }
 
-  #writePins(out: Writer, bytes: number): number[] {
+  #writePins(out: Writer, end: number): number[] {
     const written: number[] = [];
     out.section(DOWN.pins, () => {
-      const end = out.length + bytes;
       for (const index of this.owedPins) {
         if (out.length >= end) return;
         writePin(out, this.#room.catalog, index);
@@ -179,31 +215,53 @@ export class Delivery implements Viewer<RoomHost> {
     return written;
   }
 
-  #writeOwedHosts(out: Writer, end: number, basis: Basis): RoomHost[] {
+  #writeOwedHosts(out: Writer, end: number, batch: AnswerBatch | undefined, basis: Basis): RoomHost[] {
     const written: RoomHost[] = [];
     while (this.#unsent.length > 0 && out.length < end) {
       const host = this.#unsent.pop() as RoomHost;
       this.#unacknowledged.add(host);
-      written.push(this.#writeHost(out, host, basis));
+      if (batch?.leftOut.has(host)) this.owe(host);
+      else written.push(this.#writeHost(out, host, basis));
     }
     for (const host of this.owedHosts) {
       if (out.length >= end) break;
-      written.push(this.#writeHost(out, host, basis));
+      if (batch?.leftOut.has(host)) continue;
+      if (this.departures.mayTell(host)) {
+        written.push(this.#writeHost(out, host, basis));
+      } else {
+        this.owedHosts.delete(host);
+        this.departures.withheld.add(host);
+      }
     }
     return written;
   }
 
-  #writeChunks(out: Writer, end: number): readonly Chunk[] {
+  #writeChunks(out: Writer, end: number, batch: AnswerBatch | undefined): readonly Chunk[] {
+    if (this.departures.isBehind) this.endTick();
+    if (batch && batch.leftOut.size > 0 && out.length < end) this.#oweChunksThatNeedAnswers(batch);
     const chunks = this.#chunks;
     let count = 0;
-    while (count < chunks.length && out.length < end) out.raw(chunks[count++].bytes);
+    for (; count < chunks.length && out.length < end; count++) {
+      out.raw(chunks[count].bytes);
+      this.departures.told(chunks[count].newestHost);
+    }
     const areAll = count === chunks.length;
     this.#chunks = areAll ? NONE : chunks.slice(count);
     return areAll ? chunks : chunks.slice(0, count);
   }
 
+  /** A chunk that tells of a host whose answers the packet lacks cannot go in it. Its hosts go one by one instead. */
+  #oweChunksThatNeedAnswers(batch: AnswerBatch): void {
+    this.#chunks = this.#chunks.filter(({ hosts }) => {
+      if (!hosts.some((host) => batch.leftOut.has(host))) return true;
+      for (const host of hosts) if (!batch.isUpToDate(host)) this.owe(host);
+      return false;
+    });
+  }
+
   #writeHost(out: Writer, host: RoomHost, basis: Basis): RoomHost {
     this.owedHosts.delete(host);
+    this.departures.told(host.number);
     if (host.isDestroyed || !sees(this, host)) {
       writeGone(out, host.number, host.isDestroyed);
     } else {
@@ -213,16 +271,4 @@ export class Delivery implements Viewer<RoomHost> {
     }
     return host;
   }
-}
-
-/** Returns the hosts that the answers are about. */
-function writeAnswers(out: Writer, stream: AnswerSource, bytes: number): RoomHost[] {
-  const answered = new Set<RoomHost>();
-  out.section(DOWN.answers, () => {
-    for (const answer of stream.readyAnswers()) {
-      if (answer.host) answered.add(answer.host);
-      if (answer.host || (stream.hasNews && out.length < bytes)) writeAnswer(out, answer);
-    }
-  });
-  return [...answered];
 }

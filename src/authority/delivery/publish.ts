@@ -42,6 +42,7 @@ function publishGroup(room: PublishContext, group: string | undefined, hosts: re
   const viewers = interest.viewersByGroup.get(group);
   const chunks: Chunk[] = [];
   let first = 0;
+  let newestHost = 0;
   hosts.forEach((host, i) => {
     const { sentRecords, sentClock, sentOdometer } = host;
     const isNew = host.revision++ === 0;
@@ -54,6 +55,7 @@ function publishGroup(room: PublishContext, group: string | undefined, hosts: re
     if (owner && (isNew || !viewers?.has(owner))) owner.owe(host);
     if (!viewers) return;
     const snapshot = host.snapshot();
+    const start = out.length;
     const isDelta =
       !isNew &&
       sentClock === host.clock &&
@@ -61,8 +63,11 @@ function publishGroup(room: PublishContext, group: string | undefined, hosts: re
     if (host.isDestroyed) writeGone(out, host.number, true);
     // A viewer that first hears of a host with a past in this entry must not take that past for news.
     else if (!isDelta) writeWhole(out, snapshot, isNew && sentRecords.length === 0 ? 0 : HOST_FLAG.joined, basis);
+    if (!isDelta && !isNew && sentClock === host.clock) host.republishedBytes = out.length - start;
+    newestHost = Math.max(newestHost, host.number);
     if (out.length < CHUNK_BYTES && i < hosts.length - 1) return;
-    chunks.push({ bytes: out.take(), hosts: hosts.slice(first, i + 1) });
+    chunks.push({ bytes: out.take(), hosts: hosts.slice(first, i + 1), newestHost });
+    newestHost = 0;
     first = i + 1;
   });
   for (const viewer of viewers ?? []) viewer.offer(chunks);

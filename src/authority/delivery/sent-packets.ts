@@ -69,6 +69,10 @@ export class SentPackets {
     return this.list.length < MOST_PACKETS ? this.#window.bytes - this.#bytes : 0;
   }
 
+  get oneWayDelay(): number {
+    return (this.roundTrip ?? 0) / 2;
+  }
+
   isLossy(now: number): boolean {
     return now < this.#lostAt + LOSSY_FOR;
   }
@@ -104,13 +108,14 @@ export class SentPackets {
       this.#waitingSince = Infinity;
     }
     if (this.#guessed > 0 && newest >= this.#guessed) {
-      const wasWrong = covers(ack, this.#guessed);
+      const wasWrong = coverageOf(ack)(this.#guessed);
       this.#extraWait = wasWrong ? Math.min(this.#extraWait * 2 + FRAME_MARGIN, LONGEST_EXTRA_WAIT) : 0;
       if (wasWrong) this.#lostAt = -Infinity;
       this.#guessed = 0;
     }
+    const covers = coverageOf(ack);
     const bytesBefore = this.#bytes;
-    const arrived = this.#take((packet) => covers(ack, packet.number));
+    const arrived = this.#take((packet) => covers(packet.number));
     const last = arrived.at(-1);
     if (last) this.#window.measure(now - last.sentAt, last.bytesInFlight, bytesBefore - this.#bytes);
     return arrived;
@@ -172,12 +177,13 @@ export class SentPackets {
   }
 }
 
-/** Whether the acknowledgement says that this packet arrived. */
-function covers({ newest, runs }: Ack, number: number): boolean {
-  let below = newest;
-  for (let i = 0; i < runs.length && number <= newest; i++) {
-    below -= runs[i];
-    if (number > below) return i % 2 === 0;
-  }
-  return false;
+/** Says whether a packet arrived. Ask in the order of their numbers: it walks the runs once, from the oldest. */
+function coverageOf({ newest, runs }: Ack): (number: number) => boolean {
+  let run = runs.length;
+  /** The highest number in that run. Past the last run lies all that the acknowledgement is silent about. */
+  let highest = runs.reduce((rest, length) => rest - length, newest);
+  return (number) => {
+    while (run > 0 && number > highest) highest += runs[--run];
+    return number <= highest && run < runs.length && run % 2 === 0;
+  };
 }

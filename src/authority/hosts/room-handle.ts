@@ -10,6 +10,10 @@ export class RoomHandle extends Handle {
   cutAt: number | undefined;
   /** The records before the present one, oldest first. */
   past: PlaybackRecord[] | undefined;
+  /** How much later it started here than on its owner's screen, in seconds. */
+  lateBy = 0;
+  /** Whether its owner, and not the game, last set its pace. */
+  isPacedByClient = this.record.intent.byClient;
 
   /** Oldest first. Each holds from its `changedAt` until the next one's. */
   history(): readonly PlaybackRecord[] {
@@ -24,7 +28,7 @@ export class RoomHandle extends Handle {
     }
     if (wasCutShort(record)) this.cutAt ??= at;
     super.move(record, at);
-    this.forget(at - this.owner.context.pastFor);
+    this.forget(at - this.owner.context.history.keptFor);
   }
 
   /** Drops the records that no longer held at `before`. True while some remain. */

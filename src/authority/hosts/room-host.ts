@@ -1,3 +1,4 @@
+import { assert } from "../../base/assert.ts";
 import { checkFinite } from "../../base/checks.ts";
 import { PlayheadError } from "../../base/errors.ts";
 import type { Json } from "../../base/json.ts";
@@ -5,7 +6,7 @@ import { checkName } from "../../base/names.ts";
 import type { Catalog } from "../../catalog/catalog.ts";
 import type { ClipInfo, PlayOptions } from "../../catalog/types.ts";
 import { checkCapacity } from "../../playback/capacity.ts";
-import type { Command } from "../../playback/commands.ts";
+import type { Adjustment, Command } from "../../playback/commands.ts";
 import { traitsOf } from "../../playback/commands.ts";
 import { type HostClock, hostTime, NEVER_PAUSED } from "../../playback/host-clock.ts";
 import { layersOf } from "../../playback/layers.ts";
@@ -20,6 +21,8 @@ import type { Snapshot } from "../../wire/entry-writer.ts";
 import { checkHostData } from "../../wire/payload.ts";
 import type { Settings } from "../settings.ts";
 import type { AuthorityHost, SpawnOptions } from "../types.ts";
+import type { History } from "./history.ts";
+import { firstHoldUp } from "./hold-ups.ts";
 import type { Interest } from "./interest.ts";
 import { RoomHandle } from "./room-handle.ts";
 
@@ -40,14 +43,15 @@ export interface RoomObserver {
 export interface HostContext extends World<RoomHost> {
   readonly catalog: Catalog;
   readonly settings: Settings;
-  /** For how long replaced records are kept, in seconds. */
-  readonly pastFor: number;
+  readonly history: History;
   readonly interest: Interest<RoomHost>;
   /** The hosts that have changed since their last revision. */
   readonly changedHosts: Set<RoomHost>;
   readonly observers: Set<RoomObserver>;
-  /** Answers the claims that waited for a marker which has been crossed by now. */
-  settleClaims(now: number): void;
+  /** Destroyed hosts that still have their past, each with the time of its end, earliest first. */
+  readonly endedHosts: Map<RoomHost, number>;
+  /** Answers the host's claims that waited for a marker which has been crossed by now. */
+  settleClaims(host: RoomHost, now: number): void;
 }
 
 /** A clock that the host had before it was paused or resumed. */
@@ -75,6 +79,8 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
   isUrgent = false;
   /** When it was last sent for a moved blend alone. */
   blendSentAt: number | undefined;
+  /** The size of its last change, if no delta could say it. Its owner's next request pays for that. */
+  republishedBytes = 0;
   /** Playbacks whose tombstones are gone, but which `layersAt` or a claim may still ask about. */
   #retired: readonly RoomHandle[] = NONE;
   /** Oldest first. */
@@ -119,7 +125,7 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
     const now = this.context.clock.now();
     const wanted = time === undefined ? now : checkFinite(time, "layersAt: time");
     const { history } = this.context.settings;
-    if (wanted < now - history - HISTORY_SLACK || wanted > now + HISTORY_SLACK) {
+    if (wanted < this.context.history.start(now) - HISTORY_SLACK || wanted > now + HISTORY_SLACK) {
       const asked = `layersAt was asked for ${wanted.toFixed(3)} s, and now() is ${now.toFixed(3)} s`;
       throw new PlayheadError("no-history", `${asked}. Only the last ${history} s are kept (the option "history").`);
     }
@@ -149,13 +155,30 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
     if (this.isDestroyed) return;
     const now = this.context.clock.now();
     // A hit that has landed counts, though no tick has come since.
-    this.context.settleClaims(now);
+    this.context.settleClaims(this, now);
     const at = this.catchUp(now);
     if (this.clock.frozenAt !== undefined) this.#keepClock(this.clock, now);
     this.#retired = [...this.#retired, ...this.handles];
     super.destroy();
     this.context.interest.destroyed(this);
+    this.context.endedHosts.set(this, now);
     this.changed(at);
+  }
+
+  /** Empties a destroyed host. Packets and answers that no one acknowledges go on pointing to it. */
+  release(): void {
+    assert(this.isDestroyed, "only a destroyed host is released");
+    this.records = this.sentRecords = this.#retired = this.#pastClocks = NONE;
+  }
+
+  /** Drops the tombstones that are older than `seconds`, ahead of their time. */
+  forgetTombstones(seconds: number): void {
+    this.sweep(this.#now() - seconds);
+  }
+
+  override adjust(handle: RoomHandle, adjustment: Adjustment): void {
+    super.adjust(handle, adjustment);
+    if (traitsOf(adjustment).right === "speed") handle.isPacedByClient = false;
   }
 
   override applyPauses(now: number): void {
@@ -234,7 +257,7 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
   }
 
   protected override retired(handle: RoomHandle): void {
-    const since = this.#now() - this.context.pastFor;
+    const since = this.#now() - this.context.history.keptFor;
     if (handle.record.doneAt !== undefined && handle.record.doneAt < since) return;
     const recent = [...this.#retired, handle].filter(({ record }) => (record.doneAt as number) >= since);
     this.#retired = recent.length > 0 ? recent.slice(-PAST_ITEMS) : NONE;
@@ -244,9 +267,11 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
     const isSent = this.sentRecords === this.records;
     const hasTombstones = super.sweep(before);
     if (isSent) this.sentRecords = this.records;
-    const since = this.#now() - this.context.pastFor;
+    const since = this.#now() - this.context.history.keptFor;
     const retired = this.#retired.filter(({ record }) => (record.doneAt as number) >= since);
-    const clocks = this.#pastClocks.filter(({ until }) => until >= this.context.clock.now() - this.context.pastFor);
+    const clocks = this.#pastClocks.filter(
+      ({ until }) => until >= this.context.clock.now() - this.context.history.keptFor,
+    );
     this.#retired = retired.length > 0 ? retired : NONE;
     this.#pastClocks = clocks.length > 0 ? clocks : NONE;
     const withPast = this.handles.filter((handle) => handle.forget(since));
@@ -268,7 +293,9 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
     const { frozenAt } = clock;
     const layers =
       frozenAt === undefined ? undefined : this.handles.flatMap((handle) => layersOf(handle.record, frozenAt, handle));
-    this.#pastClocks = [...this.#pastClocks.slice(1 - PAST_ITEMS), { until, clock, layers }];
+    const since = until - this.context.history.keptFor;
+    const recent = this.#pastClocks.slice(1 - PAST_ITEMS).filter((past) => past.until >= since);
+    this.#pastClocks = [...recent, { until, clock, layers }];
     this.sweepAfter(hostTime(this.clock, until));
   }
 
@@ -285,6 +312,16 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
     const playing = alreadyPlaying(this.records, call, command);
     if (playing) return this.handleOf(playing.epoch) as RoomHandle;
     checkCapacity(this.records, command, limits);
+    if (command.type === "queue") this.#stopHoldUps(command.intent.track, at);
     return this.apply(command, at) as RoomHandle;
+  }
+
+  /** A client must not be able to put off what the game queues, as it could with a playback that never ends. */
+  #stopHoldUps(track: string, at: number): void {
+    const isPacedByClient = ({ epoch }: PlaybackRecord) => this.handleOf(epoch)?.isPacedByClient === true;
+    const next = () => firstHoldUp(this.records, track, at, isPacedByClient);
+    for (let record = next(); record; record = next()) {
+      this.apply({ type: "stop", epoch: record.epoch, fade: undefined }, at);
+    }
   }
 }

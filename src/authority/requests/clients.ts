@@ -1,11 +1,16 @@
 import { assert } from "../../base/assert.ts";
 import { type Limits, overLimit } from "../../base/limits.ts";
+import type { RoomHost } from "../hosts/room-host.ts";
+import { Budget } from "./budget.ts";
+import { Footprint } from "./footprint.ts";
 import { RequestStream } from "./request-stream.ts";
 
 /** Far longer than a request is resent, or a burst takes to refill. */
 const REMEMBERED_FOR = 60;
 /** A page and its reloads. */
 const STREAMS_PER_CLIENT = 4;
+
+type HostsByOwner = ReadonlyMap<string, ReadonlySet<RoomHost>>;
 
 /** A client's present connection. */
 export interface ClientConnection {
@@ -21,33 +26,25 @@ export class Client {
   peer: ClientConnection | undefined;
   /** One for each replica that has used this id, the latest last. */
   streams: RequestStream[] = [];
-  readonly #limits: Readonly<Limits>;
-  #tokens: number;
-  #refilledAt = 0;
+  readonly budget: Budget;
+  readonly footprint: Footprint;
 
-  constructor(id: string, limits: Readonly<Limits>) {
+  constructor(id: string, limits: Readonly<Limits>, hostsByOwner: HostsByOwner) {
     this.id = id;
-    this.#limits = limits;
-    this.#tokens = limits.requestBurst;
+    this.budget = new Budget(limits, () => hostsByOwner.get(id)?.size ?? 0);
+    this.footprint = new Footprint(limits, this.budget, () => hostsByOwner.get(id) ?? []);
   }
 
   /** `instance` names a replica. The stream that has been idle longest makes way for a new one. */
   streamOf(instance: number): RequestStream {
+    const latest = this.streams.at(-1);
+    if (latest?.instance === instance) return latest;
+    latest?.setAside();
     const stream =
       this.streams.find((each) => each.instance === instance) ??
-      new RequestStream(instance, this.#limits.requestsOutOfOrder);
+      new RequestStream(instance, () => this.budget.rates.window);
     this.streams = [...this.streams.filter((each) => each !== stream), stream].slice(-STREAMS_PER_CLIENT);
     return stream;
-  }
-
-  /** False when it is over its rate. */
-  spendRequest(now: number): boolean {
-    const { requestBurst, requestsPerSecond } = this.#limits;
-    this.#tokens = Math.min(requestBurst, this.#tokens + (now - this.#refilledAt) * requestsPerSecond);
-    this.#refilledAt = now;
-    if (this.#tokens < 1) return false;
-    this.#tokens--;
-    return true;
   }
 }
 
@@ -58,9 +55,11 @@ export class Clients<P extends ClientConnection = ClientConnection> {
   /** When each client without a connection left, earliest first. */
   readonly #leftAt = new Map<Client, number>();
   readonly #limits: Readonly<Limits>;
+  readonly #hostsByOwner: HostsByOwner;
 
-  constructor(limits: Readonly<Limits>) {
+  constructor(limits: Readonly<Limits>, hostsByOwner: HostsByOwner) {
     this.#limits = limits;
+    this.#hostsByOwner = hostsByOwner;
   }
 
   /** A client that is new counts as having just left, until `connected`. */
@@ -72,7 +71,7 @@ export class Clients<P extends ClientConnection = ClientConnection> {
       if (!longestGone) throw overLimit("The count of connected clients", this.#limits, "clients");
       this.#forget(longestGone);
     }
-    const client = new Client(id, this.#limits);
+    const client = new Client(id, this.#limits, this.#hostsByOwner);
     this.all.set(id, client);
     this.#leftAt.set(client, now);
     return client;

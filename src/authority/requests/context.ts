@@ -3,7 +3,7 @@ import type { Claim } from "../../wire/messages.ts";
 import type { RefusalReason } from "../../wire/types.ts";
 import type { Delivery } from "../delivery/delivery.ts";
 import type { RoomHandle } from "../hosts/room-handle.ts";
-import type { HostContext } from "../hosts/room-host.ts";
+import type { HostContext, RoomHost } from "../hosts/room-host.ts";
 import type { AuthorityOptions } from "../types.ts";
 import type { Client } from "./clients.ts";
 import type { RequestStream } from "./request-stream.ts";
@@ -13,10 +13,10 @@ export interface RequestContext extends HostContext {
   readonly authorize: AuthorityOptions["authorize"];
   /** How many requests have been refused, for the metrics. */
   readonly refusals: Partial<Record<RefusalReason, number>>;
-  /** In the order in which they came. */
-  waitingClaims: WaitingClaim[];
-  /** Clients whose waiting claims were settled since the last tick, so that their held commands may run. */
-  readonly answeredClaimants: Set<Client>;
+  /** For each host that has some, in the order in which they came. */
+  readonly waitingClaims: Map<RoomHost, WaitingClaim[]>;
+  /** Clients whose next request waits for a marker to be crossed. Each tick tries it again. */
+  readonly waitingClients: Set<Client>;
 }
 
 /** Who sent a request. */
@@ -28,8 +28,11 @@ export interface Asker {
   readonly delivery: Delivery;
 }
 
-/** A claim outlives its connection, and so has no delivery. */
-export type Claimant = Pick<Asker, "client" | "stream">;
+/** Who sent a claim. A claim outlives its connection, and so has no delivery. */
+export interface Claimant extends Pick<Asker, "client" | "stream"> {
+  /** The measured one-way delay of its line, in seconds. */
+  readonly lineDelay: number;
+}
 
 /** A claim that came before the authority's own playback had reached the marker. */
 export interface WaitingClaim {

@@ -1,35 +1,34 @@
-import type { Answer, Identity, Request } from "../../wire/messages.ts";
-import type { RoomHost } from "../hosts/room-host.ts";
+import { assert } from "../../base/assert.ts";
+import type { Identity } from "../../wire/messages.ts";
+import type { SizedRequest } from "../../wire/up-reader.ts";
+import { type KeptAnswer, KeptAnswers } from "../delivery/kept-answers.ts";
 
-interface KeptAnswer extends Answer {
-  /** The host that the request changed, whose snapshot goes with the answer from `revision` on. */
-  readonly host?: RoomHost;
-  readonly revision?: number;
-  isSent?: boolean;
-}
+/** The bytes that may be held for each place in the window. Parsed, a request can take 30 times its bytes. */
+const HELD_BYTES_PER_REQUEST = 128;
 
 /** The numbered requests of one replica, across its connections: each takes effect once, and in order. */
 export class RequestStream {
   /** The replica's random name. */
   readonly instance: number;
-  /** The request that is to run next. */
+  /** The number of the request that is to run next. */
   next = 1;
-  /** Requests that came before their turn, by number. */
-  readonly early = new Map<number, Request>();
-  /** Kept until the replica has them. */
-  answers: KeptAnswer[] = [];
+  /** Requests that wait for their turn, by number. The replica sends again any that did not fit. */
+  readonly held = new Map<number, SizedRequest>();
+  /** The sum over `held`. */
+  heldBytes = 0;
+  readonly answers = new KeptAnswers();
   /** What recent plays made, for the commands that were given before their answers came. */
   readonly plays = new Map<number, Identity>();
-  /** How far beyond `next` a request may be, and still be held. */
-  readonly #window: number;
+  /** How far beyond `next` a request may be, and still be held. It follows what the client owns. */
+  readonly #window: () => number;
   /** The replica has had, or given up on, every answer below this number. */
   #lowestLive = 0;
-  /** A decided request came again, so its answer may have been lost. */
-  #isAskedAgain = false;
   /** The request that is being decided. */
   #running: number | undefined;
+  /** The last request that was run and had to wait. */
+  #postponed: number | undefined;
 
-  constructor(instance: number, window: number) {
+  constructor(instance: number, window: () => number) {
     this.instance = instance;
     this.#window = window;
   }
@@ -39,59 +38,63 @@ export class RequestStream {
     return this.#running ?? this.next;
   }
 
-  receive(lowestLive: number, requests: readonly Request[]): void {
+  /** Takes in a packet's requests. Call `runDue` afterwards. */
+  receive(lowestLive: number, requests: readonly SizedRequest[]): void {
     if (lowestLive > this.#lowestLive) {
       this.#lowestLive = lowestLive;
       this.next = Math.max(this.next, lowestLive);
-      this.answers = this.answers.filter(({ number }) => number >= lowestLive);
-      for (const number of this.early.keys()) if (number < lowestLive) this.early.delete(number);
+      this.answers.dropBelow(lowestLive);
+      for (const number of this.held.keys()) if (number < lowestLive) this.#release(number);
     }
-    for (const request of requests) {
-      if (request.number < this.next) this.#isAskedAgain = true;
-      else if (request.number < this.next + this.#window) this.early.set(request.number, request);
+    const window = this.#window();
+    for (const sized of requests) {
+      const { number } = sized.request;
+      const fits = number === this.next || this.heldBytes + sized.bytes <= window * HELD_BYTES_PER_REQUEST;
+      if (number < this.next) this.answers.sendAgain(number);
+      else if (number < this.next + window && fits) this.#hold(sized);
     }
   }
 
   /** Calls `run` for each request whose turn has come. One for which it returns false keeps its turn. */
-  runDue(run: (request: Request) => boolean): void {
-    for (let request = this.early.get(this.next); request; request = this.early.get(this.next)) {
-      this.early.delete(this.next++);
-      this.#running = request.number;
-      const isDecided = run(request);
+  runDue(run: (sized: SizedRequest, isRetry: boolean) => boolean): void {
+    for (let sized = this.held.get(this.next); sized; sized = this.held.get(this.next)) {
+      const number = this.next++;
+      this.#release(number);
+      this.#running = number;
+      const isDecided = run(sized, number === this.#postponed);
       this.#running = undefined;
       if (isDecided) continue;
-      this.early.set(--this.next, request);
+      this.next = this.#postponed = number;
+      this.#hold(sized);
       return;
     }
   }
 
   answer(answer: KeptAnswer): void {
-    this.answers.push(answer);
-    // Only a replica that never admits to an answer gets this far.
-    if (this.answers.length > this.#window * 2) this.answers.shift();
+    const window = this.#window();
+    this.answers.add(answer, window * 2);
     if (answer.identity) this.plays.set(answer.number, answer.identity);
     for (const number of this.plays.keys()) {
-      if (number >= this.next - this.#window) break;
+      if (number >= this.next - window) break;
       this.plays.delete(number);
     }
   }
 
-  readyAnswers(): readonly KeptAnswer[] {
-    return this.answers.length === 0 ? this.answers : this.answers.filter(isReady);
+  /** Another replica has taken the client's connection. If this one returns, it sends its requests again. */
+  setAside(): void {
+    for (const number of this.held.keys()) this.#release(number);
+    assert(this.heldBytes === 0, "held bytes are the sum over the held requests");
+    this.answers.dropDetails();
   }
 
-  /** Whether its answers are a reason to send a packet. */
-  get hasNews(): boolean {
-    for (const answer of this.answers) if (isReady(answer) && (this.#isAskedAgain || !answer.isSent)) return true;
-    return false;
+  #hold(sized: SizedRequest): void {
+    this.#release(sized.request.number);
+    this.held.set(sized.request.number, sized);
+    this.heldBytes += sized.bytes;
   }
 
-  markSent(): void {
-    for (const answer of this.readyAnswers()) answer.isSent = true;
-    this.#isAskedAgain = false;
+  #release(number: number): void {
+    this.heldBytes -= this.held.get(number)?.bytes ?? 0;
+    this.held.delete(number);
   }
-}
-
-function isReady({ host, revision = 0 }: KeptAnswer): boolean {
-  return !host || host.revision >= revision;
 }

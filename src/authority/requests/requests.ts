@@ -1,70 +1,119 @@
-import { clamp } from "../../base/numbers.ts";
+import { quote } from "../../base/errors.ts";
+import { withoutSuggestions } from "../../base/nearest.ts";
 import type { Adjustment, Command } from "../../playback/commands.ts";
-import { checkCommand } from "../../playback/commands.ts";
-import { hostTime } from "../../playback/host-clock.ts";
+import { checkCommand, traitsOf } from "../../playback/commands.ts";
 import { checkPlayCall, playCommand } from "../../playback/play-call.ts";
+import type { Intent } from "../../playback/record.ts";
 import { isLive } from "../../playback/record.ts";
 import { activeOn } from "../../playback/track.ts";
-import type { Identity, PlaybackReference, PlayRequest, Request } from "../../wire/messages.ts";
+import type { Claim, Identity, PlaybackReference, PlayRequest, Request, RequestBody } from "../../wire/messages.ts";
+import type { SizedRequest } from "../../wire/up-reader.ts";
 import { sees } from "../hosts/interest.ts";
 import type { RoomHandle } from "../hosts/room-handle.ts";
 import type { RoomHost } from "../hosts/room-host.ts";
 import type { CommandRequest } from "../types.ts";
-import { receiveClaim, settleWaitingClaims, wouldSpoilClaim } from "./claims.ts";
+import type { Budget } from "./budget.ts";
+import { receiveClaim, settleClaimsOn } from "./claims.ts";
 import type { Asker, RequestContext } from "./context.ts";
+import { workOnHost, workToRead } from "./costs.ts";
+import type { Addition } from "./footprint.ts";
 import { askAuthorize, checkAllowed } from "./permissions.ts";
 import { Refusal, refuse } from "./refusal.ts";
 import type { RequestStream } from "./request-stream.ts";
+import type { Timing } from "./timing.ts";
+import { timingOf } from "./timing.ts";
 
-/** A request that has passed every check but `authorize`. */
+/** A command that has passed every check but `authorize`. */
 interface Checked {
-  readonly host: RoomHost;
   readonly command: Command;
-  readonly at: number;
+  readonly timing: Timing;
+  readonly addition: Addition;
   readonly question: CommandRequest;
 }
 
-/** Decides one request, and leaves its answer with the stream. False when it must wait for a claim. */
-export function runRequest(room: RequestContext, asker: Asker, request: Request): boolean {
-  const { number, body } = request;
+/**
+ * Decides one request, and leaves its answer with the stream. False when it must wait for a marker to be crossed, and
+ * is then tried again with `isRetry`.
+ */
+export function runRequest(room: RequestContext, asker: Asker, sized: SizedRequest, isRetry: boolean): boolean {
+  const { client, stream, delivery } = asker;
+  const { number, body } = sized.request;
   try {
-    if (!asker.client.spendRequest(room.clock.now()) || room.events.isFull) {
-      const { requestsPerSecond, requestBurst } = room.limits;
-      throw new Refusal(
-        "rate-limited",
-        `The limit is ${requestsPerSecond} requests a second, in bursts of ${requestBurst}`,
-      );
-    }
+    pay(room, client.budget, sized.bytes, isRetry);
     if (!body) throw new Refusal("denied", "This authority does not know that kind of request. Update its Playhead");
-    if (body.type === "claim") {
-      const host = ownedHost(room, asker, request);
-      receiveClaim(room, asker, number, body, handleOf(host, asker.stream, body.playback));
-      return true;
-    }
-    // A claim that counts by now limits how far back this command may go.
-    settleWaitingClaims(room, room.clock.now());
-    const check = () =>
-      "clip" in body ? checkedPlay(room, asker, request, body) : checkedAdjustment(room, asker, request, body);
-    let checked = check();
-    if (checked && wouldSpoilClaim(room, asker.stream, checked.host, checked.command)) return false;
-    if (checked && room.authorize) {
-      askAuthorize(room, checked.question);
-      // It may have given commands of its own.
-      checked = check();
-    }
-    const identity = checked && carryOut(checked);
-    const host = room.hosts.get(request.hostId) as RoomHost;
-    const revision = host.revision + Number(room.changedHosts.has(host));
-    asker.stream.answer({ number, outcome: { ok: true }, identity, host, revision });
+    const host = ownedHost(room, asker, sized.request);
+    client.budget.charge("work", workOnHost(host));
+    host.republishedBytes = 0;
+    if (body.type !== "claim") return runCommand(room, asker, host, sized.request, body);
+    const claimant = { client, stream, lineDelay: delivery.sent.oneWayDelay };
+    receiveClaim(room, claimant, number, body, handleOf(host, stream, body.playback));
   } catch (cause) {
-    asker.stream.answer({ number, outcome: refuse(room, cause) });
+    stream.answer({ number, outcome: refuse(room, cause) });
   }
   return true;
 }
 
-function carryOut({ host, command, at }: Checked): Identity | undefined {
-  host.apply(command, at);
-  return "intent" in command ? { run: command.intent.run, hostNumber: host.number, epoch: command.epoch } : undefined;
+/** Tries again the requests that waited for a marker. */
+export function runWaitingRequests({ waitingClients }: RequestContext): void {
+  for (const client of [...waitingClients]) {
+    waitingClients.delete(client);
+    client.peer?.runRequests();
+  }
+}
+
+function pay(room: RequestContext, budget: Budget, bytes: number, isRetry: boolean): void {
+  const now = room.clock.now();
+  if (room.events.isFull) throw new Refusal("rate-limited", "The authority is behind with its events");
+  if (budget.available("work", now) < 0) {
+    throw new Refusal("rate-limited", "This client's requests take too much work. Keep fewer playbacks on a host");
+  }
+  if (!isRetry && !budget.take("requests", 1, now)) {
+    const [rate, burst] = [budget.rates.requests.perSecond, budget.rates.requests.burst].map(Math.floor);
+    throw new Refusal("rate-limited", `The limit is ${rate} requests a second, in bursts of ${burst}`);
+  }
+  budget.charge("work", workToRead(bytes));
+}
+
+function runCommand(
+  room: RequestContext,
+  asker: Asker,
+  host: RoomHost,
+  request: Request,
+  body: Exclude<RequestBody, Claim>,
+): boolean {
+  // A claim that counts by now limits how far back this command may go.
+  settleClaimsOn(room, host, room.clock.now());
+  const check = () =>
+    "clip" in body
+      ? checkedPlay(room, asker, host, request.at, body)
+      : checkedAdjustment(room, asker, host, request.at, body);
+  let checked = check();
+  if (checked?.timing.mustWait) {
+    room.waitingClients.add(asker.client);
+    return false;
+  }
+  if (checked && room.authorize) {
+    const { records, clock } = host;
+    askAuthorize(room, checked.question);
+    // It may have given commands of its own, or destroyed the host or handed it on.
+    if (ownedHost(room, asker, request) !== host) throw new Refusal("destroyed");
+    if (host.records !== records || host.clock !== clock) checked = check();
+  }
+  const identity = checked && carryOut(asker, host, checked);
+  const revision = host.revision + Number(room.changedHosts.has(host));
+  asker.stream.answer({ number: request.number, outcome: { ok: true }, identity, host, revision });
+  return true;
+}
+
+function carryOut({ client }: Asker, host: RoomHost, { command, timing, addition }: Checked): Identity | undefined {
+  host.apply(command, timing.at);
+  client.footprint.add(addition);
+  const handle = host.handleOf(command.epoch);
+  if (handle && traitsOf(command).right === "speed") handle.isPacedByClient = true;
+  if (!("intent" in command)) return undefined;
+  // A queued playback is as late as the one that it follows.
+  if (handle) handle.lateBy = host.handleOf(handle.record.after)?.lateBy ?? timing.lateBy;
+  return { run: command.intent.run, hostNumber: host.number, epoch: command.epoch };
 }
 
 function ownedHost(room: RequestContext, { client, delivery }: Asker, { hostId, hostNumber }: Request): RoomHost {
@@ -83,69 +132,50 @@ function handleOf(host: RoomHost, stream: RequestStream, target: PlaybackReferen
   return played?.hostNumber === host.number ? host.recentHandle(played.run, played.epoch) : undefined;
 }
 
-function checkedPlay(room: RequestContext, asker: Asker, request: Request, body: PlayRequest): Checked {
-  const host = ownedHost(room, asker, request);
-  const call = checkPlayCall(body.type, body.clip, body.options, room.limits);
+function checkedPlay(room: RequestContext, asker: Asker, host: RoomHost, givenAt: number, body: PlayRequest): Checked {
+  const call = withoutSuggestions(() => checkPlayCall(body.type, body.clip, body.options, room.limits));
+  if (!room.catalog.find(call.clip)) throw new Refusal("unknown-clip", `There is no clip ${quote(call.clip)}.`);
   const pin = room.catalog.resolve(call.clip, call.options.version);
   const command = playCommand(call, pin, { run: room.run, epoch: host.lastEpoch + 1, byClient: true }, room.limits);
   const { track } = command.intent;
-  const at = backdate(room, asker, host, request, track, pin.guarded);
-  const options = { ...pin.info.defaults, ...call.options, track };
-  checkAllowed(room, host.records, command, at);
   const active = activeOn(host.records, track);
   const replaces = active && host.handleOf(active.epoch);
-  return {
-    host,
-    command,
-    at,
-    question: { client: asker.client.id, host, clip: pin.info, command: body.type, options, replaces },
-  };
+  const options = { ...pin.info.defaults, ...call.options, track };
+  const question = { client: asker.client.id, host, clip: pin.info, command: body.type, options, replaces };
+  return { command, question, ...checkOnHost(room, asker, host, command, command.intent, givenAt) };
 }
 
 /** Undefined when the command comes too late to do anything, which is no fault of the client's. */
 function checkedAdjustment(
   room: RequestContext,
   asker: Asker,
-  request: Request,
+  host: RoomHost,
+  givenAt: number,
   body: Adjustment & { playback: PlaybackReference },
 ): Checked | undefined {
-  const host = ownedHost(room, asker, request);
   const { playback: target, ...adjustment } = body;
   const playback = handleOf(host, asker.stream, target);
   if (!playback || (!isLive(playback.record) && body.type !== "stop")) return undefined;
   const { intent, epoch } = playback.record;
   const command = checkCommand({ ...adjustment, epoch }, intent, room.limits);
-  const at = backdate(room, asker, host, request, intent.track, false);
-  checkAllowed(room, host.records, command, at);
   const { type, byClient: _, ...values } = { byClient: true, ...adjustment };
   const question = { client: asker.client.id, host, clip: intent.pin.info, command: type, playback, ...values };
   if (body.type === "stop") Object.assign(question, { fade: body.fade ?? intent.fadeOut });
-  return {
-    host,
-    command,
-    at,
-    question: question as CommandRequest,
-  };
+  return { command, question: question as CommandRequest, ...checkOnHost(room, asker, host, command, intent, givenAt) };
 }
 
-/** When the command takes effect, on the host's clock: when it was given, as far as that is believable and undoes nothing. */
-function backdate(
+/** The checks that depend on what the host is playing. */
+function checkOnHost(
   room: RequestContext,
-  { delivery }: Asker,
+  asker: Asker,
   host: RoomHost,
-  request: Request,
-  track: string,
-  isGuarded: boolean,
-): number {
-  const now = room.clock.now();
-  const current = host.catchUp(now);
-  const { maxBackdate, backdateSlack } = room.settings;
-  const reach = Math.min(maxBackdate, (delivery.sent.roundTrip ?? 0) / 2 + backdateSlack);
-  let at = Math.max(hostTime(host.clock, clamp(request.at, now - reach, now)), host.lastClockChange());
-  for (const { record, scanner } of host.handles) {
-    // Guarded clips count on every track, or taking turns between two tracks would let their hits overlap.
-    const counts = record.intent.track === track || (isGuarded && record.intent.pin.guarded);
-    if (counts) at = Math.max(at, record.changedAt, scanner?.firedAt ?? -Infinity);
-  }
-  return Math.min(at, current);
+  command: Command,
+  intent: Intent,
+  givenAt: number,
+): Pick<Checked, "timing" | "addition"> {
+  const timing = timingOf(room, asker, host, command, intent, givenAt);
+  // The budget comes first, so that the look ahead in the rules is paid for even when they refuse.
+  const addition = asker.client.footprint.check(host, command, timing.at, room.clock.now());
+  checkAllowed(room, host.records, command, timing.at);
+  return { timing, addition };
 }

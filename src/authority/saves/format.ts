@@ -24,7 +24,10 @@ export const SAVED_EVENTS: readonly EventType[] = [
   "windowOpened",
   "windowClosed",
   "claim",
+  "claim",
 ];
+/** The code of a claim whose `seenAt` is not its `at`, and so is stored too. */
+export const DELAYED_CLAIM = SAVED_EVENTS.lastIndexOf("claim");
 export const FIRST_MARKER_EVENT = SAVED_EVENTS.indexOf("marker");
 
 export function hasItsChecksum(saved: Uint8Array): boolean {

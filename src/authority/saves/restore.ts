@@ -25,6 +25,7 @@ import { Refusal, refuse } from "../requests/refusal.ts";
 import { Room } from "../room.ts";
 import type { AuthorityOptions } from "../types.ts";
 import {
+  DELAYED_CLAIM,
   FIRST_MARKER_EVENT,
   hasItsChecksum,
   SAVE_BASIS,
@@ -194,7 +195,9 @@ class Restorer {
     const claim = type === "claim" && {
       client: input.text(),
       payload: checkPayload((input.json() as unknown[])[0], limits),
+      seenAt: code === DELAYED_CLAIM ? readInstant(input, SAVE_BASIS) : event.at,
     };
+    if (claim) this.#room.history.claimAccepted(claim.seenAt);
     events.push(type, { ...event, ...claim });
   }
 
@@ -224,7 +227,7 @@ class Restorer {
       input.list(() =>
         stream.answer({ ...readAnswer(input.byte(), input.nested()), host: room.hosts.get(input.text()), revision: 1 }),
       );
-      input.list(() => this.#waitingClaim({ client, stream }));
+      input.list(() => this.#waitingClaim({ client, stream, lineDelay: 0 }));
     });
   }
 

@@ -13,9 +13,10 @@ import { RUN_BYTES, Writer } from "../../wire/writer.ts";
 import type { RoomHandle } from "../hosts/room-handle.ts";
 import type { RoomHost } from "../hosts/room-host.ts";
 import type { Client } from "../requests/clients.ts";
+import type { WaitingClaim } from "../requests/context.ts";
 import type { Room } from "../room.ts";
 import type { AuthorityEvents } from "../types.ts";
-import { FIRST_MARKER_EVENT, SAVE_BASIS, SAVE_MAGIC, SAVE_VERSION, SAVED_EVENTS } from "./format.ts";
+import { DELAYED_CLAIM, FIRST_MARKER_EVENT, SAVE_BASIS, SAVE_MAGIC, SAVE_VERSION, SAVED_EVENTS } from "./format.ts";
 
 /** The layout is in docs/protocol.md, and `restoreRoom` reads it in the same order. */
 export function saveRoom(room: Room): Uint8Array {
@@ -23,6 +24,7 @@ export function saveRoom(room: Room): Uint8Array {
   room.runDue(now);
   const hosts = [...room.hosts.values()];
   const events = room.events.undelivered();
+  const waitingClaims = [...room.waitingClaims.values()].flat();
   const out = new Writer();
   for (const byte of [...SAVE_MAGIC, SAVE_VERSION]) out.byte(byte);
   out.number(now);
@@ -34,7 +36,7 @@ export function saveRoom(room: Room): Uint8Array {
   });
   writeList(out, hosts, (host) => writeHost(out, host, now));
   writeList(out, events, (event) => writeEvent(out, event));
-  writeList(out, [...room.clients.all.values()], (client) => writeClient(out, room, client));
+  writeList(out, [...room.clients.all.values()], (client) => writeClient(out, client, waitingClaims));
   const body = out.take();
   out.raw(body);
   out.fixed(crc32(body), 4);
@@ -102,14 +104,14 @@ function writeScanner(out: Writer, { cursor, firedAt, open, ledger }: MarkerScan
 
 /** With its playback in full, since that may be done and its host destroyed. */
 function writeEvent(out: Writer, { type, event }: QueuedEvent): void {
-  const code = SAVED_EVENTS.indexOf(type);
+  const marker = event as AuthorityEvents["claim"];
+  const code = type === "claim" && marker.seenAt !== marker.at ? DELAYED_CLAIM : SAVED_EVENTS.indexOf(type);
   out.uint(code);
   if (event instanceof PlayheadError) {
     out.text(event.code);
     out.text(event.message);
     return;
   }
-  const marker = event as AuthorityEvents["claim"];
   const { owner, record, reason } = marker.playback as RoomHandle;
   const records = [reason ? withCause(record) : record];
   writeWhole(out, { id: owner.id, number: owner.number, revision: 0, clock: owner.clock, records }, 0, SAVE_BASIS);
@@ -121,18 +123,19 @@ function writeEvent(out: Writer, { type, event }: QueuedEvent): void {
   if (type !== "claim") return;
   out.text(marker.client);
   out.json(marker.payload === undefined ? [] : [marker.payload]);
+  if (code === DELAYED_CLAIM) out.number(marker.seenAt);
 }
 
-function writeClient(out: Writer, room: Room, client: Client): void {
+function writeClient(out: Writer, client: Client, waitingClaims: readonly WaitingClaim[]): void {
   out.text(client.id);
   writeList(out, client.streams, (stream) => {
     out.fixed(stream.instance, RUN_BYTES);
     out.uint(stream.firstUndecided);
-    writeList(out, stream.answers, (answer) => {
+    writeList(out, [...stream.answers.all.values()], (answer) => {
       writeAnswer(out, answer);
       out.text(answer.host?.id ?? "");
     });
-    const claims = room.waitingClaims.filter(({ asker }) => asker.stream === stream);
+    const claims = waitingClaims.filter(({ asker }) => asker.stream === stream);
     writeList(out, claims, ({ number, claim, handle: { owner, record }, receivedAt }) => {
       const body = { ...claim, playback: { run: record.intent.run, epoch: record.epoch } };
       writeRequest(out, { number, hostId: owner.id, hostNumber: owner.number, at: receivedAt, body });
