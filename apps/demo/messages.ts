@@ -10,6 +10,10 @@ export interface Setup {
   files: string[];
   /** A second mesh on the same rig. */
   otherLook?: string;
+  /** The model's joints by role, if it is a humanoid. */
+  humanoid?: Record<string, string>;
+  /** The turn about Y that makes it face +Z. */
+  turn: number;
   clips: { name: string; loop: boolean }[];
   /** Which of the model's clips stands in for each that the pages need. */
   cast: Record<Role, string>;

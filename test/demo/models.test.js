@@ -45,7 +45,7 @@ function writeModel(clips, more = {}) {
 }
 
 describe("the demo's server", () => {
-  test("refuses a model with no clips", async () => {
+  test("refuses a model with no clips that is no humanoid", async () => {
     await expect(serve(writeModel([]))).rejects.toMatchObject({
       code: "bad-model",
       message: /box\.gltf.*no animation/,

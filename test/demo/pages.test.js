@@ -123,7 +123,7 @@ describe.skipIf(!hasChromium)("the demo's pages", { timeout: 120_000 }, () => {
       await press(page, name);
       const skin = () =>
         page.evaluate((i) => {
-          const { root } = demo.rows[i].crowd;
+          const { root } = demo.rows[i].troupe.engine;
           return root.parent && root.getObjectByProperty("isSkinnedMesh", true).skeleton.boneMatrices.join();
         }, i);
       const before = await skin();
@@ -131,5 +131,15 @@ describe.skipIf(!hasChromium)("the demo's pages", { timeout: 120_000 }, () => {
       await eventually(skin).not.toBe(before);
       await eventually(() => page.getByRole("button", { name }).textContent()).toMatch(/\d ms/);
     }
+
+    await press(page, "Playhead, crowd");
+    expect(await page.getByRole("button", { name: "Playhead, crowd" }).textContent()).toMatch(/\d ms/);
+    const tintsAfterClick = async () => {
+      await page.locator(".view").click({ force: true });
+      return page.evaluate(() =>
+        demo.rows[3].troupe.engine.crowd.members.some(({ tint }) => tint.getHex() !== 0xffffff),
+      );
+    };
+    await eventually(tintsAfterClick).toBe(true);
   });
 });

@@ -7,6 +7,7 @@ const PAGES = {
   "/": () => import("./sync/page.ts"),
   "/lifecycle": () => import("./lifecycle/page.ts"),
   "/arena": () => import("./arena/page.ts"),
+  "/rigs": () => import("./rigs/page.ts"),
   "/crowd": () => import("./crowd/page.ts"),
 };
 

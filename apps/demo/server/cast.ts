@@ -1,6 +1,7 @@
 // Finds, in any model, the clips and the joint that the pages need. Names are all there is to go by.
 import type { ClipInfo } from "playhead";
 import type { SkeletonData } from "../../../src/pose/data.ts";
+import { skeletonOf } from "../../../src/pose/skeleton.ts";
 import { GAITS } from "../gaits.ts";
 import type { Role } from "../messages.ts";
 
@@ -55,7 +56,8 @@ export function castModel(all: readonly ClipInfo[], skeleton: SkeletonData): Cas
     return source ? [{ name, source, at }] : [];
   });
   const strafes = ["left", "right", "back"].every((heading) => gaits.some(({ name }) => name.endsWith(heading)));
-  return { clips, gaits, strafes, upperBody: findUpperBody(skeleton) };
+  const upperBody = skeletonOf(skeleton).humanoid?.spine ? "@spine" : findUpperBody(skeleton);
+  return { clips, gaits, strafes, upperBody };
 }
 
 function findUpperBody({ nodes, roots }: SkeletonData): string | undefined {

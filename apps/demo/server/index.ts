@@ -6,8 +6,11 @@ import { PlayheadError } from "playhead";
 import { serve } from "playhead/ws-server";
 import { quote } from "../../../src/base/errors.ts";
 import type { Demo, DemoOptions } from "../../../src/cli/commands/serve.ts";
+import type { ModelData } from "../../../src/files/model.ts";
 import { readModel } from "../../../src/gltf/read-model.ts";
+import { type Skeleton, skeletonOf } from "../../../src/pose/skeleton.ts";
 import { listen } from "../../../src/transports/ws-server/listen.ts";
+import { turnToFront } from "../facing.ts";
 import type { RoomName, Setup } from "../messages.ts";
 import { arenaRoom } from "./arena-room.ts";
 import { type Cast, castModel, DEATH } from "./cast.ts";
@@ -22,16 +25,12 @@ const TICK_MS = 1000 / 30;
 /** This module is built to stand beside the pages. */
 const FOLDER = new URL(/* @vite-ignore */ ".", import.meta.url);
 
-/** Serves the four pages and their rooms on one port. */
+/** Serves the pages and their rooms on one port. */
 export async function startDemo(options: DemoOptions): Promise<Demo & { rooms: Record<RoomName, Room> }> {
   const { host, port, report } = options;
   const isOwn = options.models.length > 0;
-  const models = isOwn ? options.models : [fileURLToPath(new URL("humanoid.glb", FOLDER))];
-  const model = await readModel(models);
-  if (model.clips.length === 0) {
-    const message = `${quote(basename(models[0]))} has no animation to show. Export it with its clips, or name their files after it.`;
-    throw new PlayheadError("bad-model", message);
-  }
+  const { models, model } = await openModel(options.models);
+  const skeleton = skeletonOf(model.skeleton);
   const library = new Library(model);
   const cast = castModel(library.clips, model.skeleton);
   const rooms = {
@@ -39,7 +38,7 @@ export async function startDemo(options: DemoOptions): Promise<Demo & { rooms: R
     lifecycle: lifecycleRoom(library, cast),
     arena: arenaRoom(library, cast),
   };
-  const http = createServer(await site(FOLDER, models, library, describe(models, isOwn, library, cast)));
+  const http = createServer(await site(FOLDER, models, library, describe(models, isOwn, library, cast, skeleton)));
   await listen(http, host, port);
   const closers = await Promise.all(Object.entries(rooms).map(([name, room]) => open(http, name, room, report)));
 
@@ -56,11 +55,28 @@ export async function startDemo(options: DemoOptions): Promise<Demo & { rooms: R
   };
 }
 
-function describe(models: string[], isOwn: boolean, library: Library, cast: Cast): Setup {
+/** A humanoid with no clips gets those of the demo's own character. */
+async function openModel(given: string[]): Promise<{ models: string[]; model: ModelData }> {
+  const demoModel = fileURLToPath(new URL("humanoid.glb", FOLDER));
+  const models = given.length > 0 ? given : [demoModel];
+  const model = await readModel(models);
+  if (model.clips.length > 0) return { models, model };
+  const { noBody } = skeletonOf(model.skeleton);
+  if (!noBody) return openModel([...models, demoModel]);
+  throw new PlayheadError(
+    "bad-model",
+    `${quote(basename(models[0]))} has no animation to show, and cannot play the demo's, as ${noBody.reason}. ` +
+      "Export it with its clips, or name their files after it.",
+  );
+}
+
+function describe(models: string[], isOwn: boolean, library: Library, cast: Cast, skeleton: Skeleton): Setup {
   const roles = Object.entries(cast.clips).map(([role, clip]) => [role, clip.name]);
   return {
     ...(isOwn ? { ownModel: basename(models[0]) } : { otherLook: "/humanoid-armour.glb" }),
     files: models.map((_, i) => `/model/${i}`),
+    humanoid: skeleton.humanoid,
+    turn: turnToFront(skeleton),
     clips: library.clips.map(({ name }) => ({ name, loop: loops(name) })),
     cast: Object.fromEntries(roles),
     strafes: cast.strafes,

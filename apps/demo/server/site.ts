@@ -6,7 +6,7 @@ import type { Setup } from "../messages.ts";
 import { MAX_DOWNLOAD_DELAY } from "../rules.ts";
 import type { Library } from "./library.ts";
 
-const PAGES = ["/", "/lifecycle", "/arena", "/crowd"];
+const PAGES = ["/", "/lifecycle", "/arena", "/rigs", "/crowd"];
 /** These give the pages a timer that is fine enough to measure a frame with. */
 const HEADERS = { "cross-origin-opener-policy": "same-origin", "cross-origin-embedder-policy": "require-corp" };
 
@@ -15,7 +15,7 @@ export async function site(folder: URL, models: string[], library: Library, setu
   const modelFiles = await Promise.all(models.map(servedModel));
   return siteListener(folder, HEADERS, async ({ pathname, searchParams }) => {
     if (PAGES.includes(pathname)) return { file: "/index.html" };
-    if (/^\/(humanoid-armour\.glb|assets\/[\w.-]+)$/.test(pathname)) return { file: pathname };
+    if (/^\/(humanoid(-armour)?\.glb|assets\/[\w.-]+)$/.test(pathname)) return { file: pathname };
     if (pathname === "/setup.json") return { json: setup };
     if (pathname.startsWith("/baked/")) {
       const delay = Math.min(Number(searchParams.get("delay")), MAX_DOWNLOAD_DELAY);

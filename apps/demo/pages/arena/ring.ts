@@ -114,7 +114,7 @@ export class Ring extends View {
     const health = Object.assign(el("meter"), { max: FULL_HEALTH, low: 40, optimum: FULL_HEALTH, ariaLabel: name });
     const tag = el("div", isMe ? "tag me" : "tag", isMe ? `${name} (you)` : name, health);
     const host = this.#replica.host(id);
-    host.attach(threeEvaluator(figure.body));
+    host.attach(threeEvaluator(figure.body, { humanoid: figure.humanoid }));
     const dispose = () => {
       host.detach();
       root.removeFromParent();

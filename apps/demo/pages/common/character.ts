@@ -1,3 +1,4 @@
+import type { Humanoid } from "playhead/pose";
 import {
   type AnimationClip,
   AnimationMixer,
@@ -18,6 +19,7 @@ import { DRACOLoader } from "three/addons/loaders/DRACOLoader.js";
 import { type GLTF, GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 import { clone } from "three/addons/utils/SkeletonUtils.js";
 import type { Setup } from "../../messages.ts";
+import { retargetForMixer } from "./mixer-clips.ts";
 
 const HEIGHT = 1.8;
 
@@ -25,6 +27,8 @@ const HEIGHT = 1.8;
 export interface Figure {
   root: Object3D;
   body: Object3D;
+  /** For its evaluator: a three.js scene does not keep a VRM's table of roles. */
+  humanoid: Humanoid | undefined;
 }
 
 export interface Character {
@@ -42,6 +46,10 @@ export async function loadCharacter(setup: Setup): Promise<Character> {
   );
   const animations = new Map(setup.clips.map(({ name }, i) => [name, inOrder[i]]));
   const { scene } = files[0];
+  const { humanoid } = setup;
+  scene.rotation.y = setup.turn;
+  const foreign = files.length > 1 ? await retargetForMixer(scene, [...animations.keys()], humanoid) : [];
+  for (const clip of foreign) animations.set(clip.name, clip);
   const box = measure(scene, animations.get(setup.cast.idle));
   const size = box.getSize(new Vector3());
   const scale = HEIGHT / (Math.max(size.y, 0.85 * size.x, 0.85 * size.z) || 1);
@@ -55,7 +63,7 @@ export async function loadCharacter(setup: Setup): Promise<Character> {
     const fitted = new Group().add(body);
     fitted.scale.setScalar(scale);
     fitted.position.copy(feet).multiplyScalar(-scale);
-    return { root: new Group().add(fitted), body };
+    return { root: new Group().add(fitted), body, humanoid };
   }
 
   return {
@@ -81,11 +89,20 @@ async function loadGltf(url: string): Promise<GLTF> {
   const manager = new LoadingManager().setURLModifier((uri) =>
     uri.startsWith(base) ? `${url}/${encodeURIComponent(uri.slice(base.length))}` : uri,
   );
-  const loader = new GLTFLoader(manager).setMeshoptDecoder(MeshoptDecoder).setDRACOLoader(new DRACOLoader());
-  const gltf = await loader.parseAsync(await (await fetch(url)).arrayBuffer(), base);
+  const gltf = await createLoader(manager).parseAsync(await (await fetch(url)).arrayBuffer(), base);
   gltf.scene ??= new Group().add(...(await gltf.parser.getDependencies("node")).filter((node) => !node.parent));
+  if (!prepareMeshes(gltf.scene)) drawBones(gltf.scene);
+  return gltf;
+}
+
+export function createLoader(manager?: LoadingManager): GLTFLoader {
+  return new GLTFLoader(manager).setMeshoptDecoder(MeshoptDecoder).setDRACOLoader(new DRACOLoader());
+}
+
+/** Returns whether there are any. */
+export function prepareMeshes(scene: Object3D): boolean {
   let hasMesh = false;
-  gltf.scene.traverse((object) => {
+  scene.traverse((object) => {
     if (!(object instanceof Mesh)) return;
     hasMesh = true;
     // Its bounds are those of one pose.
@@ -93,8 +110,7 @@ async function loadGltf(url: string): Promise<GLTF> {
     // There is no environment here for metal to reflect.
     for (const material of [object.material].flat()) material.metalness &&= Math.min(material.metalness, 0.2);
   });
-  if (!hasMesh) drawBones(gltf.scene);
-  return gltf;
+  return hasMesh;
 }
 
 /** Gives a file of animation alone something to see: a line to each child, and a cross at each end. */

@@ -1,34 +1,51 @@
+import { PlayheadError } from "playhead";
 import { loadCatalog } from "playhead/baked";
+import type { Crowd } from "playhead/three";
+import { Raycaster, Vector2 } from "three";
 import type { Setup } from "../../messages.ts";
 import type { Character } from "../common/character.ts";
+import { offerToInspector } from "../common/dock.ts";
 import { button, card, el, layOut, setText, slider } from "../common/dom.ts";
 import { now } from "../common/loop.ts";
 import { disc, Stage, View } from "../common/stage.ts";
-import { Crowd, crowdRadius, mixerEngine, playheadEngine } from "./engines.ts";
+import { crowdEngine, type Engine, evaluatorEngine, mixerEngine, Players } from "./engines.ts";
 import { Race } from "./race.ts";
+import { radiusFor, Troupe } from "./troupe.ts";
 
 const LONGEST_SLICE_MS = 500;
 
 export async function show(main: HTMLElement, character: Character, { cast }: Setup) {
   const catalog = await loadCatalog("/baked/");
   const clips = [cast.dance, cast.run, cast.wave, cast.walk, cast.attack];
-  const engines = {
+  const players = [0, 1, 2].map(() => new Players(catalog));
+  await Promise.all(players.map(({ replica }) => replica.preload(clips)));
+  const engines: Record<string, Engine> = {
     "three.js mixer": mixerEngine(character),
-    "Playhead, bones": await playheadEngine(catalog, clips, false),
-    "Playhead, direct": await playheadEngine(catalog, clips, true),
+    "Playhead, bones": evaluatorEngine(character, players[0], false),
+    "Playhead, direct": evaluatorEngine(character, players[1], true),
   };
+  const view = new View();
+  const hint = el("p", "note", "In Playhead's crowd, click a figure to tint it.");
+  try {
+    const engine = crowdEngine(character, players[2]);
+    engines["Playhead, crowd"] = engine;
+    tintOnClick(engine.crowd, view);
+    offerToInspector("Playhead, crowd", players[2].replica);
+  } catch (error) {
+    if (!(error instanceof PlayheadError)) throw error;
+    hint.textContent = error.message;
+  }
   const rows = Object.entries(engines).map(([name, engine], i) => {
     const [reading, bar] = [el("output"), el("i")];
     const element = button(name, () => choose(i), i === 0 ? "engine rival" : "engine");
     element.append(reading, el("span", "bar", bar));
-    return { name, crowd: new Crowd(engine, character, clips), element, reading, bar };
+    return { name, troupe: new Troupe(engine, clips), element, reading, bar };
   });
 
-  const view = new View();
   const floor = disc(1, "#252e55");
   view.scene.add(floor);
   view.leastAspect = 1.3;
-  // Each crowd updates its own matrices, inside the timed part.
+  // Each engine updates its own matrices, inside the timed part.
   view.scene.updateMatrixWorld();
   view.scene.matrixWorldAutoUpdate = false;
   const stage = new Stage("single", [view], [el("section", "pane", view.element)]);
@@ -37,17 +54,17 @@ export async function show(main: HTMLElement, character: Character, { cast }: Se
   let race: Race;
 
   function choose(index: number): void {
-    chosen.crowd.root.removeFromParent();
+    chosen.troupe.engine.root.removeFromParent();
     chosen = rows[index];
-    view.scene.add(chosen.crowd.root);
+    view.scene.add(chosen.troupe.engine.root);
     for (const row of rows) row.element.ariaPressed = String(row === chosen);
   }
 
   function resize(): void {
-    for (const { crowd } of rows) crowd.resize(count);
-    race = new Race(rows.map(({ crowd }) => crowd));
+    for (const { troupe } of rows) troupe.resize(count);
+    race = new Race(rows.map(({ troupe }) => troupe));
     for (const { reading } of rows) setText(reading, "measuring…", "quiet");
-    const radius = crowdRadius(count);
+    const radius = radiusFor(count);
     floor.scale.setScalar(radius + 0.5);
     floor.updateMatrixWorld();
     view.camera.position.set(0, 1.25 * radius + 1, 2.6 * radius + 2);
@@ -76,10 +93,12 @@ export async function show(main: HTMLElement, character: Character, { cast }: Se
   const method = "Posing, world matrices and skinning matrices, without drawing. Medians, timed side by side.";
   const rate = el("p", "note");
   const drawn = stage.isSoftware ? "drawn without a graphics card" : "drawing included";
-  const lead = ["The same crowd, animated three ways. Choose the one to draw; every joint is posed on every frame."];
+  const lead = [
+    "The same crowd, animated in several ways. Choose the one to draw; every joint is posed on every frame.",
+  ];
   layOut(main, "More characters in the same frame", lead, stage.element, [
     card("Animation cost of a frame", ...rows.map(({ element }) => element), el("p", "note", method)),
-    card("Crowd", size, rate),
+    card("Crowd", size, rate, hint),
   ]);
   choose(rows.length - 1);
   resize();
@@ -90,7 +109,7 @@ export async function show(main: HTMLElement, character: Character, { cast }: Se
     const elapsed = now() - before;
     before += elapsed;
     interval += (elapsed - interval) * Math.min(1, 2 * elapsed + 0.01);
-    if (race.isOver) chosen.crowd.animate();
+    if (race.isOver) chosen.troupe.animate();
     else {
       // Where frames are rare, one round in each would take minutes.
       race.run(Math.min((1000 * elapsed) / 2, LONGEST_SLICE_MS));
@@ -101,4 +120,14 @@ export async function show(main: HTMLElement, character: Character, { cast }: Se
     requestAnimationFrame(frame);
   });
   return { rows };
+}
+
+function tintOnClick(crowd: Crowd, { element, camera }: View): void {
+  element.addEventListener("click", ({ offsetX, offsetY }) => {
+    if (!crowd.object.parent) return;
+    const raycaster = new Raycaster();
+    const pointer = new Vector2((2 * offsetX) / element.clientWidth - 1, 1 - (2 * offsetY) / element.clientHeight);
+    raycaster.setFromCamera(pointer, camera);
+    crowd.pick(raycaster)?.member.tint.setHSL(Math.random(), 1, 0.6);
+  });
 }

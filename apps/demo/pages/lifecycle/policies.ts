@@ -33,10 +33,10 @@ class PolicyPane extends Pane {
     super(policy, SUBTITLES[policy]);
     this.host = host;
     this.#policy = policy;
-    const { root, body } = character.make();
+    const { root, body, humanoid } = character.make();
     this.view.scene.add(root);
     this.footer.append(this.#timeline.element, this.#caption);
-    const evaluator = watched(threeEvaluator(body), "action", (shown) => {
+    const evaluator = watched(threeEvaluator(body, { humanoid }), "action", (shown) => {
       this.isShowing = shown !== undefined;
       if (shown && shown.id === this.playback?.id) this.seen = { from: this.seen?.from ?? shown.time, to: shown.time };
     });

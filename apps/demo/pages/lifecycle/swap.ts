@@ -54,8 +54,8 @@ export class Swap extends Pane {
   }
 
   #wear(): void {
-    const [{ root, body }] = this.#figures;
+    const [{ root, body, humanoid }] = this.#figures;
     this.view.scene.add(root);
-    this.#host.attach(threeEvaluator(body));
+    this.#host.attach(threeEvaluator(body, { humanoid }));
   }
 }

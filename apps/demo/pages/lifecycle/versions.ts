@@ -34,9 +34,9 @@ export class VersionsPane extends Pane {
     this.client?.close();
     this.client = openClient(this.#game, { name: this.#name });
     const { replica } = this.client;
-    for (const [i, { root, body }] of this.#figures.entries()) {
+    for (const [i, { root, body, humanoid }] of this.#figures.entries()) {
       root.visible = false;
-      replica.host(HOSTS[i]).attach(threeEvaluator(body));
+      replica.host(HOSTS[i]).attach(threeEvaluator(body, { humanoid }));
     }
     replica.on("firstPosePresented", ({ playback }) => {
       this.#figures[HOSTS.indexOf(playback.hostId)].root.visible = true;

@@ -38,7 +38,7 @@ export class PlayheadScreen implements Screen {
   join(): void {
     this.leave();
     this.client = this.#open();
-    const evaluator = watched(threeEvaluator(this.figure.body), "base", (shown) => {
+    const evaluator = watched(threeEvaluator(this.figure.body, { humanoid: this.figure.humanoid }), "base", (shown) => {
       this.shown = shown;
     });
     this.client.replica.host("hero").attach(evaluator);
