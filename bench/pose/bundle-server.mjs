@@ -10,7 +10,12 @@ export const ISOLATED = { "cross-origin-opener-policy": "same-origin", "cross-or
  */
 export async function serveBundle(entry, { pages, files = {} }) {
   const options = { write: false, rolldownOptions: { input: entry } };
-  const { output } = await build({ configFile: false, logLevel: "error", build: options });
+  const { output } = await build({
+    configFile: false,
+    logLevel: "error",
+    resolve: { dedupe: ["three"] },
+    build: options,
+  });
   const routes = new Map(Object.entries(files).map(([path, body]) => [path, { body }]));
   for (const { fileName, code } of output) {
     routes.set(`/${fileName}`, { body: code, headers: { "content-type": "text/javascript" } });

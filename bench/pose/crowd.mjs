@@ -9,8 +9,8 @@ import { MeshoptDecoder } from "three/examples/jsm/libs/meshopt_decoder.module.j
 import { GLTFLoader } from "three/examples/jsm/loaders/GLTFLoader.js";
 import { clone } from "three/examples/jsm/utils/SkeletonUtils.js";
 
-const STEP = 1 / 60;
-const phase = (i) => ((i * 0.618034) % 1) * 0.75;
+export const STEP = 1 / 60;
+export const phase = (i) => ((i * 0.618034) % 1) * 0.75;
 
 export async function openModel(bytes) {
   globalThis.self ??= globalThis;
@@ -30,7 +30,7 @@ export async function openModel(bytes) {
 }
 
 /** Clones in a scene, and the work that a renderer does on them before drawing. Headless, they have no meshes. */
-function sceneOf(gltf, mode, count) {
+export function sceneOf(gltf, mode, count) {
   const scene = new Scene();
   const skins = [];
   for (let i = 0; i < count; i++) {
@@ -51,9 +51,8 @@ function sceneOf(gltf, mode, count) {
   return { characters: scene.children, prepare };
 }
 
-/** Returns the function that does one frame. */
-export function withMixer({ gltf, blend }, { mode, count }) {
-  const { characters, prepare } = sceneOf(gltf, mode, count);
+/** Gives each character a mixer. Returns the function that moves them all on by a frame. */
+export function mixersFor({ gltf, blend }, characters) {
   const mixers = characters.map((character, i) => {
     const mixer = new AnimationMixer(character);
     for (const { index, weight } of blend)
@@ -62,34 +61,53 @@ export function withMixer({ gltf, blend }, { mode, count }) {
   });
   return () => {
     for (const mixer of mixers) mixer.update(STEP);
-    prepare();
   };
 }
 
-/** Returns the function that does one frame: all of `replica.update()`, then what a game would read or draw. */
-export async function withPlayhead({ model, gltf, blend }, { mode, count, pool, aims }) {
+/** Gives each evaluator a host. Returns the function that moves them all on by a frame. */
+export async function playOn({ model, blend }, evaluators, aims = false) {
   const clock = new Float64Array(1);
   const replica = new Replica({ catalog: model.catalog, load: model.load, nowSeconds: () => clock[0] });
   replica.on("error", (error) => console.error(error));
   const roles = ["spine", "chest", "head"].filter((role) => model.skeleton.humanoid?.[role]);
   if (aims) model.catalog.publishControl({ name: "look", aim: { joints: roles.map((role) => `@${role}`) } });
   await replica.preload([...blend.map(({ name }) => name), ...(aims ? ["look"] : [])]);
-  const scene = mode === "headless" ? undefined : sceneOf(gltf, mode, count);
-  const evaluators = Array.from({ length: count }, (_, i) => {
+  for (const [i, evaluator] of evaluators.entries()) {
     const host = replica.spawn(`character${i}`);
-    const evaluator = scene
-      ? threeEvaluator(scene.characters[i], { direct: mode === "direct", pool })
-      : new Pose(model.skeleton, { pool });
     host.attach(evaluator);
     for (const { name, weight } of blend) host.play(name, { track: name, loop: true, weight, from: phase(i) });
     if (aims) host.play("look", { track: "eyes", target: [3 * Math.sin(i), 1 + phase(i), 3] });
-    return evaluator;
-  });
-  const watched = model.skeleton.names.filter(Boolean).slice(0, 2);
-  const read = new Float64Array(1);
+  }
   return () => {
     clock[0] += STEP;
     replica.update();
+  };
+}
+
+/** Returns the function that does one frame. */
+export function withMixer(subject, { mode, count }) {
+  const { characters, prepare } = sceneOf(subject.gltf, mode, count);
+  const animate = mixersFor(subject, characters);
+  return () => {
+    animate();
+    prepare();
+  };
+}
+
+/** Returns the function that does one frame: all of `replica.update()`, then what a game would read or draw. */
+export async function withPlayhead(subject, { mode, count, pool, aims }) {
+  const { model, gltf } = subject;
+  const scene = mode === "headless" ? undefined : sceneOf(gltf, mode, count);
+  const evaluators = Array.from({ length: count }, (_, i) =>
+    scene
+      ? threeEvaluator(scene.characters[i], { direct: mode === "direct", pool })
+      : new Pose(model.skeleton, { pool }),
+  );
+  const animate = await playOn(subject, evaluators, aims);
+  const watched = model.skeleton.names.filter(Boolean).slice(0, 2);
+  const read = new Float64Array(1);
+  return () => {
+    animate();
     if (scene) return scene.prepare();
     for (let i = 0; i < count; i++) {
       read[0] += evaluators[i].worldMatrix(watched[0] ?? 0)[12] + evaluators[i].worldMatrix(watched[1] ?? 0)[12];

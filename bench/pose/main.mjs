@@ -1,10 +1,11 @@
-// npm run bench -- pose [speed] [aim] [fallback] [memory] [garbage] [accuracy] [scaling] [workers] [chromium] [--model file.glb]
+// npm run bench -- pose [speed] [aim] [fallback] [memory] [garbage] [accuracy] [scaling] [workers] [chromium] [drawn] [--model file.glb]
 import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
 import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
+import { installManifest } from "../../scripts/install-manifest.mjs";
 import { hasChromium, launchChromium, openPage } from "../../test/support/chromium.js";
 import { modelsDir } from "../../test/support/shared.js";
 import { ISOLATED, serveBundle } from "./bundle-server.mjs";
@@ -67,27 +68,43 @@ const PARTS = {
     print("scaling", text);
   },
   workers: () => print("workers", gain(measure("workers", { count: 10 * COUNT }))),
-  async chromium() {
-    if (!hasChromium) return print("Chromium", "skipped. To run it: sudo apt-get install chromium");
-    const server = await serveBundle(here("page.mjs"), {
-      pages: { "/": ISOLATED },
-      files: { "/model": readFileSync(file) },
-    });
-    const browser = await launchChromium();
-    const inPage = async (...job) => {
-      const { page } = await openPage(browser, server.url);
-      return page.evaluate(([figure, options]) => bench[figure](options), job).finally(() => page.close());
-    };
-    try {
-      print("Chromium", browser.version());
+  chromium: () =>
+    inChromium("page.mjs", async (inPage) => {
       for (const mode of MODES) print(`  ${mode}`, versus(await inPage("speed", { mode, count: COUNT })));
       print("  workers", gain(await inPage("workers", { mode: "headless", count: 10 * COUNT })));
-    } finally {
-      await browser.close();
-      server.close();
-    }
+    }),
+  drawn() {
+    installManifest("bench/pose/peer");
+    return inChromium("drawn-page.mjs", async (inPage) => {
+      const sides = await inPage("drawn", { count: COUNT });
+      const labels = { mixer: "clones, mixer", instanced: "instanced-mesh", playhead: "threeCrowd" };
+      for (const [side, { ms: time, draws }] of Object.entries(sides)) {
+        print(`  ${labels[side]}`, `${ms(time)} a frame, draws: ${draws}, ${(sides.mixer.ms / time).toFixed(1)}×`);
+      }
+    });
   },
 };
+
+/** Gives `use` a function that measures a figure of that script in a new page. */
+async function inChromium(script, use) {
+  if (!hasChromium) return print("Chromium", "skipped. To run it: sudo apt-get install chromium");
+  const server = await serveBundle(here(script), { pages: { "/": ISOLATED }, files: { "/model": readFileSync(file) } });
+  const browser = await launchChromium();
+  try {
+    print("Chromium", browser.version());
+    await use(async (...job) => {
+      const { page, errors } = await openPage(browser, server.url);
+      const result = await page
+        .evaluate(([figure, options]) => bench[figure](options), job)
+        .finally(() => page.close());
+      if (errors.length > 0) throw new Error(errors[0]);
+      return result;
+    });
+  } finally {
+    await browser.close();
+    server.close();
+  }
+}
 
 if (!positionals.every((name) => Object.hasOwn(PARTS, name)) || !existsSync(file)) {
   console.error(`Usage: npm run bench -- pose [${Object.keys(PARTS).join("|")}]… [--model an-existing-file.glb]`);

@@ -135,7 +135,12 @@ describe.skipIf(!hasChromium)("the demo's pages", { timeout: 120_000 }, () => {
     await press(page, "Playhead, crowd");
     expect(await page.getByRole("button", { name: "Playhead, crowd" }).textContent()).toMatch(/\d ms/);
     const tintsAfterClick = async () => {
-      await page.locator(".view").click({ force: true });
+      const position = await page.evaluate(() => {
+        const { camera, element } = demo.view;
+        const { x, y } = camera.position.clone().set(0, 1, 0).project(camera);
+        return { x: ((1 + x) * element.clientWidth) / 2, y: ((1 - y) * element.clientHeight) / 2 };
+      });
+      await page.locator(".view").click({ position, force: true });
       return page.evaluate(() =>
         demo.rows[3].troupe.engine.crowd.members.some(({ tint }) => tint.getHex() !== 0xffffff),
       );

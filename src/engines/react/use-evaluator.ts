@@ -1,6 +1,5 @@
 import { useMemo } from "react";
 import type { Object3D } from "three";
-import type { Layer } from "../../playback/types.ts";
 import type { Clip } from "../../pose/index.ts";
 import type { Evaluator } from "../../presenter/types.ts";
 import type { ReplicaHost } from "../../replica/types.ts";
@@ -47,25 +46,35 @@ export function attach(driver: Driver, host: ReplicaHost<Clip>, evaluator: Three
 }
 
 /** The same evaluator, which also says when it was given other layers than the last time. */
-function onChange(evaluator: Evaluator<Clip>, changed: () => void): Evaluator<Clip> {
-  const last: Partial<{ -readonly [K in "content" | "time" | "weight"]: Layer<Clip>[K] }>[] = [];
+function onChange(evaluator: ThreeEvaluator, changed: () => void): Evaluator<Clip> {
+  /** For each layer, the fields that its pose depends on. */
+  const last: unknown[] = [];
+  let count = 0;
+  let isSame = true;
+  function compare(field: unknown): void {
+    isSame &&= last[count] === field;
+    last[count++] = field;
+  }
   return {
     key: evaluator.key,
-    check: evaluator.check?.bind(evaluator),
-    checkMask: evaluator.checkMask?.bind(evaluator),
+    check: evaluator.check.bind(evaluator),
+    checkMask: evaluator.checkMask.bind(evaluator),
+    describe: evaluator.describe.bind(evaluator),
+    repeat: evaluator.repeat?.bind(evaluator),
     present(layers) {
       evaluator.present(layers);
-      let same = last.length === layers.length;
-      last.length = layers.length;
+      count = 0;
+      isSame = true;
       for (let i = 0; i < layers.length; i++) {
-        const { content, time, weight } = layers[i];
-        last[i] ??= {};
-        same &&= last[i].content === content && last[i].time === time && last[i].weight === weight;
-        last[i].content = content;
-        last[i].time = time;
-        last[i].weight = weight;
+        const { content, time, weight, target } = layers[i];
+        compare(content);
+        compare(weight);
+        // A control has a target, and a time that runs on to no effect.
+        if (target) target.forEach(compare);
+        else compare(time);
       }
-      if (!same) changed();
+      if (!isSame || count !== last.length) changed();
+      last.length = count;
     },
   };
 }

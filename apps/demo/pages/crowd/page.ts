@@ -119,7 +119,7 @@ export async function show(main: HTMLElement, character: Character, { cast }: Se
     stage.draw();
     requestAnimationFrame(frame);
   });
-  return { rows };
+  return { rows, view };
 }
 
 function tintOnClick(crowd: Crowd, { element, camera }: View): void {
