@@ -216,6 +216,32 @@ describe("the humanoid", () => {
     expect(filled.key).not.toBe(empty.key);
   });
 
+  test("another rig's clip is retargeted by the roles that are given, wherever the root is", async () => {
+    const { humanoid } = (await loadModel(HUMANOID)).skeleton;
+    const io = new NodeIO();
+    const document = await io.read(HUMANOID);
+    const meaningless = (name) => `j${[...name].map((letter) => letter.charCodeAt(0)).join("")}`;
+    for (const node of document.getRoot().listNodes()) {
+      if (node.getName() !== "hand.r") node.setName(meaningless(node.getName()));
+      node.setTranslation(node.getTranslation().map((x) => x * 1.4));
+    }
+    const roles = Object.entries(humanoid).map(([role, name]) => [role, name === "hand.r" ? name : meaningless(name)]);
+    const options = { humanoid: Object.fromEntries(roles) };
+    const source = await io.writeBinary(document);
+    const [{ wave }, model, loaded] = [
+      await setUp(),
+      await loadModel(source, options),
+      await open(undefined, { source }),
+    ];
+    loaded.container.addAllToScene();
+    loaded.root.scaling.scaleInPlace(3);
+    expect(babylonEvaluator(loaded.root).check(wave)).toMatch(/no humanoid/);
+    const evaluator = babylonEvaluator(loaded.root, options);
+    expect(evaluator.describe(wave)).toMatch(/retargeted/);
+    evaluator.present([layer(wave, 0.7)]);
+    expectHand({ ...loaded, pose: new Pose(model.skeleton) }, [layer(wave, 0.7)]);
+  });
+
   test("repeat takes back what the game added", async () => {
     const set = await setUp();
     const evaluator = babylonEvaluator(set.root);

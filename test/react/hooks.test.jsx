@@ -1,6 +1,7 @@
 // biome-ignore-all lint/correctness/noComponentHookFactories: each test defines its component once.
 import { Replica } from "playhead";
 import { PlayheadProvider, useHost, useHostIds, useLocalHost, usePlayback, useReplicaEvent } from "playhead/react";
+import { threeEvaluator } from "playhead/three";
 import { Activity, act, Suspense, use, useEffect } from "react";
 import { renderToString } from "react-dom/server";
 import { expect, test, vi } from "vitest";
@@ -216,6 +217,37 @@ test('with frameloop="demand", frames are drawn while the pose changes, and then
   expect(await framesIn(0.5)).toBe(25);
   await run(1);
   expect(await framesIn(0.5)).toBe(0);
+  await expectPosed(object, playback);
+});
+
+test('with frameloop="demand", a control asks for frames only while its target moves', async () => {
+  model.catalog.publishControl({ name: "look", aim: { joints: ["@head"] } });
+  const { room, gl, render, run } = await openScene({ frameloop: "demand" });
+  const look = room.authority.spawn("hero").play("look", { target: [0, 1, 5] });
+  await render(<Character object={newCharacter()} />);
+  const counts = [];
+  for (const change of [() => {}, () => look.setTarget([5, 1, 5], 2)]) {
+    change();
+    await run(0.6);
+    gl.render.mockClear();
+    await run(0.2);
+    counts.push(gl.render.mock.calls.length);
+  }
+  expect(counts).toEqual([0, 10]);
+});
+
+test("the options choose the evaluator, and roles written inline make no new one", async () => {
+  const { room, replica, render, run } = await openScene();
+  const playback = room.authority.spawn("hero").play("dance", { loop: true });
+  const [object, evaluator] = [newCharacter(), vi.fn((root) => threeEvaluator(root))];
+  const With = (options) => <primitive ref={useHost("hero", options).ref} object={object} />;
+  await render(<With humanoid={{ head: "head" }} />);
+  const before = replica.metrics();
+  await render(<With humanoid={{ head: "head" }} />);
+  expect(replica.metrics()).toMatchObject({ sameMeshNoops: before.sameMeshNoops, evaluatorRebuilds: 0 });
+  await render(<With evaluator={evaluator} />);
+  await run(0.9);
+  expect(evaluator).toHaveBeenCalledWith(object);
   await expectPosed(object, playback);
 });
 

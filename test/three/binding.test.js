@@ -1,9 +1,12 @@
 // Which objects and channels an evaluator writes, and what it leaves alone.
+import { readFileSync } from "node:fs";
+import { loadModel } from "playhead/gltf";
 import { threeEvaluator } from "playhead/three";
 import * as THREE from "three";
 import { clone } from "three/examples/jsm/utils/SkeletonUtils.js";
 import { describe, expect, test } from "vitest";
 import { channel, clipOf, largestDifference, layer, turn } from "../pose/support.js";
+import { gltfLoader } from "./loader.js";
 import { drawn, figure, hop, named, raise } from "./support.js";
 
 const sway = clipOf(channel("hips", "rotation", [turn(0), turn(60)]));
@@ -109,6 +112,24 @@ describe.each([false, true])("with direct: %s", (direct) => {
     expect(threeEvaluator(clone(figure()), { direct }).check(raise)).toBeUndefined();
     expect(threeEvaluator(figure().getObjectByName("body")).check(sway)).toMatch(/holds them too/);
   });
+});
+
+test("a loaded scene that is turned and scaled inside a group is still its file's rig", async () => {
+  const bytes = new Uint8Array(readFileSync(new URL("../../dist/demo/humanoid.glb", import.meta.url)));
+  const [model, { scene }] = [await loadModel(bytes), await gltfLoader().parseAsync(bytes.buffer, "")];
+  scene.rotateX(2).scale.setScalar(0.01);
+  const evaluator = threeEvaluator(new THREE.Group().add(new THREE.Group().add(scene).rotateY(1)));
+  const clip = await model.load(model.clips[0]);
+  expect([evaluator.check(clip), evaluator.describe(clip)]).toEqual([undefined, undefined]);
+});
+
+test("a clip that moves one morph target leaves the others to the game", () => {
+  const root = figure();
+  const face = Object.assign(root.getObjectByName("face"), { morphTargetInfluences: [0, 0] });
+  const evaluator = threeEvaluator(root);
+  face.morphTargetInfluences[0] = 0.25;
+  evaluator.present([layer(clipOf({ ...channel("face", "weights", [[1]]), morph: 1 }))]);
+  expect(face.morphTargetInfluences).toEqual([0.25, 1]);
 });
 
 describe("a joint's Euler angles", () => {

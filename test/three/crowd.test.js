@@ -1,8 +1,11 @@
 // A crowd with no renderer. Its pictures are compared in crowd-pixels.test.js.
+import { loadModel } from "playhead/gltf";
 import { kernelInfo, Pose } from "playhead/pose";
 import { threeCrowd, threeEvaluator } from "playhead/three";
 import * as THREE from "three";
 import { describe, expect, test } from "vitest";
+import { makeOtherBody } from "../../apps/demo/humanoid/other-body.ts";
+import { OTHER_RIGS } from "../../apps/demo/humanoid/other-rigs.ts";
 import { loadKernel } from "../../src/pose/kernel/kernel.ts";
 import { Palette } from "../../src/pose/palette.ts";
 import { chainOf, channel, clipOf, largestDifference, layer, turn } from "../pose/support.js";
@@ -43,6 +46,31 @@ describe("picking", () => {
     far.visible = false;
     expect(crowd.pick(rayAt(3.2, 0.1))).toBeUndefined();
   });
+});
+
+test("a member plays another rig's clip, and controls, as a clone does", async () => {
+  const model = await loadModel(new URL("../../dist/demo/humanoid.glb", import.meta.url).pathname);
+  model.catalog.publishControl({ name: "look", aim: { joints: ["@spine", "@head"] } });
+  model.catalog.publishControl({ name: "grab", reach: { joint: "@leftHand" } });
+  const [dance, look, grab] = await Promise.all(
+    ["dance", "look", "grab"].map((name) => model.load(model.catalog.get(name))),
+  );
+  const layers = [
+    layer(dance, 0.3),
+    layer(look, 0, { target: [-4, 3, 2] }),
+    layer(grab, 0, { target: [0.5, 1.5, 0.3] }),
+  ];
+  const [crowd, copy] = [threeCrowd(makeOtherBody(OTHER_RIGS[1])), makeOtherBody(OTHER_RIGS[1])];
+  const member = crowd.add();
+  expect(member.describe(dance)).toMatch(/retargeted/);
+  for (const evaluator of [member, member, threeEvaluator(copy)]) evaluator.present(layers);
+  copy.updateMatrixWorld();
+  const rays = Array.from({ length: 150 }, (_, i) => rayAt((i % 10) * 0.13 - 0.6, Math.floor(i / 10) * 0.11));
+  const [actual, expected] = [crowd.object, copy].map((object) =>
+    rays.map((ray) => ray.intersectObject(object)[0]?.distance ?? 0),
+  );
+  expect(expected.filter(Boolean).length).toBeGreaterThan(30);
+  expect(largestDifference(actual, expected)).toBeLessThan(1e-3);
 });
 
 test("members come and go, and each keeps its own pose", () => {

@@ -121,6 +121,21 @@ describe("a generated VRM 1.0", () => {
     expect([weightWith(0), vrm.expressionManager.getExpression("happy").binds.length]).toEqual([0, 1]);
   });
 
+  test("a morph control moves an expression once, and an aim survives vrm.update()", async () => {
+    const set = await open(generatedVrm);
+    demo.catalog.publishControl({ name: "smile", morph: "happy" });
+    demo.catalog.publishControl({ name: "look", aim: { joints: ["@chest", "@head"] } });
+    const [smile, look] = await Promise.all(["smile", "look"].map((name) => clipOf(demo, name)));
+    expect(set.evaluator.check(smile)).toBeUndefined();
+    const layers = [layer(run, 0.1), layer(look, 0, { target: [3, 1, 3] })];
+    set.evaluator.present([...layers, layer(smile, 0, { weight: 0.6 })]);
+    set.vrm.update(0);
+    expectAsOnServer(set, layers);
+    expect(set.vrm.scene.getObjectByName("body").morphTargetInfluences).toEqual([expect.closeTo(0.6)]);
+    set.evaluator.present([]);
+    expect(set.vrm.expressionManager.getValue("happy")).toBe(0);
+  });
+
   test("what is no VRM is refused", async () => {
     const { vrm } = await open(generatedVrm);
     expect(() => vrmEvaluator(vrm.scene)).toThrow(/gltf.userData.vrm/);
