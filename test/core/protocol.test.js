@@ -1,7 +1,7 @@
 // A client written from docs/protocol.md alone, with none of the package's codec.
-import { Authority } from "playhead";
+import { Authority, Replica } from "playhead";
 import { expect, test } from "vitest";
-import { makeCatalog, near, ownedRoom } from "./support.js";
+import { makeCatalog, near, ownedRoom, refusal } from "./support.js";
 
 const uint = (n) => (n < 128 ? [n] : [(n % 128) + 128, ...uint(Math.floor(n / 128))]);
 const nested = (bytes) => [...uint(bytes.length), ...bytes];
@@ -73,4 +73,44 @@ test("both sides skip sections from a later version", async () => {
   const wave = mine.play("wave");
   await room.advance(1);
   expect([hero.track("base").id, ada.connected]).toEqual([wave.id, true]);
+});
+
+test.each(["up", "down"])("a section that must be understood, sent %s, asks for an update", async (direction) => {
+  const { room, ada } = await ownedRoom();
+  ada.network[direction].intercept = (bytes) => Uint8Array.from([...bytes, ...section(128, 1)]);
+  await room.advance(2);
+  const [error] = (direction === "up" ? room : ada).events.of("error");
+  expect(error).toEqual(refusal("protocol", /Update Playhead/));
+});
+
+/** A replica that an authority of a later release has sent one host with one playback. */
+function joinLaterAuthority({ options = 0, extension = [], info = {} }) {
+  const replica = new Replica({ load: async (clip) => clip, nowSeconds: () => 0 });
+  const [errors, sent] = [[], []];
+  replica.on("error", (error) => errors.push(error));
+  const link = replica.connect({ send: (bytes) => sent.push(bytes) });
+  replica.update();
+  const pin = [0, 3, ...text(JSON.stringify({ name: "wave", version: "1", duration: 2, ...info }))];
+  const playback = [2, ...uint(2 + 64 + 4096), 0, 0, ...uint(options), ...nested(extension)];
+  const host = [1, 4 + 1, 0, ...text("hero"), ...playback];
+  const pingId = sent[0].at(-1);
+  const sections = [
+    section(1, [1, 2, 3, 4, 5, 6], 1),
+    section(2, pingId, 0),
+    section(3, 1, 0),
+    section(4, pin),
+    section(6, host),
+  ];
+  link.receive(Uint8Array.from([...sent[0].slice(0, 3), 0, ...sections.flat()]));
+  replica.update();
+  return { errors, playing: replica.host("hero").track("base")?.clip.name };
+}
+
+test("a replica does without the extensions, defaults and rights of a later release", () => {
+  const info = { defaults: { fadeIn: 0.1, wobble: 2 }, clientMay: ["speed", "teleport"], colour: "red" };
+  expect(joinLaterAuthority({ extension: section(99, 1, 2), info })).toEqual({ errors: [], playing: "wave" });
+});
+
+test.each([{ options: 2 ** 24 }, { extension: section(200) }])("a replica asks for an update at %j", (news) => {
+  expect(joinLaterAuthority(news)).toEqual({ errors: [refusal("protocol", /Update Playhead/)], playing: undefined });
 });
