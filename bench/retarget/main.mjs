@@ -7,7 +7,7 @@ import { exercise, fileOf, makeBody } from "../../test/pose/humanoids.js";
 import { RIG_NAMES } from "../../test/pose/rig-names.js";
 
 const MOST_BIND_MS = 5;
-const [BINDS, FRAMES, ROUNDS] = [60, 20_000, 9];
+const [BINDS, FRAMES, ROUNDS] = [200, 20_000, 9];
 
 const mixamo = makeBody(RIG_NAMES.Mixamo);
 const unreal = makeBody(RIG_NAMES["Unreal mannequin"], { oddAxes: true, unit: 0.01, droop: 0.8 });
@@ -19,22 +19,19 @@ const clip = await source.load(info);
 const at = (time) => [{ content: clip, track: "base", time, weight: 1 }];
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
-function cpuMs(work) {
-  const before = process.cpuUsage();
+/** The clock also counts other programs, and CPU time the compiler's threads, so the lesser is nearer the truth. */
+function timeMs(work) {
+  const [start, before] = [performance.now(), process.cpuUsage()];
   work();
   const { user, system } = process.cpuUsage(before);
-  return (user + system) / 1000;
+  return Math.min(performance.now() - start, (user + system) / 1000);
 }
 
 // Each load makes a new skeleton, so finding its roles counts too, and so does laying the keys out for the kernel.
 const poses = [];
 for (let i = 0; i < BINDS; i++) poses.push(new Pose((await loadModel(characterFile)).skeleton));
 new Pose(source.skeleton).present(at(0));
-const binds = poses.map((pose) => {
-  const start = performance.now();
-  pose.present(at(0));
-  return performance.now() - start;
-});
+const binds = poses.map((pose) => timeMs(() => pose.present(at(0))));
 
 const frameMicroseconds = (pose) => {
   const layers = at(0);
@@ -44,7 +41,7 @@ const frameMicroseconds = (pose) => {
       pose.present(layers);
     }
   };
-  return (median(Array.from({ length: ROUNDS }, () => cpuMs(play))) * 1000) / FRAMES;
+  return (median(Array.from({ length: ROUNDS }, () => timeMs(play))) * 1000) / FRAMES;
 };
 
 const bind = median(binds);

@@ -45,11 +45,15 @@ export class NameIndex {
   /** How many ways of matching `matches` knows. */
   static readonly LEVELS = SPELLINGS.length + 1;
   private readonly levels = Array.from({ length: NameIndex.LEVELS }, () => new Map<string, number[]>());
+  /** By node: its name, in each of the spellings. */
+  private readonly spellings: string[][] = [];
 
   constructor(skeleton: SkeletonData, order: readonly number[]) {
     for (const node of order) {
       const { name, alias } = skeleton.nodes[node];
-      const keys = [...SPELLINGS.map((spell) => spell(name)), ...(alias ? [sanitized(alias)] : [])];
+      const spellings = SPELLINGS.map((spell) => spell(name));
+      const keys = alias ? [...spellings, sanitized(alias)] : spellings;
+      this.spellings[node] = spellings;
       keys.forEach((key, level) => {
         const nodes = this.levels[level].get(key);
         if (nodes) nodes.push(node);
@@ -61,6 +65,12 @@ export class NameIndex {
   /** The nodes that match at one level of strictness, in hierarchy order. The last level is that of aliases. */
   matches(name: string, level: number): readonly number[] {
     return this.levels[level].get((SPELLINGS[level] ?? sanitized)(name)) ?? NONE;
+  }
+
+  /** As `matches`, for the name of a node of another index, whose spellings are already known. */
+  matchesOf(other: NameIndex, node: number, level: number): readonly number[] {
+    const spellings = other.spellings[node];
+    return this.levels[level].get(spellings[level] ?? spellings[SPELLINGS.indexOf(sanitized)]) ?? NONE;
   }
 
   /** Every list that `matches` can give. */

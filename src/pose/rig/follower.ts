@@ -12,18 +12,19 @@ import {
   length,
   midpoint,
   multiply,
-  NO_TURN,
   ORIGIN,
   type Rotation,
   rotate,
   scale,
   subtract,
   turnAbout,
+  UP,
   unit,
   type Vector,
 } from "./math.ts";
-import type { Placement } from "./placement.ts";
 import { ARM, LEG, SIDES, SPINE } from "./roles.ts";
+import { Rotations } from "./rotations.ts";
+import type { SourceMotion } from "./source-motion.ts";
 import { restOf } from "./stance.ts";
 
 /** In radians: the most that a knee bends, and that a leg swings, away from the source's to put its foot in place. */
@@ -38,126 +39,158 @@ const DAMPING = 0.06;
 /** A foot that is this many leg lengths higher than the other has about a third of its say in the hips' height. */
 const LIFTED = 0.05;
 
+/** One side's limbs, as places in the list of joints. */
+interface Limbs {
+  readonly arm: readonly number[];
+  readonly leg: readonly number[];
+  /** The parts of the foot that can touch the ground, each with its standing height on the source and the target. */
+  readonly soles: readonly { joint: number; from: number; to: number }[];
+}
+
 /** Puts a humanoid into the pose of another, one key at a time, in the frame in which both face +Z. */
 export class Follower {
-  /** By joint: its turn from its rest, and its position, in the model's space. */
-  readonly turns: Rotation[];
-  readonly positions: Vector[];
-  private readonly source: Body;
+  /** By joint: its turn from its rest, in the model's space. */
+  readonly turns: Rotations;
+  /** Where the hips joint is. */
+  hips: Vector = ORIGIN;
   private readonly joints: readonly Joint[];
-  /** A joint's place in `joints`, by role. */
-  private readonly at: Record<string, number>;
-  /** Each limb's bones, as the joints at their two ends. */
-  private readonly bones: (readonly [number, number])[];
+  private readonly binds: Rotations;
+  /** Left, then right. */
+  private readonly sides: readonly Limbs[];
+  /** Each bone of a limb, as the joints at its ends. */
+  private readonly bones: readonly { start: number; end: number }[];
   /** The joints that lean with the trunk, lowest first. */
-  private readonly trunk: number[];
+  private readonly trunk: readonly number[];
+  /** By joint, for those in `placed`: where it is, measured from the hips. */
+  private readonly positions: Vector[];
+  private readonly placed: readonly number[];
+  /** By joint, for those in `watched`: where the source has that role, in the target's size and place. */
+  private readonly wanted: Vector[];
+  private readonly watched: readonly number[];
   private readonly leg: number;
-  /** The target's lengths over the source's. */
+  /** A place of the source, times `ratio` and plus `shift`, is one of the target. */
   private readonly ratio: number;
-  /** The parts of a foot that can touch the ground, each with its standing height on the source and on the target. */
-  private readonly soles: { part: string; from: number; to: number }[];
-  /** Added to a scaled place of the source, it gives the target's. */
   private readonly shift: Vector;
   private readonly placesFeet: boolean;
 
   /** @param standing The source's standing height for each of `soles`. Undefined when the hips stay where they are. */
   constructor(source: Body, target: Body, joints: readonly Joint[], soles: string[], standing: number[] | undefined) {
-    const at = Object.fromEntries(joints.map(({ role }, index) => [role, index]));
-    const limbs = SIDES.flatMap((side) => [ARM, LEG].map((parts) => parts.map((part) => at[side + part])));
-    const heights = restHeights(target, soles);
-    this.source = source;
+    const { tree, roles } = target;
+    const jointsWhere = (test: (joint: Joint) => boolean) => [...joints.keys()].filter((i) => test(joints[i]));
+    const jointOf = (role: string) => joints.findIndex((joint) => joint.role === role);
     this.joints = joints;
-    this.at = at;
-    this.turns = joints.map(() => NO_TURN);
+    this.turns = new Rotations(joints.length);
+    this.binds = Rotations.from(joints.map(({ bind }) => bind));
     this.positions = joints.map(() => ORIGIN);
-    this.bones = limbs.flatMap(([upper, lower, end]) => [[upper, lower] as const, [lower, end] as const]);
+    this.wanted = joints.map(() => ORIGIN);
+
     this.leg = legLength(target);
     this.ratio = this.leg / (legLength(source) || 1);
-    this.soles = soles.map((part, i) => ({ part, from: standing?.[i] ?? 0, to: heights[i] }));
+    const heights = restHeights(target, soles);
+    const standsAt = (sole: number) => (standing?.[sole] ?? 0) * this.ratio;
+    const [from, to] = [source, target].map((body) =>
+      midpoint(restOf(body, "leftUpperLeg"), restOf(body, "rightUpperLeg")),
+    );
+    const [x, , z] = subtract(to, scale(from, this.ratio));
+    this.shift = [x, heights[0] - standsAt(0), z];
+
+    this.sides = SIDES.map((side) => ({
+      arm: ARM.map((part) => jointOf(side + part)),
+      leg: LEG.map((part) => jointOf(side + part)),
+      soles: soles.map((part, i) => ({
+        joint: jointOf(side + part),
+        from: standsAt(i) + this.shift[1],
+        to: heights[i],
+      })),
+    }));
+    const limbs = this.sides.flatMap(({ arm, leg }) => [arm, leg]);
+    this.bones = limbs.flatMap((limb) => [0, 1].map((i) => ({ start: limb[i], end: limb[i + 1] })));
+    this.watched = [
+      ...new Set([...limbs.flat(), ...this.sides.flatMap((side) => side.soles.map(({ joint }) => joint))]),
+    ];
+    this.placed = jointsWhere(({ role }) => /spine|hest|neck|Shoulder|UpperArm|Leg|Foot|Toes/.test(role));
+    this.placesFeet =
+      standing !== undefined && this.sides.every(({ leg }) => joints[leg[0]].isMoved && joints[leg[1]].isMoved);
 
     const pivot = joints.find(({ role, isMoved }) => isMoved && SPINE.includes(role))?.node;
-    const { tree, roles } = target;
-    const leans = ({ role, node }: Joint) =>
-      pivot !== undefined &&
-      tree.holds(pivot, node) &&
-      !role.endsWith("UpperArm") &&
-      (tree.holds(node, roles.leftUpperArm) || tree.holds(node, roles.rightUpperArm));
-    this.trunk = [...joints.keys()].filter((index) => leans(joints[index]));
-
-    const [from, to] = [source, target].map((body) => between((role) => restOf(body, role), "UpperLeg"));
-    const [x, , z] = subtract(to, scale(from, this.ratio));
-    this.shift = [x, heights[0] - this.soles[0].from * this.ratio, z];
-    this.placesFeet =
-      standing !== undefined && SIDES.every((side) => LEG.slice(0, 2).every((part) => joints[at[side + part]].isMoved));
+    const carriesArm = (node: number) => SIDES.some((side) => tree.holds(node, tree.parents[roles[`${side}UpperArm`]]));
+    this.trunk = jointsWhere(({ node }) => pivot !== undefined && tree.holds(pivot, node) && carriesArm(node));
   }
 
-  follow(pose: readonly Placement[]): void {
-    const { joints, turns, positions } = this;
-    const wanted = (role: string) => pose[this.source.roles[role]].position;
+  /** Takes the pose that the source is in now. */
+  follow(source: SourceMotion): void {
+    const { joints, turns, positions, wanted } = this;
     for (let i = 0; i < joints.length; i++) {
-      const { follows, bind, parent } = joints[i];
-      turns[i] = follows === undefined ? turns[parent] : multiply(pose[follows].rotation, bind);
+      const { follows, parent } = joints[i];
+      if (follows === undefined) turns.set(i, turns.get(parent));
+      else turns.setProduct(i, source.rotations, source.slotOf(follows), this.binds, i);
     }
+    for (const i of this.watched) wanted[i] = add(scale(source.positionOf(joints[i].role), this.ratio), this.shift);
     // A source may stretch a limb or bend it between its roles, so each bone is pointed by where the joints are.
-    for (const [start, end] of this.bones) {
-      const bone = subtract(wanted(joints[end].role), wanted(joints[start].role));
-      turns[start] = multiply(arc(rotate(turns[start], joints[end].offset), bone), turns[start]);
+    for (const { start, end } of this.bones) {
+      this.turn(start, arc(rotate(turns.get(start), joints[end].offset), subtract(wanted[end], wanted[start])));
     }
-    for (let i = 0; i < joints.length; i++) {
+    for (const i of this.placed) {
       const { offset, parent } = joints[i];
-      positions[i] = parent < 0 ? ORIGIN : add(positions[parent], rotate(turns[parent], offset));
+      positions[i] = add(positions[parent], rotate(turns.get(parent), offset));
     }
-    if (this.trunk.length > 0) this.lean(wanted);
-
+    if (this.trunk.length > 0) this.lean();
     // Rigs put their hips joint anywhere, so it is the point between the thighs that follows the source's.
-    const thighs = between((role) => positions[this.at[role]], "UpperLeg");
-    const hips = subtract(add(scale(between(wanted, "UpperLeg"), this.ratio), this.shift), thighs);
-    positions[0] = this.placesFeet ? this.placeFeet(wanted, hips) : hips;
+    this.hips = subtract(this.between(wanted, "leg"), this.between(positions, "leg"));
+    if (this.placesFeet) this.placeFeet();
+  }
+
+  /** The point between the tops of both arms, or of both legs. */
+  private between(places: readonly Vector[], limb: "arm" | "leg"): Vector {
+    return midpoint(places[this.sides[0][limb][0]], places[this.sides[1][limb][0]]);
   }
 
   /** Spines have any number of joints, so the trunk is turned until it points from thighs to shoulders as wanted. */
-  private lean(wanted: (role: string) => Vector): void {
-    const got = (role: string) => this.positions[this.at[role]];
-    const direction = unit(subtract(between(wanted, "UpperArm"), between(wanted, "UpperLeg")));
-    const pivot = this.positions[this.trunk[0]];
-    const shoulders = subtract(between(got, "UpperArm"), pivot);
-    const thighs = subtract(between(got, "UpperLeg"), pivot);
+  private lean(): void {
+    const { positions, wanted } = this;
+    const direction = unit(subtract(this.between(wanted, "arm"), this.between(wanted, "leg")));
+    const pivot = positions[this.trunk[0]];
+    const shoulders = subtract(this.between(positions, "arm"), pivot);
+    const thighs = subtract(this.between(positions, "leg"), pivot);
     // The shoulders keep their distance from the pivot, and go onto the wanted line from the thighs.
     const along = dot(thighs, direction);
     const reach = Math.sqrt(Math.max(along ** 2 - dot(thighs, thighs) + dot(shoulders, shoulders), 0)) - along;
     const correction = arc(shoulders, add(thighs, scale(direction, reach)));
-    for (const joint of this.trunk) this.turns[joint] = multiply(correction, this.turns[joint]);
+    for (const joint of this.trunk) this.turn(joint, correction);
   }
 
-  /** Raises or lowers the hips for the foot that bears the weight, and bends the legs for the rest. Gives the hips. */
-  private placeFeet(wanted: (role: string) => Vector, hips: Vector): Vector {
-    const { at, positions, ratio, soles } = this;
-    const feet = SIDES.map((side) => {
-      let [height, got] = [Infinity, Infinity];
-      for (const { part, from, to } of soles) {
-        height = Math.min(height, (wanted(side + part)[1] - from) * ratio);
-        got = Math.min(got, positions[at[side + part]][1] + hips[1] - to);
-      }
-      return { side, height, error: height - got };
-    });
-    const [left, right] = feet;
+  /** Raises or lowers the hips for the foot that bears the weight, and bends the legs for the rest. */
+  private placeFeet(): void {
+    const { positions, wanted, hips } = this;
+    const left = this.measureFoot(this.sides[0]);
+    const right = this.measureFoot(this.sides[1]);
     const leftShare = 1 / (1 + Math.exp((left.height - right.height) / (LIFTED * this.leg)));
     const rise = left.error * leftShare + right.error * (1 - leftShare);
-    for (const { side, error } of feet) {
-      const [thigh, knee, ankle] = LEG.map((part) => at[side + part]);
-      const sourceThigh = scale(wanted(`${side}UpperLeg`), ratio);
+    for (const { leg, error } of [left, right]) {
+      const [thigh, knee, ankle] = leg;
       // A foot that went with a wider or narrower pelvis would slide as that turns, so a small difference is made up.
-      const apart = subtract(add(sourceThigh, this.shift), add(positions[thigh], hips));
+      const apart = subtract(wanted[thigh], add(positions[thigh], hips));
       const madeUp = scale(apart, Math.min((MOST_WIDTH * this.leg) / (length(apart) || 1), 1));
-      const [x, , z] = add(subtract(scale(wanted(`${side}Foot`), ratio), sourceThigh), madeUp);
-      this.reach(thigh, knee, ankle, [x, positions[ankle][1] - positions[thigh][1] + error - rise, z]);
+      const goal = add(subtract(wanted[ankle], wanted[thigh]), madeUp);
+      this.reach(thigh, knee, ankle, [goal[0], positions[ankle][1] - positions[thigh][1] + error - rise, goal[2]]);
     }
-    return add(hips, [0, rise, 0]);
+    this.hips = add(hips, scale(UP, rise));
+  }
+
+  /** How high a foot should be, and by how much it is too low. */
+  private measureFoot({ leg, soles }: Limbs) {
+    let height = Infinity;
+    let got = Infinity;
+    for (const { joint, from, to } of soles) {
+      height = Math.min(height, this.wanted[joint][1] - from);
+      got = Math.min(got, this.positions[joint][1] + this.hips[1] - to);
+    }
+    return { leg, height, error: height - got };
   }
 
   /** Moves an ankle towards `goal`, which is measured from the thigh. */
   private reach(thigh: number, knee: number, ankle: number, goal: Vector): void {
-    const { positions, turns } = this;
+    const { positions } = this;
     const upper = subtract(positions[knee], positions[thigh]);
     const lower = subtract(positions[ankle], positions[knee]);
     const hinge = cross(upper, lower);
@@ -172,12 +205,11 @@ export class Follower {
     const aim = [x, y + clamp(height - y, -MOST_LIFT * this.leg, MOST_LIFT * this.leg), z];
     const swing = Math.min(Math.acos(clamp(cosine(reached, aim), -1, 1)), MOST_SWING);
     const swung = turnAbout(unit(cross(reached, aim)), swing);
-    turns[thigh] = multiply(swung, turns[thigh]);
-    turns[knee] = multiply(swung, multiply(bent, turns[knee]));
+    this.turn(thigh, swung);
+    this.turn(knee, multiply(swung, bent));
   }
-}
 
-/** The point between a pair of roles. */
-function between(positionOf: (role: string) => Vector, part: "UpperArm" | "UpperLeg"): Vector {
-  return midpoint(positionOf(`left${part}`), positionOf(`right${part}`));
+  private turn(joint: number, further: Rotation): void {
+    this.turns.set(joint, multiply(further, this.turns.get(joint)));
+  }
 }

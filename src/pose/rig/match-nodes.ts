@@ -18,7 +18,7 @@ export function matchNodes(source: Tree, target: Tree): Int32Array {
   const repeatedThere = new Set<number>();
   for (let level = 0; level < NameIndex.LEVELS; level++) {
     for (const node of unique) {
-      const found = target.index.matches(nameOf(node), level);
+      const found = target.index.matchesOf(source.index, node, level);
       if (found.length > 1) repeatedThere.add(node);
       if (!repeatedThere.has(node)) take(node, found[0]);
     }
@@ -38,7 +38,7 @@ export function matchNodes(source: Tree, target: Tree): Int32Array {
   for (const node of source.order) {
     const occurrence = counts.get(nameOf(node)) ?? 0;
     counts.set(nameOf(node), occurrence + 1);
-    if (nameOf(node)) take(node, target.index.find(nameOf(node))[occurrence]);
+    if (nameOf(node) && matches[node] < 0) take(node, target.index.find(nameOf(node))[occurrence]);
   }
   return matches;
 }
@@ -47,8 +47,14 @@ export function matchNodes(source: Tree, target: Tree): Int32Array {
 function candidatesBelow(tree: Tree, isTaken: Uint8Array): (top: number, name: string) => number | undefined {
   const roots = tree.order.filter((node) => tree.parents[node] < 0);
   // Nodes that match alike are one array in the index, which therefore stands for their name.
-  const groupsOf = tree.nodes.map((): (readonly number[])[] => []);
-  for (const group of tree.index.groups()) for (const node of group) groupsOf[node].push(group);
+  let groups: (readonly number[])[][] | undefined;
+  const groupsOf = (node: number) => {
+    if (!groups) {
+      groups = tree.nodes.map(() => []);
+      for (const group of tree.index.groups()) for (const member of group) groups[member].push(group);
+    }
+    return groups[node];
+  };
   const queuesByTop = new Map<number, Map<readonly number[], number[]>>();
 
   const listBelow = (top: number) => {
@@ -56,7 +62,7 @@ function candidatesBelow(tree: Tree, isTaken: Uint8Array): (top: number, name: s
     for (const node of free) for (const child of tree.nodes[node].children) if (!isTaken[child]) free.push(child);
     const queues = new Map<readonly number[], number[]>();
     for (const node of free.reverse()) {
-      for (const group of groupsOf[node]) queues.get(group)?.push(node) ?? queues.set(group, [node]);
+      for (const group of groupsOf(node)) queues.get(group)?.push(node) ?? queues.set(group, [node]);
     }
     queuesByTop.set(top, queues);
     return queues;
@@ -67,7 +73,7 @@ function candidatesBelow(tree: Tree, isTaken: Uint8Array): (top: number, name: s
     if (group.length === 0) return undefined;
     // Among like skeletons it is a child, which spares a deep hierarchy the listing of all that is below each node.
     const children = tree.nodes[top]?.children ?? [];
-    const child = children.length > 16 ? undefined : children.find((n) => !isTaken[n] && groupsOf[n].includes(group));
+    const child = children.length > 16 ? undefined : children.find((n) => !isTaken[n] && groupsOf(n).includes(group));
     if (child !== undefined) return child;
     const queue = (queuesByTop.get(top) ?? listBelow(top)).get(group) ?? [];
     while (isTaken[queue[queue.length - 1]]) queue.pop();

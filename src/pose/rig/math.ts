@@ -9,6 +9,8 @@ export const ORIGIN: Vector = [0, 0, 0];
 export const UP: Vector = [0, 1, 0];
 export const NO_TURN: Rotation = [0, 0, 0, 1];
 
+/** A copy of an array from elsewhere. One that the engine stores in another form would slow all of these down. */
+export const vector = (a: ArrayLike<number>): Vector => [a[0], a[1], a[2]];
 export const add = (a: Vector, b: Vector): Vector => [a[0] + b[0], a[1] + b[1], a[2] + b[2]];
 export const subtract = (a: Vector, b: Vector): Vector => [a[0] - b[0], a[1] - b[1], a[2] - b[2]];
 export const scale = (a: Vector, factor: number): Vector => [a[0] * factor, a[1] * factor, a[2] * factor];

@@ -1,5 +1,5 @@
 import { matchNodes } from "./match-nodes.ts";
-import { distance, length, likeness, normalized } from "./math.ts";
+import { distance, length, likeness } from "./math.ts";
 import type { Tree } from "./tree.ts";
 
 /** Exporters round, so lengths within 1% are the same, and turns within 1°. */
@@ -48,13 +48,13 @@ export class Pairing {
   }
 
   hasSameTurn(node: number): boolean {
-    const [a, b] = this.restsOf(node).map(({ rotation }) => normalized(rotation));
+    const [a, b] = this.restsOf(node).map(({ rotation }) => rotation);
     return likeness(a, b) > SAME_TURN;
   }
 
-  /** A source node's data, and its match's. */
+  /** A source node's local transform at rest, and its match's. */
   restsOf(node: number) {
-    return [this.source.nodes[node], this.target.nodes[this.matches[node]]] as const;
+    return [this.source.local(node), this.target.local(this.matches[node])] as const;
   }
 
   /** Where the parents of a source node and of its match rest. */
@@ -64,7 +64,7 @@ export class Pairing {
   }
 
   private restsAlike(node: number): boolean {
-    return length(this.source.nodes[node].translation) > 0 && this.hasSameOffset(node) && this.hasSameTurn(node);
+    return length(this.source.local(node).translation) > 0 && this.hasSameOffset(node) && this.hasSameTurn(node);
   }
 
   private hasSameParentFrame(node: number): boolean {

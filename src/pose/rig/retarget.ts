@@ -4,9 +4,10 @@ import { Follower } from "./follower.ts";
 import { standingHeights } from "./ground.ts";
 import { type Joint, mapJoints } from "./joint-map.ts";
 import { keyTimes } from "./key-times.ts";
-import { invert, multiply, normalized, rotate, scale, subtract } from "./math.ts";
+import { invert, multiply, rotate, scale, subtract } from "./math.ts";
 import { SIDES } from "./roles.ts";
-import { bodyNodes, type Link, sourceMotion } from "./source-motion.ts";
+import { Rotations } from "./rotations.ts";
+import { bodyNodes, type Link, SourceMotion } from "./source-motion.ts";
 import { restTurn } from "./stance.ts";
 
 /** One humanoid's clip, to be keyed anew for another. That is done once, so a frame costs what it would with any clip. */
@@ -39,57 +40,70 @@ export class Retargeting {
 
   /** The new channels, each with its node of the target. */
   run(): Link[] {
-    const { source, target, joints } = this;
+    const { joints, target } = this;
     const { tree } = target;
-    const timing = keyTimes(this.links.map(({ channel }) => channel));
-    const { times } = timing;
-    const poseAt = sourceMotion(source, this.nodes, this.links);
-    const follower = this.createFollower(times, poseAt);
-    const { turns, positions } = follower;
-
-    const outputs = joints.flatMap(({ node, parent, isMoved }, joint) => {
-      if (!isMoved) return [];
-      const frame = restTurn(target, tree.parents[node]);
-      const rest = multiply(frame, normalized(tree.nodes[node].rotation));
-      return { joint, node, parent, intoFrame: invert(frame), rest, values: new Float32Array(times.length * 4) };
-    });
-    const above = tree.rest(tree.parents[target.roles.hips]);
-    const places = new Float32Array(times.length * 3);
-    for (let key = 0; key < times.length; key++) {
-      follower.follow(poseAt(times[key]));
-      for (const { joint, parent, intoFrame, rest, values } of outputs) {
-        const turn = parent < 0 ? turns[joint] : multiply(invert(turns[parent]), turns[joint]);
-        const local = multiply(intoFrame, multiply(turn, rest));
-        for (let i = 0; i < 4; i++) values[key * 4 + i] = local[i];
-      }
-      const hips = subtract(rotate(target.facing, positions[0]), above.position);
-      places.set(scale(rotate(invert(above.rotation), hips), 1 / above.size), key * 3);
+    const { times, interpolation } = keyTimes(this.links.map(({ channel }) => channel));
+    const { places, rotations } = this.record(times);
+    const links: Link[] = [];
+    const link = (node: number, path: Channel["path"], values: Float32Array, keys = times) => {
+      const { name } = tree.nodes[node];
+      links.push({
+        node,
+        channel: prepareChannel({ node: name, occurrence: 0, path, interpolation, times: keys, values }),
+      });
+    };
+    if (this.movesHips) link(target.roles.hips, "translation", places);
+    for (const [joint, { node, parent, isMoved }] of joints.entries()) {
+      if (!isMoved) continue;
+      link(node, "rotation", rotations[joint]);
+      // The keys count on the nodes between two roles being at rest, whatever a lower layer does to them.
+      const between = parent < 0 ? [] : tree.path(joints[parent].node, node).slice(0, -1);
+      for (const still of between)
+        link(still, "rotation", Float32Array.from(tree.local(still).rotation), times.slice(0, 1));
     }
-
-    const link = (node: number, path: Channel["path"], values: Float32Array, keys = timing): Link => ({
-      node,
-      channel: prepareChannel({ node: tree.nodes[node].name, occurrence: 0, path, values, ...keys }),
-    });
-    // The keys count on the joints between two roles being at rest, whatever a lower layer does to them.
-    const still = outputs.flatMap(({ node, parent }) =>
-      parent < 0 ? [] : tree.path(joints[parent].node, node).slice(0, -1),
-    );
-    const once = { interpolation: timing.interpolation, times: times.slice(0, 1) };
-    return [
-      ...(this.movesHips ? [link(target.roles.hips, "translation", places)] : []),
-      ...outputs.map(({ node, values }) => link(node, "rotation", values)),
-      ...still.map((node) => link(node, "rotation", Float32Array.from(tree.nodes[node].rotation), once)),
-    ];
+    return links;
   }
 
-  private createFollower(times: Float32Array, poseAt: ReturnType<typeof sourceMotion>): Follower {
+  /** The hips' translations, and by joint its rotations, at these times. */
+  private record(times: Float32Array) {
+    const { joints, target } = this;
+    const { tree } = target;
+    const motion = new SourceMotion(this.source, this.nodes, this.links);
+    const follower = this.createFollower(times, motion);
+    const { turns } = follower;
+    const frames = joints.map(({ node }) => restTurn(target, tree.parents[node]));
+    const rests = Rotations.from(joints.map(({ node }, i) => multiply(frames[i], tree.local(node).rotation)));
+    const parentFrames = Rotations.from(frames);
+    const local = new Rotations(1);
+    const above = tree.rest(tree.parents[target.roles.hips]);
+    const places = new Float32Array(times.length * 3);
+    const rotations = joints.map(({ isMoved }) => new Float32Array(isMoved ? times.length * 4 : 0));
+    for (let key = 0; key < times.length; key++) {
+      motion.seek(times[key]);
+      follower.follow(motion);
+      // A joint's key is its turn against its parent's, taken from the model's axes into those that it rests in.
+      for (let joint = 0; joint < joints.length; joint++) {
+        const { parent, isMoved } = joints[joint];
+        if (!isMoved) continue;
+        local.setProduct(0, turns, joint, rests, joint);
+        if (parent >= 0) local.setProduct(0, turns, parent, local, 0, -1);
+        local.setProduct(0, parentFrames, joint, local, 0, -1);
+        local.copyTo(0, rotations[joint], key * 4);
+      }
+      const hips = subtract(rotate(target.facing, follower.hips), above.position);
+      places.set(scale(rotate(invert(above.rotation), hips), 1 / above.size), key * 3);
+    }
+    return { places, rotations };
+  }
+
+  private createFollower(times: Float32Array, motion: SourceMotion): Follower {
     const { source, target } = this;
     const hasToes = [source, target].every(({ roles }) => "leftToes" in roles && "rightToes" in roles);
     const soles = hasToes ? ["Foot", "Toes"] : ["Foot"];
     const heightsOf = (sole: string) =>
       Array.from(times, (time) => {
-        const pose = poseAt(time);
-        return Math.min(...SIDES.map((side) => pose[source.roles[side + sole]].position[1]));
+        motion.seek(time);
+        return Math.min(...SIDES.map((side) => motion.positionOf(side + sole)[1]));
       });
     const standing = this.movesHips ? standingHeights(source, soles, heightsOf) : undefined;
     return new Follower(source, target, this.joints, soles, standing);

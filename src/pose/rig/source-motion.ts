@@ -1,8 +1,10 @@
 import type { Channel } from "../channel.ts";
 import { sample, sampleTime } from "../typed/sample.ts";
 import type { Body } from "./body.ts";
-import { invert } from "./math.ts";
-import { MODEL, type Placement, place } from "./placement.ts";
+import { add, invert, NO_TURN, ORIGIN, rotate, scale, type Vector, vector } from "./math.ts";
+import { flipOf, sizeOf } from "./placement.ts";
+import { SIDES } from "./roles.ts";
+import { Rotations } from "./rotations.ts";
 
 /** A channel, and the node that it moves. */
 export interface Link {
@@ -17,35 +19,75 @@ export function bodyNodes({ tree, roles }: Body, ...others: (number | undefined)
   return tree.order.filter((node) => inBody.has(node));
 }
 
-/** Plays a clip on its own rig, turned to face +Z. Gives a function from a time to the placements of `nodes`, by node. */
-export function sourceMotion(body: Body, nodes: readonly number[], links: readonly Link[]) {
-  const { tree } = body;
-  const model = { ...MODEL, rotation: invert(body.facing) };
-  const locals = new Map(
-    nodes.map((node) => {
-      const { translation, rotation, scale } = tree.nodes[node];
-      return [node, { node, translation: [...translation], rotation: [...rotation], scale: [...scale] }];
-    }),
-  );
-  const outputs = links.map(({ channel, node }) => {
-    const values = locals.get(node)?.[channel.path as "translation" | "rotation" | "scale"] ?? [];
-    values.splice(0, channel.width, ...channel.first);
-    return { channel, values };
-  });
-  const moving = outputs.filter(({ channel }) => channel.times.length > 1);
-  const value = new Float64Array(4);
+/** Plays a clip on its own rig, turned to face +Z. */
+export class SourceMotion {
+  /** In the model's space, by `slotOf`. */
+  readonly rotations: Rotations;
+  private readonly body: Body;
+  /** The model itself has slot 0, and each node comes after its parent. */
+  private readonly slots: Map<number, number>;
+  private readonly parents: number[];
+  private readonly locals: Rotations;
+  private readonly flips: Rotations;
+  private readonly offsets: Vector[];
+  private readonly scales: number[];
+  private readonly positions: Vector[] = [ORIGIN];
+  private readonly sizes: number[] = [1];
+  /** The slots whose positions are needed: those that carry a limb. */
+  private readonly placed: number[];
+  private readonly moving: { channel: Channel; slot: number }[];
+  private readonly value = new Float64Array(4);
 
-  return (time: number): Placement[] => {
+  /** @param nodes In order, with all that are above them. */
+  constructor(body: Body, nodes: readonly number[], links: readonly Link[]) {
+    const { tree, roles } = body;
+    const rests = [{ translation: ORIGIN, rotation: NO_TURN, scale: [1, 1, 1] }, ...nodes.map((n) => tree.local(n))];
+    this.body = body;
+    this.slots = new Map([-1, ...nodes].map((node, slot) => [node, slot]));
+    this.parents = [-1, ...nodes].map((node) => this.slotOf(tree.parents[node] ?? -1));
+    this.rotations = Rotations.from(rests.map(() => invert(body.facing)));
+    this.locals = Rotations.from(rests.map(({ rotation }) => rotation));
+    this.flips = Rotations.from(rests.map(({ scale }) => flipOf(scale)));
+    this.offsets = rests.map(({ translation }) => translation);
+    this.scales = rests.map(({ scale }) => sizeOf(scale));
+    const ends = SIDES.flatMap((side) => [roles[`${side}Hand`], roles[`${side}Toes`] ?? roles[`${side}Foot`]]);
+    this.placed = nodes.filter((node) => ends.some((end) => tree.holds(node, end))).map((node) => this.slotOf(node));
+
+    const keyed = links.map(({ channel, node }) => ({ channel, slot: this.slotOf(node) }));
+    sampleTime[0] = 0;
+    for (const { channel, slot } of keyed) this.sample(channel, slot);
+    this.moving = keyed.filter(({ channel }) => channel.times.length > 1);
+  }
+
+  slotOf(node: number): number {
+    return this.slots.get(node) as number;
+  }
+
+  /** Of a role of a limb, down to the hand or the toes. */
+  positionOf(role: string): Vector {
+    return this.positions[this.slotOf(this.body.roles[role])];
+  }
+
+  seek(time: number): void {
+    const { rotations, parents, positions, sizes } = this;
     sampleTime[0] = time;
-    for (const { channel, values } of moving) {
-      sample(channel, value);
-      for (let i = 0; i < channel.width; i++) values[i] = value[i];
+    for (const { channel, slot } of this.moving) this.sample(channel, slot);
+    for (let slot = 1; slot < parents.length; slot++) {
+      rotations.setProduct(slot, rotations, parents[slot], this.locals, slot);
+      rotations.setProduct(slot, rotations, slot, this.flips, slot);
     }
-    const placements: Placement[] = new Array(tree.nodes.length);
-    for (const { node, translation, rotation, scale } of locals.values()) {
-      const parent = tree.parents[node];
-      placements[node] = place(parent < 0 ? model : placements[parent], translation, rotation, scale);
+    for (const slot of this.placed) {
+      const parent = parents[slot];
+      positions[slot] = add(positions[parent], rotate(rotations.get(parent), scale(this.offsets[slot], sizes[parent])));
+      sizes[slot] = sizes[parent] * this.scales[slot];
     }
-    return placements;
-  };
+  }
+
+  private sample(channel: Channel, slot: number): void {
+    const { value } = this;
+    sample(channel, value);
+    if (channel.path === "rotation") this.locals.set(slot, value);
+    else if (channel.path === "translation") this.offsets[slot] = vector(value);
+    else this.scales[slot] = sizeOf(value);
+  }
 }

@@ -1,5 +1,6 @@
 import type { NodeData, SkeletonData } from "../data.ts";
 import { hierarchyOrder, NameIndex } from "../names.ts";
+import { normalized, vector } from "./math.ts";
 import { MODEL, type Placement, place } from "./placement.ts";
 
 /** A skeleton's hierarchy, and the questions that are asked of it. A node is its index, and -1 is the model itself. */
@@ -70,12 +71,19 @@ export class Tree {
     return path.reverse();
   }
 
+  /** A node's rest transform in its parent's space. The rotation has unit length. */
+  local(node: number) {
+    const { translation, rotation, scale } = this.nodes[node];
+    const turn = normalized([rotation[0], rotation[1], rotation[2], rotation[3]]);
+    return { translation: vector(translation), rotation: turn, scale: vector(scale) };
+  }
+
   /** Where a node rests in the model's space. */
   rest(node: number): Placement {
     if (!this.placements) {
       this.placements = new Array(this.nodes.length);
       for (const each of this.order) {
-        const { translation, rotation, scale } = this.nodes[each];
+        const { translation, rotation, scale } = this.local(each);
         this.placements[each] = place(this.rest(this.parents[each]), translation, rotation, scale);
       }
     }
