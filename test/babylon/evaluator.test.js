@@ -9,6 +9,7 @@ import { loadModel } from "playhead/gltf";
 import { Pose } from "playhead/pose";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { installManifest } from "../../scripts/install-manifest.mjs";
+import { controlLayer } from "../pose/support.js";
 import { hasModels, modelsDir } from "../support/shared.js";
 
 const packages = join(installManifest("examples/babylon"), "node_modules/@babylonjs");
@@ -146,6 +147,20 @@ describe("the humanoid", () => {
     const [walk, wave] = await Promise.all(["walk", "wave"].map((name) => model.load(model.catalog.get(name))));
     return { ...loaded, walk, wave, pose: new Pose(model.skeleton) };
   }
+
+  test("controls move joints that no clip has moved, and let go of them", async () => {
+    const { root, container, pose } = await setUp();
+    const evaluator = babylonEvaluator(root);
+    const hand = container.transformNodes.find(({ name }) => name === "hand.l");
+    const controls = [
+      controlLayer({ aim: { joints: ["@chest"] } }, [2, 2, 2]),
+      controlLayer({ reach: { joint: "@leftHand" } }, [0.3, 1.2, 0.2]),
+    ];
+    for (const layers of [controls, []]) {
+      for (const each of [evaluator, pose]) each.present(layers);
+      expectClose(modelMatrix(hand, root), pose.worldMatrix("hand.l"), () => 0.001);
+    }
+  });
 
   /** Reads the skin's own bone, after an ordinary frame. */
   function expectHand({ scene, container, pose }, layers) {

@@ -34,6 +34,14 @@ test("inspect lists clips, versions, markers, joints and warnings", async () => 
   expect(text).toContain(report.warnings[0]);
 });
 
+test("inspect shows travel and controls, and points out travel that is not marked", async () => {
+  const markers = { clips: { wave: { rootMotion: true } }, controls: { look: { aim: { joints: ["hips"] } } } };
+  const { stdout } = await inFolder({ "m.json": JSON.stringify(markers) }, "inspect", "hero.glb", "-m", "m.json");
+  expect(stdout).toMatch(/wave .* travels \[2, 0, 0\]\n/);
+  expect(stdout).toMatch(/wave_2 .* travels \[2, 0, 0\], but is not marked with "rootMotion"/);
+  expect(stdout).toMatch(/1 control\n +look +aim .*"hips"/);
+});
+
 test("pose prints a joint's transform at a time or at a marker", async () => {
   const pose = (...args) => inFolder({}, "pose", "hero.glb", "--clip", "wave", ...args);
   expect(JSON.parse((await pose("--joint", "hand.r", "--time", "0.5", "--json")).stdout)).toMatchObject({

@@ -1,5 +1,5 @@
 import { Pose } from "playhead/pose";
-import { Clip } from "../../src/pose/clip.ts";
+import { Clip, controlClip } from "../../src/pose/clip.ts";
 import { evaluateTyped } from "../../src/pose/evaluate.ts";
 import { Matrices } from "../../src/pose/matrices.ts";
 import { Skeleton } from "../../src/pose/skeleton.ts";
@@ -34,6 +34,9 @@ export function clipOf(...channels) {
 }
 
 export const layer = (content, time = 0, rest = {}) => ({ content, track: "base", time, weight: 1, ...rest });
+
+export const controlLayer = (control, target, weight = 1) =>
+  layer(controlClip({ name: "it", control }), 0, { target, weight });
 
 export function turn(degrees, axis = [0, 0, 1]) {
   const half = (degrees * Math.PI) / 360;

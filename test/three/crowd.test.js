@@ -8,7 +8,7 @@ import { makeOtherBody } from "../../apps/demo/humanoid/other-body.ts";
 import { OTHER_RIGS } from "../../apps/demo/humanoid/other-rigs.ts";
 import { loadKernel } from "../../src/pose/kernel/kernel.ts";
 import { Palette } from "../../src/pose/palette.ts";
-import { chainOf, channel, clipOf, largestDifference, layer, turn } from "../pose/support.js";
+import { chainOf, channel, clipOf, controlLayer, largestDifference, layer, turn } from "../pose/support.js";
 import { drawn, figure, hop, named, raise } from "./support.js";
 
 const rayAt = (x, y) => new THREE.Raycaster(new THREE.Vector3(x, y, 20), new THREE.Vector3(0, 0, -1));
@@ -17,7 +17,8 @@ describe("picking", () => {
   test("a ray meets a member where it meets a clone", () => {
     const [crowd, copy] = [threeCrowd(figure()), figure()];
     const member = crowd.add();
-    const layers = [layer(raise, 0.7), layer(hop, 0, { weight: 0.2 })];
+    const reach = controlLayer({ reach: { joint: "sword", relative: true } }, [-0.2, 0.1, 0]);
+    const layers = [layer(raise, 0.7), layer(hop, 0, { weight: 0.2 }), reach];
     for (const evaluator of [member, threeEvaluator(copy)]) evaluator.present(layers);
     for (const { position, quaternion, scale } of [member, copy]) {
       position.set(1, -1, 2);

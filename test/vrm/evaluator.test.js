@@ -5,7 +5,7 @@ import { createModel, Pose } from "playhead/pose";
 import { vrmEvaluator } from "playhead/vrm";
 import { Matrix4, Object3D, Vector3 } from "three";
 import { describe, expect, test } from "vitest";
-import { largestDifference, layer } from "../pose/support.js";
+import { controlLayer, largestDifference, layer } from "../pose/support.js";
 import { hasModels, modelsDir } from "../support/shared.js";
 import { gltfLoader } from "../three/loader.js";
 import { generatedVrm } from "./generated-vrm.js";
@@ -44,6 +44,20 @@ function expectPlays(read) {
     ]);
     const masked = layer(dance, 0.7, { priority: 1, mask: { include: ["@spine"] } });
     for (const layers of [[layer(dance, 0.4)], [layer(run, 0.2), masked], []]) {
+      set.evaluator.present(layers);
+      set.vrm.update(1 / 60);
+      expectAsOnServer(set, layers);
+    }
+  });
+
+  test("an aim, a reach and a mask in the model's space over another rig's clips are as a server has them", async () => {
+    const set = await open(read);
+    const masked = layer(dance, 0.7, { priority: 1, mask: { include: ["@spine"], space: "model" } });
+    const controls = [
+      controlLayer({ aim: { joints: ["@spine", "@head"], limit: 1 } }, [5, 1.5, 0]),
+      controlLayer({ reach: { joint: "@leftFoot", relative: true } }, [0, 0.2, 0]),
+    ];
+    for (const layers of [controls, [layer(run, 0.2), masked, ...controls], []]) {
       set.evaluator.present(layers);
       set.vrm.update(1 / 60);
       expectAsOnServer(set, layers);
