@@ -63,7 +63,7 @@ test("a browser's bundle needs no Node module, and no glTF library", async () =>
 });
 
 test.each([
-  ["cjs", 'import "playhead/ws-server";'],
+  ["cjs", 'export { serve } from "playhead/ws-server";'],
   // esbuild's ES modules cannot hold a CommonJS package that requires Node's own, as ws does.
   ["esm", ""],
 ])("a server bundled as %s reads a model and its markers file", async (format, more) => {
