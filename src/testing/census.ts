@@ -17,6 +17,7 @@ function total<T>(items: Iterable<T>, sizeOf: (item: T) => number): number {
 
 function ofAuthority({ room }: Authority): Record<string, number> {
   const { interest, clients } = room;
+  const now = room.clock.now();
   const hosts = [...room.hosts.values()];
   const deliveries = [...interest.viewers.values()];
   const streams = [...clients.all.values()].flatMap((client) => client.streams);
@@ -30,6 +31,7 @@ function ofAuthority({ room }: Authority): Record<string, number> {
     clients: clients.all.size,
     peers: clients.peers.size,
     owed: total(deliveries, ({ owedHosts, owedPins, joining }) => owedHosts.size + owedPins.size + joining.size),
+    workOverdraft: total(clients.all.values(), ({ budget }) => Math.max(0, -budget.available("work", now) / 1000)),
     departures: total(deliveries, ({ departures }) => departures.unacknowledged.size + departures.withheld.size),
     endedHosts: room.endedHosts.size,
     packetsInFlight: total(deliveries, ({ sent }) => sent.list.length),

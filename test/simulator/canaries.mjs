@@ -166,6 +166,17 @@ export const CANARIES = [
     }),
   },
   {
+    name: "packets-are-free",
+    check: "budgets",
+    // No public method pays back a budget.
+    plant: rewire(({ receive }, world) => ({
+      receive(packet) {
+        receive(packet);
+        for (const { budget } of world.authority.room.clients.all.values()) budget.charge("bytes", -packet.length - 64);
+      },
+    })),
+  },
+  {
     name: "long-packets-cut",
     check: "errors",
     plant: rewire(({ receive }) => ({ receive: (packet) => receive(packet.subarray(0, 40)) })),

@@ -1,4 +1,5 @@
 // What a modified client does. Whatever it gets back, the room must stay right for the others.
+import * as raw from "../support/raw-packets.js";
 import { give, giveAny, weightOf } from "./commands.mjs";
 import { HOSTS } from "./world.mjs";
 
@@ -43,6 +44,28 @@ export const CHEATS = [
       const packet = draw.pick(player.sent.slice(-4)).slice();
       packet[draw.whole(0, packet.length - 1)] ^= 1 << draw.whole(0, 7);
       player.client.peer.receive(packet);
+    },
+  },
+  {
+    kind: "packet-floods",
+    weight: 0.3,
+    run(world, { client, sent }) {
+      if (!client.connected || sent.length === 0) return false;
+      world.emit("flood", client.peer, sent.at(-1), 2500);
+    },
+  },
+  {
+    kind: "hoarded-requests",
+    weight: 0.3,
+    run(world, player) {
+      const { client, sent } = player;
+      if (player !== world.players[0] || !client.connected || sent.length === 0) return false;
+      player.forged = true;
+      const first = world.draw.whole(100, 240);
+      for (let number = first; number < first + 10; number++) {
+        const request = raw.play(number, HOSTS[0], "idle", Array(3000).fill({}));
+        client.peer.receive(raw.packet(sent.at(-1).subarray(0, 3), raw.requests(0, [request])));
+      }
     },
   },
   {

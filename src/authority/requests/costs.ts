@@ -26,7 +26,7 @@ export function workToRead(bytes: number): number {
 export function workOnHost({ records, clock, republishedBytes }: RoomHost): number {
   const count = records.length;
   // A paused host keeps a copy of its layers for each command.
-  const perRecord = clock.frozenAt === undefined ? 2 : 8;
+  const perRecord = clock.frozenAt === undefined ? 2 : 16;
   return count * perRecord + count ** 2 / 128 + republishedBytes / 4;
 }
 

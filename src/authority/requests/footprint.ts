@@ -81,7 +81,7 @@ export class Footprint {
   #makeSpace(now: number): void {
     for (const host of this.#hosts()) {
       host.forgetTombstones(SHORTEST_TOMBSTONE);
-      this.#budget.charge("work", 2 + host.records.length);
+      this.#budget.charge("work", 10 + host.records.length * 2);
     }
     this.#recount(now);
   }

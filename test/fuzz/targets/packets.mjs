@@ -1,5 +1,6 @@
 // Each input is a mutation of the packet that a live link is about to get, so its numbers and names are the expected ones.
 import { Authority } from "playhead";
+import { excessOf, excessOfFlood } from "../../simulator/checks/budgets.mjs";
 import { mutateBytes } from "../mutate-bytes.mjs";
 import { LiveRoom } from "./live-room.mjs";
 
@@ -8,12 +9,17 @@ const playbacksOf = (machine) =>
     machine.hosts().map((host) => host.playbacks().map(({ id, state, time, speed }) => [id, state, time, speed])),
   );
 
+function refuseExcess(excess) {
+  if (excess) throw new Error(excess);
+}
+
 function packets(way) {
   return (draw) => {
     const room = new LiveRoom(draw);
     const bystander = room.join("bo");
     let line = room.join("ada");
     let earlier;
+    let latest;
 
     /** Runs the room until a packet is on its way to the end under test. */
     function nextPacket() {
@@ -52,6 +58,8 @@ function packets(way) {
       const [end, machine] = way === "up" ? [line.peer, room.authority] : [line.link, line.replica];
       const before = draw.chance(0.1) && playbacksOf(machine);
       end.receive(bytes);
+      latest = bytes;
+      if (way === "up") refuseExcess(excessOf(room.authority));
       if (line.closed && before && before !== playbacksOf(machine))
         throw new Error(`a packet that was refused (${line.closed}) changed state`);
       if (bystander.closed) throw new Error(`a bystander's link was closed: ${bystander.closed}`);
@@ -60,6 +68,7 @@ function packets(way) {
     }
 
     next.finish = () => {
+      if (way === "up" && latest) refuseExcess(excessOfFlood(room.authority, line.peer, latest, 2000));
       room.step(line);
       room.checkHealth();
       Authority.restore(room.authority.save(), { catalog: room.authority.catalog });

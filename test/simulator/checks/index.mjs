@@ -1,3 +1,4 @@
+import { checkBudgets } from "./budgets.mjs";
 import { checkClaims } from "./claims.mjs";
 import { noteLateBinds } from "./convergence.mjs";
 import { checkErrors } from "./errors.mjs";
@@ -17,6 +18,7 @@ import { checkWindows } from "./windows.mjs";
 export const CHECKS = [
   traceEvents,
   noteLateBinds,
+  checkBudgets,
   checkClaims,
   checkErrors,
   checkEvents,

@@ -16,6 +16,7 @@ const LASTING = {
   recentPlays: ({ pagesLoaded }) => pagesLoaded * REQUEST_WINDOW,
   answers: ofClosedPages,
   earlyRequests: ofClosedPages,
+  earlyKiB: ofClosedPages,
 };
 
 export function checkMemory(world) {
