@@ -3,7 +3,7 @@ import { type Limits, resolveLimits } from "../base/limits.ts";
 import { Catalog } from "../catalog/catalog.ts";
 import { checkClipInfo } from "../catalog/clip-info.ts";
 import type { ClipInfo } from "../catalog/types.ts";
-import type { ChannelData, SkeletonData } from "../pose/data.ts";
+import type { ChannelData, ClipData, SkeletonData } from "../pose/data.ts";
 import { occurrences } from "../pose/names.ts";
 import { withHumanoid } from "../pose/rig/given-roles.ts";
 import type { Humanoid } from "../pose/rig/roles.ts";
@@ -33,11 +33,15 @@ export type ClipNotes = Pick<ClipInfo, "markers" | "defaults" | "clientMay">;
 /** A channel that names its node by index. Its numbers are not checked yet. */
 export type IndexedChannel = Omit<ChannelData, "node" | "occurrence"> & { readonly node: number };
 
+type InPlaceKeys = Pick<ClipData, "channels"> & Pick<ClipInfo, "travel">;
+
 export interface IndexedClip extends ClipNotes {
   name: string;
   /** Default: the time of its last key. */
   duration?: number;
   channels: readonly IndexedChannel[];
+  /** Takes the travel out of its checked keys. */
+  extractTravel?(clip: Required<Pick<ClipData, "name" | "duration" | "channels" | "rest">>): InPlaceKeys;
 }
 
 /** A model from nodes and keys that are in memory. */
@@ -55,12 +59,14 @@ export function assembleModel(
 
   const catalog = new Catalog([], { limits });
   const content = new Map<string, Uint8Array>();
-  const clips = given.map(({ channels: indexed, ...clip }) => {
+  const clips = given.map(({ channels: indexed, extractTravel, ...clip }) => {
     const name = prefix + clip.name;
     if (catalog.get(name)) throw new PlayheadError("bad-model", `Two clips are named ${quote(clip.name)}. Rename one.`);
-    const channels = checkChannels(clip.name, indexed, skeleton);
+    const keyed = checkChannels(clip.name, indexed, skeleton);
     const duration = clip.duration ?? indexed.reduce((last, { times }) => Math.max(last, times[times.length - 1]), 0);
-    const info = checkClipInfo({ ...clip, name, duration, version: "0" }, limits);
+    const inPlace = extractTravel?.({ name: clip.name, duration, channels: keyed, rest: skeleton });
+    const { channels, travel }: InPlaceKeys = inPlace ?? { channels: keyed };
+    const info = checkClipInfo({ ...clip, name, duration, travel, version: "0" }, limits);
     const file = encodeClipFile(info, channels);
     const version = contentHash(file);
     content.set(version, file);

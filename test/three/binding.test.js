@@ -39,6 +39,18 @@ describe.each([
     expect(largestDifference(drawn(root), alone(layers))).toBeLessThan(1e-5);
   });
 
+  test("do so too while one has a pose interval", () => {
+    const root = figure();
+    const [often, seldom] = modes.map((direct) => threeEvaluator(root, { direct }));
+    const layers = [layer(raise, 1), layer(sway, 1)];
+    for (let frame = 0; frame < 6; frame++) {
+      often.present([layers[0]]);
+      if (frame < 2) seldom.present([layers[1]]);
+      else seldom.repeat();
+    }
+    expect(largestDifference(drawn(root), alone(layers))).toBeLessThan(1e-5);
+  });
+
   test("leave each other what their masks leave out", () => {
     const root = figure();
     const both = clipOf(channel("hips", "rotation", [turn(60)]), channel("hand", "rotation", [turn(30)]));
@@ -47,19 +59,15 @@ describe.each([
     for (let frame = 0; frame < 2; frame++) for (const i of [0, 1]) evaluators[i].present([layers[i]]);
     expect(largestDifference(drawn(root), alone([layer(both)]))).toBeLessThan(1e-5);
   });
+});
 
-  test("hand over in mid-clip with nothing of the old pose left", () => {
-    const root = figure();
-    for (const direct of modes) {
-      const evaluator = threeEvaluator(root, { direct });
-      for (const layers of [[layer(sway, 1)], [layer(sway, 0.5)]]) evaluator.present(layers);
-      if (direct === modes[1] && modes[0] !== direct) evaluator.present([]);
-    }
-    const last = threeEvaluator(root);
-    if (modes[0] === modes[1]) last.present([layer(sway, 0.5)]);
-    last.present([layer(raise, 1)]);
-    expect(largestDifference(drawn(root), alone([layer(raise, 1)]))).toBeLessThan(1e-5);
-  });
+test("a pose from before direct mode does not come back after it", () => {
+  const root = figure();
+  threeEvaluator(root).present([layer(sway, 1)]);
+  const direct = threeEvaluator(root, { direct: true });
+  for (const layers of [[layer(sway, 1)], []]) direct.present(layers);
+  threeEvaluator(root).present([layer(raise, 1)]);
+  expect(largestDifference(drawn(root), alone([layer(raise, 1)]))).toBeLessThan(1e-5);
 });
 
 describe.each([false, true])("with direct: %s", (direct) => {

@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { Authority } from "playhead";
 import { loadModel } from "playhead/gltf";
 import { modelFromThree, threeEvaluator } from "playhead/three";
 import * as THREE from "three";
@@ -100,6 +101,22 @@ test("other tracks are named in a warning, and clips take markers, defaults and 
   for (const name of others) expect(model.warnings[1]).toContain(name);
   expect(() => modelFromThree(figure(), clips, { clips: { mvoe: {} } })).toThrow(/"mvoe".*"move"/);
   expect(() => modelFromThree(figure(), clips[0])).toThrow(/clips must be an array/);
+});
+
+test("a clip with rootMotion plays in place, and moves its host", () => {
+  const stride = clipOf(new Vectors("hips.position", [0, 1], [0, 1, 0, 0, 1, 3]));
+  const model = modelFromThree(figure(), [stride], { clips: { move: { rootMotion: true } } });
+  let time = 0;
+  const authority = new Authority({ catalog: model.catalog, nowSeconds: () => time });
+  const host = authority.spawn("hero");
+  host.play("move");
+  time = 0.5;
+  authority.update();
+  expect(host.takeRootMotion().z).toBeCloseTo(1.5);
+  expect([...model.pose(host.layersAt()).worldMatrix("hips").slice(12, 15)]).toEqual([0, 1, 0]);
+  const withJoint = (joint) => modelFromThree(figure(), [stride], { clips: { move: { rootMotion: { joint } } } });
+  expect(() => withJoint("hisp")).toThrow(/"hisp"/);
+  expect(() => withJoint(7)).toThrow(/rootMotion.joint must be text/);
 });
 
 describe.skipIf(!hasModels)("GLTFLoader's clips", () => {

@@ -14,8 +14,8 @@ import { useStableRoles } from "./use-stable-roles.ts";
  * @example
  * ```jsx
  * const crowd = useCrowd(useLoader(GLTFLoader, "knight.glb").scene);
- * const ids = useHostIds();
- * return crowd && <primitive object={crowd.object}>{ids.map((id) => <Knight key={id} crowd={crowd} id={id} />)}</primitive>;
+ * const knights = useHostIds().map((id) => <Knight key={id} crowd={crowd} id={id} />);
+ * return crowd && <primitive object={crowd.object}>{knights}</primitive>;
  * ```
  */
 export function useCrowd(root: Object3D, options: CrowdOptions = {}): Crowd | undefined {

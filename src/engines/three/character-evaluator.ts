@@ -57,7 +57,8 @@ export class CharacterEvaluator implements ThreeEvaluator {
   }
 
   repeat(): void {
-    this.writer.write();
+    this.claim.renew(false);
+    this.write();
   }
 
   dispose(): void {
@@ -69,12 +70,17 @@ export class CharacterEvaluator implements ThreeEvaluator {
     this.isDisposed = true;
   }
 
+  /** Writes the last pose into the character's objects. */
+  protected write(): void {
+    this.writer.write();
+  }
+
   private show(layers: readonly Layer<Clip>[]): void {
     const { pose, writer } = this;
     pose.take(layers);
     pose.evaluate(this.matrices, writer.needsLocals());
     writer.read();
-    this.repeat();
+    this.write();
   }
 
   private setMode(direct: boolean): void {

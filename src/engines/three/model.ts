@@ -11,17 +11,25 @@ import {
   type IndexedClip,
 } from "../../files/assemble-model.ts";
 import type { Model } from "../../files/model.ts";
+import { conform, oneOf, onlyFields, optional, text } from "../../files/shape.ts";
 import { nameClips } from "../../gltf/clip-names.ts";
+import { withTravel } from "../../gltf/edits/onto-model.ts";
 import { markersInExtras } from "../../gltf/extras.ts";
 import { listSome } from "../../pose/rig/fit.ts";
 import { checkRoot } from "./check-root.ts";
 import { readSceneNodes } from "./scene-nodes.ts";
 import { readTracks } from "./tracks.ts";
 
+/** What {@link modelFromThree} may be told of one clip. */
+export interface ThreeClipNotes extends ClipNotes {
+  /** As in a markers file: the clip plays in place, and its travel goes to the catalog. */
+  rootMotion?: boolean | { joint?: string; turn?: boolean; vertical?: boolean };
+}
+
 /** The options of {@link modelFromThree}. */
 export interface ModelFromThreeOptions extends CreateModelOptions {
-  /** Each clip's markers, defaults and `clientMay`, by its name without the prefix. */
-  clips?: Readonly<Record<string, ClipNotes>>;
+  /** Each clip's markers, defaults, `clientMay` and `rootMotion`, by its name without the prefix. */
+  clips?: Readonly<Record<string, ThreeClipNotes>>;
 }
 
 /**
@@ -64,17 +72,37 @@ export function modelFromThree(
       warnings.push(`Clip ${quote(name)}: these tracks are ignored, as they move no node or morph target: ${listed}.`);
     }
     const markers = ownMarkers[i] === "foreign" ? undefined : ownMarkers[i];
-    const given = notes.get(name);
-    const defaults =
-      blendMode === AdditiveAnimationBlendMode ? { additive: true, ...given?.defaults } : given?.defaults;
-    return { markers, ...given, defaults, name, duration: duration >= 0 ? duration : undefined, channels };
+    const { rootMotion, ...given } = notes.get(name) ?? {};
+    const extractTravel = rootMotion ? travelExtractor(rootMotion, warnings) : undefined;
+    const defaults = blendMode === AdditiveAnimationBlendMode ? { additive: true, ...given.defaults } : given.defaults;
+    return {
+      markers,
+      ...given,
+      defaults,
+      name,
+      duration: duration >= 0 ? duration : undefined,
+      channels,
+      extractTravel,
+    };
   });
   return assembleModel(scene.data, converted, options, warnings);
 }
 
-function checkNotes(notes: Readonly<Record<string, ClipNotes>>, names: readonly string[]): Map<string, ClipNotes> {
+function travelExtractor(given: ThreeClipNotes["rootMotion"], warnings: string[]): IndexedClip["extractTravel"] {
+  const flag = optional(oneOf([true, false]));
+  const shape = onlyFields({ joint: optional(text), turn: flag, vertical: flag });
+  const options = conform(shape, given === true ? {} : given, "bad-argument", "rootMotion");
+  return (clip) => {
+    // The keys are the caller's own and in memory already, so the work on them needs no budget.
+    const inPlace = withTravel(clip, clip.rest, options, () => {});
+    if (!inPlace) warnings.push(`Clip ${quote(clip.name)} has rootMotion, but no joint moves along the ground.`);
+    return inPlace ?? { channels: clip.channels, travel: [[0, 0, 0, 0, 0]] };
+  };
+}
+
+function checkNotes(notes: Readonly<Record<string, ThreeClipNotes>>, names: readonly string[]) {
   for (const [name, note] of Object.entries(checkObject(notes, "The option clips"))) {
-    checkOptionNames(note, `clips[${quote(name)}]`, ["markers", "defaults", "clientMay"]);
+    checkOptionNames(note, `clips[${quote(name)}]`, ["markers", "defaults", "clientMay", "rootMotion"]);
     if (names.includes(name)) continue;
     throw new PlayheadError(
       "unknown-clip",

@@ -12,6 +12,7 @@ import {
   type SkinnedMesh,
 } from "three";
 import type { IndexedChannel } from "../../files/assemble-model.ts";
+import { portable } from "../../gltf/edits/keys.ts";
 import type { SceneNodes } from "./scene-nodes.ts";
 
 const PATHS: Record<string, IndexedChannel["path"] | undefined> = {
@@ -135,9 +136,9 @@ function sample({ node, path, morph, isEuler, tracks }: Group, times: Float32Arr
       const sampled: number[] = Array.from(curve.evaluate(time));
       value.splice(component, sampled.length, ...sampled);
     }
-    return isEuler
-      ? new Quaternion().setFromEuler(new Euler(value[0], value[1], value[2], order)).toArray()
-      : [...value];
+    if (!isEuler) return [...value];
+    const turn = new Quaternion().setFromEuler(new Euler(value[0], value[1], value[2], order));
+    return turn.toArray().map((component) => portable(component, 6));
   });
   return Float32Array.from(values);
 }

@@ -38,8 +38,8 @@ class VrmEvaluator extends CharacterEvaluator {
     this.expressions = new Expressions(vrm, character, this.pose);
   }
 
-  override repeat(): void {
-    super.repeat();
+  protected override write(): void {
+    super.write();
     this.bones.write();
     this.expressions.write();
   }

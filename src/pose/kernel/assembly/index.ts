@@ -32,12 +32,13 @@ export function prepareSkeleton(skeleton: usize): void {
 /** A property that no layer takes from its rest value is not sampled, and a group of such is not even copied. */
 function blendLayers(job: usize, scratch: usize): void {
   const skeleton = address(job + F.JOB_SKELETON);
-  const groups = address(skeleton + F.SKELETON_GROUPS);
+  const wantsLocals = load<u32>(job, F.JOB_WANTS_LOCALS) != 0;
+  const groups = wantsLocals ? address(skeleton + F.SKELETON_GROUPS) : groupsWithMatrices(skeleton);
   const first = job + F.JOB_LAYERS;
   const additive = first + address(job + F.JOB_BLENDED_COUNT) * F.LAYER_BYTES;
   const end = first + address(job + F.JOB_LAYER_COUNT) * F.LAYER_BYTES;
-  const copiesAll = load<u32>(job, F.JOB_WANTS_LOCALS) != 0 || additive < end;
-  const allChanges = changesIn(scratch, groups);
+  const copiesAll = wantsLocals || additive < end;
+  const allChanges = changesIn(scratch, address(skeleton + F.SKELETON_GROUPS));
   for (let layer = first; layer < end; layer += F.LAYER_BYTES) seek(layer, scratch);
 
   for (let group: usize = 0; group < groups; group++) {
@@ -65,7 +66,7 @@ function modelMatrices(skeleton: usize, out: usize, scratch: usize): void {
   const locals = scratch + F.SCRATCH_LOCALS;
   const bases = locals + groups * F.GROUP_BYTES;
   const allChanges = changesIn(scratch, groups);
-  for (let group: usize = 0; group < groups; group++) {
+  for (let group: usize = 0; group < groupsWithMatrices(skeleton); group++) {
     if (load<u8>(allChanges + group)) compose(locals + group * F.GROUP_BYTES, bases + group * F.BASIS_BYTES);
   }
 
@@ -87,6 +88,11 @@ function modelMatrices(skeleton: usize, out: usize, scratch: usize): void {
     }
   }
   boundIfOverflowed(sum, out, end);
+}
+
+/** They come first. The others, such as an animator's handles in a crowd, matter only for their local transforms. */
+@inline function groupsWithMatrices(skeleton: usize): usize {
+  return (address(skeleton + F.SKELETON_MATRICES) + 3) >> 2;
 }
 
 @inline function changesIn(scratch: usize, groups: usize): usize {
