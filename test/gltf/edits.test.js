@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import { loadBakedModel } from "playhead/baked";
 import { loadModel } from "playhead/gltf";
+import { Pose } from "playhead/pose";
 import { Matrix4, Quaternion, Vector3 } from "three";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { bake } from "../../src/baked/bake.ts";
@@ -241,6 +242,24 @@ test.each(Object.entries(PATHS))(
     }
   },
 );
+
+test("a clip and its reference pose are retargeted alike", async () => {
+  const hero = readFileSync("dist/demo/humanoid.glb");
+  const model = await open(hero, { wave: { reference: { clip: "run", time: 0.2 } } });
+  const nodes = model.skeleton.tree.nodes.map(({ name, children, translation: [x, y, z] }) => ({
+    name,
+    children,
+    translation: [x * 3, y * 2, z],
+  }));
+  const { skeleton } = await loadModel(makeGlb({ nodes }));
+  const [run, wave] = await Promise.all(["run", "wave"].map((name) => model.load(model.catalog.get(name))));
+  expect(new Pose(skeleton).describe(wave)).toMatch(/retargeted/);
+  const arm = { mask: { include: ["upperarm.r"] } };
+  const added = PATHS.kernel(skeleton, [layer(run, 0.2, arm), layer(wave, 0.6, { ...arm, additive: true })]);
+  expect(largestDifference(added("hand.r"), PATHS.kernel(skeleton, [layer(wave, 0.6, arm)])("hand.r"))).toBeLessThan(
+    0.002,
+  );
+});
 
 test("a control that the model has no joint for loads, with a warning", async () => {
   const { warnings } = await loadModel(POSES, {

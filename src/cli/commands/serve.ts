@@ -32,7 +32,10 @@ export function addServe(program: Command): void {
   program
     .command("serve")
     .description("serve the demo, or a bare authority")
-    .argument("[model...]", "a .glb, .gltf or .vrm, then more files of clips for it (default: the demo's own character)")
+    .argument(
+      "[model...]",
+      "a .glb, .gltf or .vrm, then more files of clips for it (default: the demo's own character)",
+    )
     .addOption(new Option("-p, --port <port>", "0 picks a free one").env("PORT").default(8080).argParser(parsePort))
     .option("--host <address>", "the address to listen on; 0.0.0.0 lets other machines in", parseHost, "127.0.0.1")
     .option("-m, --markers <file>", "with --bare: a JSON file of markers, windows, clip defaults and blend spaces")

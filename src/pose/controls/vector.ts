@@ -1,4 +1,4 @@
-// Vectors and rotations that change in place, since controls run on every frame and should make no garbage.
+// Vectors and rotations that change in place, since controls run on every frame and should make little garbage.
 
 export class Vec {
   x = 0;
