@@ -2,8 +2,8 @@ import type { Summary } from "../base/summary.ts";
 import type { ReplicaMetrics } from "../replica/types.ts";
 import { element, setText } from "./dom.ts";
 
-/** In seconds. A connected replica asks for the time three times a second, so answers should never stop for this long. */
-const SILENCE = 2;
+/** In seconds. A connected replica asks for the time at least once a second, so answers seldom stop for this long. */
+const SILENCE = 3;
 
 /** A replica's metrics as text: the clock and the traffic always in sight, and the rest folded away. */
 export class Figures {

@@ -29,6 +29,8 @@ export interface Mark {
   at: number;
   name: string;
   kind: MarkerKind | "refusal";
+  /** For a claim marker: which occurrence it is, so that a refusal of its claim can find it. */
+  occurrence?: string;
 }
 
 /** What one track did over a stretch of time. */

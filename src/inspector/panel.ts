@@ -6,6 +6,7 @@ import { Figures } from "./figures.ts";
 import { HostHistory } from "./history.ts";
 import { HostPager } from "./host-pager.ts";
 import { keepButtonsUnfocused, shieldGame } from "./input.ts";
+import { Refusals } from "./refusals.ts";
 import { legend, Timeline } from "./timeline.ts";
 import { KEPT_SECONDS, Watcher } from "./watcher.ts";
 
@@ -23,6 +24,7 @@ export class Panel<Content> {
   readonly #watcher: Watcher<Content>;
   readonly #unsubscribes: (() => void)[];
   readonly #figures = new Figures();
+  readonly #refusals = new Refusals();
   readonly #pager = new HostPager(HOSTS_PER_PAGE);
   readonly #timeline = new Timeline();
   readonly #errors = element("ul", "errors");
@@ -38,7 +40,15 @@ export class Panel<Content> {
     this.#watcher = new Watcher(replica);
     const { connection, headline, details } = this.#figures;
     const colors = legend(["predicted", "waiting", "scheduled", "cosmetic", "gameplay", "claim", "refusal"]);
-    const parts = [headline, this.#pager.element, this.#timeline.element, colors, this.#errors, details];
+    const parts = [
+      headline,
+      this.#refusals.element,
+      this.#pager.element,
+      this.#timeline.element,
+      colors,
+      this.#errors,
+      details,
+    ];
     this.#body = element("div", "body", ...parts);
     const freeze = toggle("Freeze", "Freeze the timeline", (pressed) => this.#freeze(pressed));
     const fold = toggle("Fold", "Fold the inspector", (pressed) => {
@@ -52,6 +62,10 @@ export class Panel<Content> {
     this.#unsubscribes = [
       replica.on("marker", (event) => this.#watcher.addMarker(event)),
       replica.on("playAccepted", ({ playback }) => this.#watcher.addPlay(playback)),
+      replica.on("refused", (event) => {
+        this.#watcher.addRefusal(event);
+        this.#refusals.add(event, replica.now());
+      }),
       replica.on("error", (error) => this.#showError(error)),
     ];
   }
@@ -72,6 +86,7 @@ export class Panel<Content> {
     this.#watcher.sample(this.#pager.shown.map((id) => this.#hosts.get(id) as ReplicaHost<Content>));
     const isInSight = this.#body.clientWidth > 0;
     if (!isInSight) return;
+    if (!this.#frozen) this.#refusals.show(now);
     const to = this.#frozen?.at ?? now;
     this.#timeline.draw(this.#shownHistories(), { from: to - KEPT_SECONDS, to, origin: to });
   }

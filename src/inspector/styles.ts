@@ -58,6 +58,13 @@ details { padding: 6px 12px; border-top: 1px solid var(--line); }
 summary { cursor: pointer; }
 details dl { margin-top: 4px; font-size: 11px; }
 details dl div { display: flex; justify-content: space-between; gap: 12px; }
+.refusals { margin: 8px 12px 0; border-radius: 6px; background: ${COLORS.refusal}14; font-size: 11px; }
+.refusals h2 { margin: 0; padding: 4px 8px 0; font: inherit; font-weight: 600; }
+.refusals ol { max-height: min(170px, 20vh); margin: 0; padding: 0 8px; overflow-y: auto; list-style: none; }
+.refusals li { display: grid; grid-template-columns: minmax(0, 1fr) auto; column-gap: 8px; padding: 3px 0;
+  overflow-wrap: anywhere; }
+.refusals li + li { border-top: 1px solid var(--line); }
+.refusals p { grid-column: 1 / -1; margin: 0; color: #ff9db0; }
 .errors { margin: 0; padding: 6px 12px; list-style: none; font-size: 11px; color: #ff9db0; overflow-wrap: anywhere;
   border-top: 1px solid var(--line); }
 .errors:empty { display: none; }

@@ -1,7 +1,8 @@
-import type { MarkerEvent } from "../playback/types.ts";
+import type { MarkerEvent, Playback } from "../playback/types.ts";
 import { explain } from "../replica/explain.ts";
+import { describeRefusal } from "../replica/prediction/reasons.ts";
 import type { Replica } from "../replica/replica.ts";
-import type { ReplicaHost, ReplicaPlayback } from "../replica/types.ts";
+import type { RefusedEvent, ReplicaHost, ReplicaPlayback } from "../replica/types.ts";
 import { HostHistory, type Motion, motionOf, type Sample } from "./history.ts";
 
 /** How much of the past is kept, in seconds. */
@@ -12,8 +13,7 @@ export class Watcher<Content> {
   histories = new Map<string, HostHistory>();
   readonly #replica: Replica<Content>;
   /** Where each playback was when it was last sampled. */
-  readonly #positions = new WeakMap<ReplicaPlayback, { at: number; position: number; motion: Motion }>();
-  readonly #awaited = new WeakSet<ReplicaPlayback>();
+  readonly #positions = new WeakMap<ReplicaPlayback, { at: number; cycle: number; time: number; motion: Motion }>();
 
   constructor(replica: Replica<Content>) {
     this.#replica = replica;
@@ -26,8 +26,21 @@ export class Watcher<Content> {
     for (const host of hosts) this.#sampleHost(host, this.histories.get(host.id) as HostHistory, now);
   }
 
-  addMarker({ playback, name, kind, at }: MarkerEvent): void {
-    this.histories.get(playback.hostId)?.track(playback.track).addMark({ at, name, kind });
+  addMarker({ playback, name, kind, cycle, at }: MarkerEvent): void {
+    const occurrence = kind === "claim" ? occurrenceOf(playback, { name, cycle }) : undefined;
+    this.histories.get(playback.hostId)?.track(playback.track).addMark({ at, name, kind, occurrence });
+  }
+
+  /** A refused claim turns its marker's mark red. Any other refusal gets a mark of its own. */
+  addRefusal(event: RefusedEvent): void {
+    const { playback, marker, reason } = event;
+    const track = this.histories.get(playback.hostId)?.track(playback.track);
+    const claimed = marker && track?.marks.findLast(({ occurrence }) => occurrence === occurrenceOf(playback, marker));
+    const refusal = { kind: "refusal", name: `${marker ? `${marker.name}: ` : ""}${describeRefusal(event)}` } as const;
+    // Only a claim that counted can have a duplicate.
+    const hasCounted = reason === "duplicate";
+    if (claimed) Object.assign(claimed, hasCounted ? { kind: "claim", name: marker.name } : refusal);
+    if (!claimed || hasCounted) track?.addMark({ at: this.#replica.now(), ...refusal });
   }
 
   /** A prediction can be answered between two samples, so it is noted when it is made. */
@@ -56,22 +69,21 @@ export class Watcher<Content> {
       look: lookOf(playback, isUnseen),
       motion: this.#motionOf(playback, at),
     });
-    if (this.#awaited.has(playback)) return;
-    this.#awaited.add(playback);
-    void playback.confirmed.then((outcome) => {
-      if (!outcome.ok) track.addMark({ at: this.#replica.now(), name: outcome.reason, kind: "refusal" });
-    });
   }
 
-  /** Only its position tells that it stands still, since its host or the whole world may be what is paused. */
+  /** Its speed does not tell: its host may be what is paused, and a ping-pong runs both ways. */
   #motionOf(playback: ReplicaPlayback, at: number): Motion {
+    const { cycle, time, speed } = playback;
     const before = this.#positions.get(playback);
     if (before?.at === at) return before.motion;
-    const position = playback.cycle * playback.clip.duration + playback.time;
-    const motion = motionOf(position === before?.position ? 0 : playback.speed);
-    this.#positions.set(playback, { at, position, motion });
+    const motion = motionOf(before?.cycle === cycle ? time - before.time : speed);
+    this.#positions.set(playback, { at, cycle, time, motion });
     return motion;
   }
+}
+
+function occurrenceOf({ key }: Playback, { name, cycle }: { name: string; cycle: number }): string {
+  return `${key} ${cycle} ${name}`;
 }
 
 function lookOf(playback: ReplicaPlayback, isUnseen: boolean): Sample["look"] {

@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, describe, expect, test } from "vitest";
 import { hasChromium } from "../support/chromium.js";
-import { areInReach, eventually, press, startDemo, useBrowser } from "./support.js";
+import { areInReach, eventually, press, SLOW_FRAMES, startDemo, useBrowser } from "./support.js";
 
 describe.skipIf(!hasChromium)("the arena", { timeout: 120_000 }, () => {
   let demo;
@@ -94,10 +94,17 @@ describe.skipIf(!hasChromium)("the arena", { timeout: 120_000 }, () => {
     }).toBeGreaterThan(0);
   });
 
-  test("the inspector covers no control, and shows a dropped connection", async () => {
-    const script = "requestAnimationFrame = (draw) => setTimeout(() => draw(performance.now()), 500)";
-    const { page } = await enter({ onPhone: true, draws: true, script });
+  test("the inspector has the reasons of earlier refusals, covers no control, and shows a dropped connection", async () => {
+    const { page } = await enter({ onPhone: true, draws: true, script: SLOW_FRAMES });
+    await page.evaluate(async () => {
+      await demo.player.host.play("combo-3").confirmed;
+      await demo.replica.host("dummy").play("die").confirmed;
+    });
     await press(page, "Inspector");
+    await eventually(() => page.locator("playhead-inspector .refusals p").allTextContents()).toEqual([
+      expect.stringMatching(/^not-owner \S/),
+      "denied must be queued behind combo-2",
+    ]);
     for (const control of await page.locator("main :is(button, input)").all()) {
       await control.evaluate((element) => element.scrollIntoView({ block: "end" }));
       expect(await areInReach(control)).toBe(true);

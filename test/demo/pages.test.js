@@ -1,6 +1,15 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { hasChromium } from "../support/chromium.js";
-import { areInReach, cutOrCovered, eventually, jointGap, press, startDemo, useBrowser } from "./support.js";
+import {
+  areInReach,
+  cutOrCovered,
+  eventually,
+  jointGap,
+  press,
+  SLOW_FRAMES,
+  startDemo,
+  useBrowser,
+} from "./support.js";
 
 describe.skipIf(!hasChromium)("the demo's pages", { timeout: 120_000 }, () => {
   const open = useBrowser();
@@ -51,8 +60,7 @@ describe.skipIf(!hasChromium)("the demo's pages", { timeout: 120_000 }, () => {
   });
 
   test("Sync: on a slow page it says so, and less than a frame off is not red", async () => {
-    const script = "requestAnimationFrame = (draw) => setTimeout(() => draw(performance.now()), 500)";
-    const page = await open(demo, "/", { onPhone: true, script });
+    const page = await open(demo, "/", { onPhone: true, script: SLOW_FRAMES });
     await page.getByText(/draws only [\d.]+ frames a second/).waitFor();
     const toneWhenOffBy = (seconds) =>
       page.evaluate((seconds) => {

@@ -5,6 +5,9 @@ import { launchChromium, openPage } from "../support/chromium.js";
 const VIEWPORT = { width: 920, height: 640 };
 const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true };
 
+/** A page's `script` that lets it draw two frames a second at most. */
+export const SLOW_FRAMES = "requestAnimationFrame = (draw) => setTimeout(() => draw(performance.now()), 500)";
+
 /** The built demo, in this process, so that a test can look at its authorities. */
 export async function startDemo(options = {}) {
   const { startDemo } = await import("../../dist/demo/server.js");

@@ -146,6 +146,28 @@ describe.skipIf(!hasChromium)("in Chromium", { timeout: 180_000 }, () => {
     await text(".count").toBe("6–7 of 7");
   });
 
+  test("each refusal stays with its reason, and a refused hit loses its green mark", async () => {
+    const { page, errors, text } = await openOnGuard();
+    await page.evaluate(async () => {
+      const hero = client.replica.host("hero");
+      for (let i = 0; i < 2; i++) hero.play("bow", { track: "arms" });
+      await run(0.5);
+      globalThis.blow = hero.play("attack", { track: "arms" });
+      await run(1.5);
+    });
+    expect(await colorsDrawn(page)).toContain("claim");
+    await page.evaluate(async () => {
+      blow.claim("hit");
+      await run(0.5);
+    });
+    await expect.poll(() => colorsDrawn(page), PATIENT).not.toContain("claim");
+    await page.evaluate(() => room.advance(20));
+    await text(".refusals li > bdi").toBe("hero: claim hit of attack|hero: play bow");
+    await text(".refusals p").toMatch(/^(outside-window|stale) \w.*\|denied <b>knights<\/b> do not bow$/);
+    await text(".refusals .note").toMatch(/^20 s ago\|2 times, last 22 s ago$/);
+    expect(errors).toEqual([]);
+  });
+
   test("it can be dragged, but not out of the window", async () => {
     const { page } = await openOnGuard();
     const corner = async () => {
