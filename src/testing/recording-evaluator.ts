@@ -40,8 +40,11 @@ export class RecordingEvaluator<Content = ClipInfo> implements Evaluator<Content
   /** Records a frame. The replica calls it. */
   present(layers: readonly Layer<Content>[]): void {
     const at = this.#time.now;
-    const copies = layers.map(({ content, track, time, weight, priority, mask, additive, playback, cycle }) => {
-      return { clip: playback?.clip.name, at, content, track, time, weight, priority, mask, additive, playback, cycle };
+    const copies = layers.map((layer) => {
+      // A layer is reused on the next frame, and has fields that are no part of `Layer`.
+      const { content, track, time, weight, priority, mask, additive, playback, cycle } = layer;
+      const copy = { content, track, time, weight, priority, mask, additive, playback, cycle };
+      return { clip: playback?.clip.name, at, ...copy, ...(layer.target && { target: [...layer.target] as const }) };
     });
     this.frames.push({ at, layers: copies });
   }

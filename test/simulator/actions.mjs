@@ -1,6 +1,7 @@
 // What a game does in the ordinary way. An action returns false when it finds nothing to act on.
-import { BLEND_NAMES, CLIP_NAMES, publishNext } from "./clips.mjs";
-import { give, giveAny } from "./commands.mjs";
+import { BLEND_NAMES, CLIP_NAMES, hasTarget, isGuarded, publishNext } from "./clips.mjs";
+import { give, giveAny, mayLoseWeight, weightOf } from "./commands.mjs";
+import { VIEW_DELAYS } from "./player.mjs";
 import { GROUPS, HOSTS } from "./world.mjs";
 
 const CLIENTS = ["ada", "bo", "cy", "di", "ed"];
@@ -12,6 +13,7 @@ const anyHost = ({ draw, authority }) => authority.host(draw.pick(HOSTS));
 export function spawnMissing(world) {
   for (const id of HOSTS.filter((id) => !world.authority.host(id))) {
     const options = { owner: anyOwner(world), group: anyGroup(world) };
+    if (world.draw.chance(0.5)) options.data = { skin: world.draw.whole(1, 99), title: id };
     world.log?.(`authority spawns ${id} ${JSON.stringify(options)}`);
     world.authority.spawn(id, options);
   }
@@ -33,6 +35,38 @@ function onHost(name, args) {
 
 function ownedHost({ draw }, player) {
   return player.client.frozen ? undefined : draw.pick(player.replica.hosts().filter((host) => host.owned));
+}
+
+/** The arguments of each setter that applies to the playback, for a value in [0, 1]. */
+function settersOf(world, playback) {
+  const { clip } = playback;
+  const fade = world.draw.pick(world.fades.slice(0, 2));
+  const maySteer = !isGuarded(clip) || clip.clientMay;
+  return Object.entries({
+    setSpeed: maySteer && ((value) => [0.5 + value]),
+    seek: maySteer && clip.duration > 0 && ((value) => [value * clip.duration]),
+    setWeight: mayLoseWeight(playback) && (() => [weightOf(world.nextSerial()), fade]),
+    setBlend: clip.points && ((value) => [clip.points[0].at.map((_, axis) => 2 * value - axis), fade]),
+    setTarget: hasTarget(clip) && ((value) => [[value, 1, 2 - value], fade]),
+  }).filter(([, args]) => args);
+}
+
+/** Calls one setter on each frame of a fast screen, as a game does that follows a stick or a mouse. */
+function burst(world, player) {
+  const { draw } = world;
+  const host = ownedHost(world, player);
+  const playback = host && draw.pick(host.playbacks());
+  const [name, args] = (playback && draw.pick(settersOf(world, playback))) ?? [];
+  if (!name) return false;
+  const [calls, rate, phase] = [draw.whole(2, 25), draw.pick([30, 60, 144]), draw.between(0, 6)];
+  for (let call = 1; call <= calls; call++) {
+    world.later(call / rate, () => {
+      if (player.gone) return;
+      const command = { name, playback, args: args(0.5 + Math.sin(phase + call / 9) / 2) };
+      give(world, host, command, player);
+      if (call === calls) world.emit("burst", player, command);
+    });
+  }
 }
 
 /** Always drawn: without them nothing plays. */
@@ -124,17 +158,16 @@ export const ACTIONS = [
     run: (world, player) =>
       void world.emit("preload", player, player.replica.preload(world.draw.some(CLIP_NAMES, 0.2))),
   },
+  { kind: "setter-bursts", weight: 3, run: burst },
   {
-    kind: "sticks",
-    weight: 1,
+    kind: "view-delays",
+    weight: 2,
     run(world, player) {
-      const host = ownedHost(world, player);
-      const playback = host?.playbacks().find(({ clip }) => clip.points);
-      if (!playback) return false;
-      for (let frame = 0; frame < 30; frame++) {
-        const args = [playback.clip.points[0].at.map((_, axis) => Math.sin(frame / 9 + axis)), 0.1];
-        world.later(frame / 60, () => player.gone || give(world, host, { name: "setBlend", playback, args }, player));
-      }
+      const { draw } = world;
+      const hostId = draw.chance(0.5) ? draw.pick(HOSTS) : undefined;
+      const seconds = hostId && draw.chance(0.3) ? undefined : draw.pick(VIEW_DELAYS);
+      world.log?.(`${player.id} delays ${hostId ?? "its view"} by ${seconds}`);
+      player.setViewDelay(seconds, hostId);
     },
   },
 ];

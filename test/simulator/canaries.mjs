@@ -1,5 +1,7 @@
 // Bugs to plant, one or more for each check. Each wraps a public method for one run, so no shipped file knows of them.
 import { Authority, Replica } from "playhead";
+import { FULL_TRACK } from "./commands.mjs";
+import { copyOfLayer } from "./player.mjs";
 
 /** A `plant` that replaces a method with `wrap(original)`. State that a bug needs goes in `wrap`'s closure. */
 const patch = (target, name, wrap) => (world) => {
@@ -22,22 +24,25 @@ const twice = (event, deliver) => [deliver(event), deliver(event)];
 
 /** Passes the layers of each attached evaluator through the function that `makeFilter()` gives for it. */
 const distort = (makeFilter) =>
-  patch(Replica.prototype, "host", (host) => {
-    const wrapped = new WeakSet();
-    return function (id) {
-      const handle = host.call(this, id);
-      if (wrapped.has(handle)) return handle;
-      wrapped.add(handle);
-      const attach = handle.attach.bind(handle);
-      handle.attach = (evaluator) => {
-        const filter = makeFilter(this);
-        attach({ ...evaluator, present: (layers) => evaluator.present(filter(layers.map(copyOf))) });
-      };
-      return handle;
+  alter((host, replica) => {
+    const attach = host.attach.bind(host);
+    host.attach = (evaluator) => {
+      const filter = makeFilter(replica);
+      attach({ ...evaluator, present: (layers) => evaluator.present(filter(layers.map(copyOfLayer))) });
     };
   });
 
-const copyOf = ({ playback, content, time, cycle, weight }) => ({ playback, content, time, cycle, weight });
+/** Changes each of a replica's hosts, once. */
+const alter = (change) =>
+  patch(Replica.prototype, "host", (host) => {
+    const altered = new WeakSet();
+    return function (id) {
+      const handle = host.call(this, id);
+      if (!altered.has(handle)) change(handle, this);
+      altered.add(handle);
+      return handle;
+    };
+  });
 
 /** Changes the authority's end of each link. */
 const rewire = (change) =>
@@ -120,6 +125,53 @@ export const CANARIES = [
           else if (predicted.delete(layer.playback)) layer.weight /= 2;
           return layer;
         });
+    }),
+  },
+  {
+    name: "late-fade-jumps",
+    check: "jumps",
+    plant: distort(() => (layers) => {
+      return layers.map((layer) => (layer.playback.clip.points ? layer : { ...layer, weight: layer.playback.weight }));
+    }),
+  },
+  {
+    name: "done-half-of-fade-dropped",
+    check: "sums",
+    plant: distort(() => (layers) => layers.filter(({ playback }) => playback.state !== "done")),
+  },
+  {
+    name: "no-last-frame",
+    check: "rest-poses",
+    plant: distort(
+      () => (layers) => layers.filter(({ playback }) => playback.state !== "done" || playback.track === FULL_TRACK),
+    ),
+  },
+  {
+    name: "delay-not-eased",
+    check: "view-times",
+    plant: alter((host, replica) => {
+      host.viewTime = () => replica.authorityNow() - (host.owned ? 0 : replica.viewDelay);
+    }),
+  },
+  {
+    name: "travel-never-given-back",
+    check: "travel",
+    plant: alter((host) => {
+      const take = host.takeRootMotion.bind(host);
+      host.takeRootMotion = () => {
+        const motion = take();
+        return { ...motion, z: Math.max(0, motion.z) };
+      };
+    }),
+  },
+  {
+    name: "close-calls-dropped",
+    check: "setters",
+    plant: tamper(Replica, "playAccepted", ({ playback }, deliver) => {
+      let calls = 0;
+      const { setSpeed } = Object.getPrototypeOf(playback);
+      playback.setSpeed = (speed) => ++calls <= 3 && setSpeed.call(playback, speed);
+      deliver({ playback });
     }),
   },
   {

@@ -53,6 +53,7 @@ export const FAULTS = [
   { kind: "replaced-links", weight: 1, run: (_, player) => player.connect() },
   { kind: "reloads", weight: 0.7, run: reload },
   { kind: "client-stalls", weight: 1.5, run: (world, player) => freeze(world, player.client, 4) },
+  { kind: "hidden-tabs", weight: 0.4, run: (world, player) => freeze(world, player.client, 20) },
   { kind: "server-stalls", weight: 0.7, run: (world) => freeze(world, world.room, 2) },
   {
     kind: "sleeps",

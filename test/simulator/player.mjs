@@ -2,11 +2,19 @@ import { pinOf } from "./clips.mjs";
 
 const CLEAR_LINE = { delay: 0.02, jitter: 0, loss: 0, repeat: 0, reorder: 0, partitioned: false, congested: false };
 const CONTENT_BYTES = 1000;
+/** Whole steps of a run, so that there is a reading of the authority for each instant that a replica shows. */
+export const VIEW_DELAYS = [0, 0, 0.1, 0.1, 0.2, 0.5, 1];
+
+export function copyOfLayer({ playback, content, track, time, cycle, weight, mask, target }) {
+  return { playback, content, track, time, cycle, weight, mask, target };
+}
 
 /** One loaded page: a client, its meshes, and a game that claims each hit that it sees. */
 export class Player {
   /** The mesh that is attached to each host: `{ key, lacks, layers }`. */
   meshes = new Map();
+  /** The hosts that have a view delay of their own. */
+  hostDelays = new Map();
   groups = [];
   /** Whether it has sent forged packets, after which it is promised nothing. */
   forged = false;
@@ -16,7 +24,11 @@ export class Player {
   run = 0;
   /** The same as of its last frame. The events of its next may still be news from that authority. */
   runOfLastFrame = 0;
+  /** How often it has set a view delay. */
+  delayChanges = 0;
   gone = false;
+  /** Announced after the update, whose events may yet tell that a host has left and returned. */
+  #pairs = [];
 
   constructor(world, id) {
     const { draw } = world;
@@ -25,10 +37,15 @@ export class Player {
     this.frameRate = draw.pick([10, 15, 20, 30]);
     const drift = draw.chance(0.5) ? draw.between(-1e-4, 1e-4) : 0;
     if (drift) world.count("drifts");
+    this.viewDelay = draw.chance(0.5) ? draw.pick(VIEW_DELAYS) : 0;
+    if (this.viewDelay) world.count("view-delays");
+    this.lateFadeIn = world.fades.includes(0) ? 0.1 : 0.25;
     this.client = world.room.join(id, {
       connect: false,
       frameRate: this.frameRate,
       drift,
+      viewDelay: this.viewDelay,
+      lateFadeIn: this.lateFadeIn,
       loadDelay: Infinity,
       content: (clip) => ({ ...clip, pin: pinOf(clip), byteLength: CONTENT_BYTES }),
       contentBudget: draw.pick([0.5, 3, 1000]) * CONTENT_BYTES,
@@ -42,6 +59,7 @@ export class Player {
     client.frame = () => {
       if (client.frozen) return;
       replica.update();
+      for (const pair of this.#pairs.splice(0)) world.emit("frames", this, ...pair);
       this.runOfLastFrame = this.run;
     };
     client.loader.onLoad = (load) => this.#download(load);
@@ -54,6 +72,8 @@ export class Player {
     };
     replica.on("marker", claim);
     replica.on("hostEntered", ({ hostId }) => {
+      if (this.meshes.has(hostId)) this.meshes.get(hostId).frame = undefined;
+      this.#pairs = this.#pairs.filter(([id]) => id !== hostId);
       if (!this.meshes.has(hostId) && (world.calm || world.draw.chance(0.8))) this.attach(hostId, "plain");
     });
     if (world.calm) this.clearLine();
@@ -80,7 +100,25 @@ export class Player {
 
   /** How far its estimate of the authority's clock is ahead of the truth. NaN without an estimate. */
   clockError() {
-    return this.replica.now() + this.replica.metrics().clock?.offset - this.world.authority.now();
+    return this.replica.authorityNow() - this.world.authority.now();
+  }
+
+  /** Its estimate of the authority's clock, less its own. NaN without an estimate. */
+  clockOffset() {
+    return this.replica.authorityNow() - this.replica.now();
+  }
+
+  /** Of one host, or without `hostId` of the replica. */
+  setViewDelay(seconds, hostId) {
+    this.delayChanges++;
+    if (hostId) this.hostDelays.set(hostId, seconds);
+    else this.viewDelay = seconds;
+    (hostId ? this.replica.host(hostId) : this.replica).setViewDelay(seconds);
+  }
+
+  /** How far in the past it should show one of its replica's hosts. */
+  delayOf(host) {
+    return host.owned ? 0 : (this.hostDelays.get(host.id) ?? this.viewDelay);
   }
 
   drawLine() {
@@ -107,10 +145,9 @@ export class Player {
       key,
       check: (content) => (content.name === lacks ? "has no such joints" : undefined),
       present: (layers) => {
-        mesh.layers = layers.map(({ playback, content, time, cycle, weight }) => {
-          return { playback, content, time, cycle, weight };
-        });
+        mesh.layers = layers.map(copyOfLayer);
         this.world.emit("frame", this, hostId, mesh.layers);
+        this.#pairFrames(hostId, mesh);
       },
     });
   }
@@ -132,6 +169,18 @@ export class Player {
     this.world.players.splice(this.world.players.indexOf(this), 1);
     const { up, down } = this.client.network;
     for (const kind of ["lost", "repeated", "reordered"]) this.world.count(kind, up.counts[kind] + down.counts[kind]);
+  }
+
+  /** Announces two frames in a row between which the picture has no excuse to jump. */
+  #pairFrames(hostId, mesh) {
+    const before = mesh.frame;
+    const { inView } = this.replica.host(hostId);
+    const after = { layers: mesh.layers, at: this.replica.now(), offset: this.clockOffset() };
+    mesh.frame = inView && this.run === this.runOfLastFrame ? after : undefined;
+    if (!before || !mesh.frame || this.forged) return;
+    // Short of a step, the estimate of the authority's clock runs at half speed or more.
+    const isClockStep = !(Math.abs(after.offset - before.offset) <= (after.at - before.at) / 2 + 1e-6);
+    if (!isClockStep) this.#pairs.push([hostId, before, after]);
   }
 
   #download(load) {

@@ -1,8 +1,9 @@
 import { ACTIONS, BASIC_ACTIONS, joinNext, spawnMissing } from "./actions.mjs";
 import { CHEATS } from "./cheats.mjs";
-import { differenceFromAuthority } from "./checks/convergence.mjs";
+import { differenceFromAuthority, readAuthority } from "./checks/convergence.mjs";
 import { CHECKS } from "./checks/index.mjs";
-import { COMMANDS, give } from "./commands.mjs";
+import { travels } from "./clips.mjs";
+import { COMMANDS, FULL_TRACK, give } from "./commands.mjs";
 import { withSeededCrypto } from "./draw.mjs";
 import { FAULTS, reload } from "./faults.mjs";
 import { World } from "./world.mjs";
@@ -17,7 +18,8 @@ export const KINDS = [
   ...new Set([
     ...["lost", "repeated", "reordered", "drifts", "slow-loads", "failed-loads", "denials"],
     ...[...FAULTS, ...CHEATS, ...ACTIONS, ...BASIC_ACTIONS].map(({ kind }) => kind),
-    ...["delays", "queues", "blends", "windows", "hits", "claims"],
+    ...["delays", "queues", "blends", "targets", "ping-pongs", "finished-loops", "windows", "hits", "claims"],
+    ...["last-frames", "last-values", "distances"],
   ]),
 ];
 
@@ -55,6 +57,7 @@ async function live(world) {
   for (const seconds of [first, STORM_SECONDS - first]) {
     await storm(world, actions, seconds);
     await calm(world);
+    await rest(world);
   }
   await strike(world);
   await empty(world);
@@ -105,11 +108,33 @@ async function calm(world) {
     player.client.loader.finish();
     if (!player.client.connected) player.connect();
   }
+  const readings = [];
   // Packets of the storm are still on their way.
-  await run(world, 1.5);
-  const difference = () => world.players.map((player) => differenceFromAuthority(world, player)).find(Boolean);
+  await run(world, 0.4);
+  await run(world, 1.1, () => void readings.push(readAuthority(world)));
+  const difference = () => {
+    readings.push(readAuthority(world));
+    for (const player of world.players) {
+      const found = differenceFromAuthority(world, player, readings);
+      if (found) return found;
+    }
+  };
   if (await run(world, CONVERGE_SECONDS, () => !difference())) world.emit("converged");
   else world.fail("convergence", `after ${CONVERGE_SECONDS} s of calm, ${difference()}`);
+}
+
+/** Brings every host to a halt, so that distances can be compared. */
+async function rest(world) {
+  const moves = ({ clip, state, speed }) => travels(clip) && state !== "stopping" && speed !== 0;
+  for (const host of world.authority.hosts()) {
+    for (const playback of host.playbacks().filter(moves)) {
+      const halt = playback.track === FULL_TRACK ? { name: "setSpeed", args: [0] } : { name: "stop", args: [0.3] };
+      give(world, host, { ...halt, playback });
+    }
+  }
+  const isAtRest = ({ replica }) => replica.hosts().every((host) => !host.playbacks().some(moves));
+  if (await run(world, CONVERGE_SECONDS, () => world.players.every(isAtRest))) world.emit("rested");
+  else world.fail("convergence", "a replica never hears that its hosts have come to rest");
 }
 
 /** After all that, each client's honest attack on a clear line must be confirmed, hit, and have its claim counted. */
@@ -132,8 +157,11 @@ async function strike(world) {
 async function empty(world) {
   for (const host of world.authority.hosts()) give(world, host, { name: "destroy", args: [] });
   await run(world, 0.5);
-  // A mesh rightly stays attached to a host that is gone, for its next spawn.
-  for (const player of world.players) for (const hostId of player.meshes.keys()) player.detach(hostId);
+  // A mesh and a view delay rightly stay with a host that is gone, for its next spawn.
+  for (const player of world.players) {
+    for (const hostId of player.meshes.keys()) player.detach(hostId);
+    for (const hostId of player.hostDelays.keys()) player.setViewDelay(undefined, hostId);
+  }
   // Leaps, with time for a round trip after each: long enough for all that is kept for a while to be dropped.
   for (const seconds of [4, 8, 60]) {
     world.time.stall(seconds);

@@ -1,6 +1,8 @@
 import { EventEmitter } from "node:events";
 import { TestRoom } from "playhead/testing";
+import { OtherCauses } from "./causes.mjs";
 import { makeCatalog } from "./clips.mjs";
+import { FADES } from "./commands.mjs";
 import { Draw } from "./draw.mjs";
 import { Player } from "./player.mjs";
 
@@ -15,14 +17,17 @@ export const GROUPS = ["town", "forest"];
  *   tick()                       after the authority's update
  *   step()                       every 0.1 s or so, with promises settled
  *   frame(player, hostId, layers)
+ *   frames(player, hostId, before, after)  two in a row of one mesh, with no join, restart or step of the clock between
  *   command(command), commanded(command)   around a command on the authority
  *   request(request, allowed)    a client's command, before it takes effect
  *   predicted(player, command)   a client has given a command
+ *   burst(player, command)       that command was the last call of a setter that it called on every frame
  *   claim(player, claim)
  *   save(saved)                  checks put what must roll back with it into `saved`
  *   restart(saved)               before the new authority is announced; undefined if it starts empty
  *   pause(hostIds), sleep(player), preload(player, promise)
  *   converged()                  every replica equals the authority
+ *   rested()                     nothing travels, and every replica has heard so
  *   struck(attacks)              each client has had time for one honest attack
  *   end()                        every host is long destroyed
  */
@@ -48,8 +53,10 @@ export class World extends EventEmitter {
     super();
     this.setMaxListeners(0);
     this.trace = trace;
+    this.causes = new OtherCauses(this);
     this.draw = new Draw(seed);
     this.denials = this.draw.pick([0, 0.05, 0.2]);
+    this.fades = this.draw.chance(0.35) ? FADES.smooth : FADES.any;
     this.room = new TestRoom({
       catalog: makeCatalog(),
       seed: this.draw.whole(0, 2 ** 30),

@@ -1,9 +1,10 @@
 import { Authority, Replica } from "playhead";
 import { makeCatalog, publishNext } from "../../simulator/clips.mjs";
-import { COMMANDS } from "../../simulator/commands.mjs";
+import { COMMANDS, FADES } from "../../simulator/commands.mjs";
 import { checkRefusal, unlessRefused } from "./parser.mjs";
 
 const HOSTS = ["knight", "門"];
+const SPAWN = { owner: "ada", data: { skin: 3, title: ["sir", null] } };
 const load = (clip) => Promise.resolve(clip);
 
 /** An authority and clients on lines without delay, as a source of valid packets, saves and recordings. */
@@ -18,12 +19,12 @@ export class LiveRoom {
     const options = { catalog: makeCatalog(), nowSeconds: () => this.now, authorize: () => true };
     this.authority = saved ? Authority.restore(saved, options) : new Authority(options);
     this.#listen(this.authority);
-    if (!saved) for (const id of HOSTS) this.authority.spawn(id, { owner: "ada" });
+    if (!saved) for (const id of HOSTS) this.authority.spawn(id, SPAWN);
   }
 
   /** A new replica and its line. `up` and `down` hold the packets that are on their way. */
   join(id) {
-    const replica = new Replica({ load, nowSeconds: () => this.now + 7 });
+    const replica = new Replica({ load, nowSeconds: () => this.now + 7, viewDelay: this.draw.pick([0, 0.1]) });
     this.#listen(replica);
     for (const host of HOSTS) replica.host(host).attach({ key: 1, present() {} });
     return this.connect({ id, replica });
@@ -57,7 +58,7 @@ export class LiveRoom {
   serverActs() {
     const { draw, authority } = this;
     const id = draw.pick(HOSTS);
-    const host = authority.host(id) ?? authority.spawn(id, { owner: "ada" });
+    const host = authority.host(id) ?? authority.spawn(id, SPAWN);
     if (draw.chance(0.9)) return this.#command(host, authority.catalog);
     draw.pick([
       () => host.destroy(),
@@ -80,11 +81,13 @@ export class LiveRoom {
 
   #command(host, catalog) {
     const { draw } = this;
-    const command = draw.weighted(COMMANDS).draw({ draw, host, catalog, serial: ++this.#serial, honest: true });
+    const command = draw
+      .weighted(COMMANDS)
+      .draw({ draw, host, catalog, fades: FADES.any, serial: ++this.#serial, honest: true });
     if (!command) return;
     const { name, playback, args } = command;
     if (!playback && draw.chance(0.2))
-      Object.assign(args[1], { priority: 2, additive: true, mask: { include: ["hips"] } });
+      Object.assign(args[1], { priority: 2, additive: true, mask: { include: ["hips"], space: "model" } });
     unlessRefused(() => (playback ?? host)[name](...args));
   }
 

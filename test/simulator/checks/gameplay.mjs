@@ -13,12 +13,16 @@ export function checkGameplay(world) {
   const occurrence = (id, name, cycle) => `${name} of ${id} in cycle ${cycle}`;
 
   function owe({ id, clip }, from, to) {
-    const [a, b] = [from, to].map(({ cycle, time }) => cycle * clip.duration + time);
+    const position = ({ cycle, time }) => {
+      const isMirrored = clip.defaults?.pingPong && cycle % 2 !== 0;
+      return cycle * clip.duration + (isMirrored ? clip.duration - time : time);
+    };
+    const [a, b] = [from, to].map(position);
     if (Math.abs(a - b) < EDGE) return;
     for (const { name, time, kind } of clip.markers) {
       if (kind !== "gameplay") continue;
       for (let cycle = Math.min(from.cycle, to.cycle); cycle <= Math.max(from.cycle, to.cycle); cycle++) {
-        const at = cycle * clip.duration + time;
+        const at = position({ cycle, time });
         const inside = at > Math.min(a, b) + EDGE && at < Math.max(a, b) - EDGE;
         const isStart = from.isStart && cycle === from.cycle && time === from.time;
         if (inside || isStart) ledger.owed.set(occurrence(id, name, cycle), { id, name, cycle });

@@ -4,18 +4,20 @@ const CLOCK_ROUNDING = 1e-3;
 // The answer to a play never moves the owner's picture backwards: neither its position, nor its fades.
 // Other news may, so a play is watched only until something else could be the cause.
 export function checkRewinds(world) {
-  const causes = new OtherCauses(world);
+  const { causes } = world;
   /** For each player, the plays that it predicted, and how each was last shown. */
   const watchesOf = new WeakMap();
   /** Judged at the next step, when the outcomes of this one are known. */
   const suspects = [];
 
   world.on("player", (player) => watchesOf.set(player, new Map()));
-  world.on("predicted", (player, { name, result }) => {
+  world.on("predicted", (player, { name, args, result }) => {
     if (name !== "play" || !result?.predicted || result.speed === 0 || result.clip.version === "") return;
     const watches = watchesOf.get(player);
     if (watches.has(result)) return;
-    watches.set(result, { way: Math.sign(result.speed), run: player.run, offset: clockOffset(player), places: [] });
+    const pingPong = args[1].pingPong ?? result.clip.defaults?.pingPong;
+    const way = Math.sign(result.speed);
+    watches.set(result, { way, pingPong, run: player.run, offset: player.clockOffset(), places: [] });
     result.finished.then(() => watches.delete(result));
   });
 
@@ -29,14 +31,18 @@ export function checkRewinds(world) {
       };
       checkWeight(player, playback, own, watch, suspect);
       const moving = own.filter(({ content }) => content.duration > 0);
-      if (moving.length > 0) checkPosition(player, playback, moving, watch, suspect);
+      // With `sync`, the clips of a blend space each wrap at another place in its cycle.
+      if (moving.length > 0 && !playback.clip.sync) checkPosition(player, playback, moving, watch, suspect);
     }
   });
 
   function checkPosition(player, playback, layers, watch, suspect) {
     const { places: before, at, offset } = watch;
-    const places = layers.map(({ cycle, time, content }) => watch.way * (cycle + time / content.duration));
-    Object.assign(watch, { places, at: world.time.now, offset: clockOffset(player) });
+    const places = layers.map(({ cycle, time, content }) => {
+      const phase = time / content.duration;
+      return watch.way * (cycle + (watch.pingPong && cycle % 2 !== 0 ? 1 - phase : phase));
+    });
+    Object.assign(watch, { places, at: world.time.now, offset: player.clockOffset() });
     // Frozen copies come before the live layers, and may outlast them.
     const back = before.at(-1) - places.at(-1);
     const isFrozen = before.some((place) => Math.abs(place - places.at(-1)) < 1e-9);
@@ -45,7 +51,7 @@ export function checkRewinds(world) {
     if (!(Math.abs(watch.offset - offset) <= (Math.abs(playback.speed) < 0.5 ? CLOCK_ROUNDING / 100 : 0.1))) return;
     const { content, time } = layers.at(-1);
     // A queue may end a loop one cycle before the one that is shown.
-    if (causes.hasQueue(playback) && time === (watch.way > 0 ? content.duration : 0)) return;
+    if (causes.hasQueue(playback) && (time === content.duration || time === 0)) return;
     suspect(`go back ${back} cycles, to ${time} s`, at);
   }
 
@@ -60,7 +66,7 @@ export function checkRewinds(world) {
       at: world.time.now,
       isPredicted: playback.predicted,
       mesh: player.meshes.get(playback.hostId),
-      offset: clockOffset(player),
+      offset: player.clockOffset(),
     };
     watch.fade = fade;
     if (last?.mesh !== fade.mesh || !(Math.abs(last.offset - fade.offset) < CLOCK_ROUNDING)) return;
@@ -81,63 +87,4 @@ export function checkRewinds(world) {
       if (!(causes.refusedAt.get(host) >= since)) world.fail("rewinds", text);
     }
   });
-}
-
-const clockOffset = (player) => player.replica.metrics().clock?.offset;
-
-/** What, other than its answer, may rightly take a play back. */
-class OtherCauses {
-  /** For each replica's host, when a command on it was last known to have failed. */
-  refusedAt = new Map();
-  /** Handles and ids. */
-  #steered = new Set();
-  /** Handles and ids. */
-  #reweighed = new Set();
-  /** Hosts of which a replica may have yet to hear a pause or its end. */
-  #paused = new Set();
-  /** Tracks on which something was queued. */
-  #queued = new Set();
-  #world;
-
-  constructor(world) {
-    this.#world = world;
-    world.on("command", ({ name, host, playback, args }) => this.#note(name, host, playback, args));
-    world.on("request", ({ command, host, playback, options }) => {
-      this.#note(command, host, playback, [undefined, options]);
-    });
-    world.on("pause", (hostIds) => {
-      for (const id of hostIds) this.#paused.add(id);
-    });
-    world.on("player", ({ replica }) => {
-      replica.on("error", ({ message }) => {
-        const hostId = message.match(/of host "(.*)" was undone/)?.[1];
-        if (hostId) this.refusedAt.set(replica.host(hostId), world.time.now);
-      });
-    });
-    world.on("predicted", (_, { name, host, playback, args, result }) => {
-      this.#note(name, host, playback, args);
-      result?.confirmed.then(({ ok }) => ok || this.refusedAt.set(host, world.time.now));
-    });
-  }
-
-  explainAll(player, playback, run) {
-    if (this.#steered.has(playback) || this.#steered.has(playback.id)) return true;
-    return this.#paused.has(playback.hostId) || run !== this.#world.restarts || player.forged;
-  }
-
-  explainWeight(playback) {
-    return this.#reweighed.has(playback) || this.#reweighed.has(playback.id);
-  }
-
-  hasQueue({ hostId, track }) {
-    return this.#queued.has(`${hostId} ${track}`);
-  }
-
-  #note(name, host, playback, args) {
-    const changed = name === "setWeight" || name === "stop" ? this.#reweighed : this.#steered;
-    if (playback) changed.add(playback).add(playback.id);
-    if (name === "queue") this.#queued.add(`${host.id} ${args[1].track}`);
-    // A clone has the pauses of its model.
-    if (name === "clone" && this.#paused.has(host.id)) this.#paused.add(args[0]);
-  }
 }
