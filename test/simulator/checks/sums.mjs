@@ -20,11 +20,19 @@ export function checkSums(world) {
     const text = `${player.id} sees the weights of ${hostId}'s ${FULL_TRACK} go from a sum of 1 to ${sumOf(after)}`;
     suspects.push({ shown, text });
   });
+  /** Ids that played while the authority's track was still fading in from nothing. An owner was ahead of that fade. */
+  const partial = new Set();
+  world.on("tick", () => {
+    for (const host of world.authority.hosts()) {
+      const layers = host.playbacks().filter(({ track }) => track === FULL_TRACK);
+      if (sumOf({ layers }) < 1 - 1e-6) for (const { id } of layers) partial.add(id);
+    }
+  });
   const rejected = new WeakSet();
   world.on("predicted", (_, { result }) => result?.confirmed.then(({ ok }) => ok || rejected.add(result)));
   world.on("step", () => {
     for (const { shown, text } of suspects.splice(0)) {
-      if (!shown.some((playback) => rejected.has(playback))) world.fail("sums", text);
+      if (!shown.some((playback) => rejected.has(playback) || partial.has(playback.id))) world.fail("sums", text);
     }
   });
 }
