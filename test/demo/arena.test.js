@@ -45,6 +45,16 @@ describe.skipIf(!hasChromium)("the arena", { timeout: 120_000 }, () => {
     expect(claims).toHaveLength(3);
   });
 
+  test.each(["min", "max"])("the full combo lands at the latency slider's %s", { retry: 2 }, async (end) => {
+    const { page } = await enter();
+    const slider = page.getByLabel("Latency");
+    await slider.fill(await slider.getAttribute(end));
+    await press(page, "Combo");
+    const verdicts = () => page.locator(".log li > b").allTextContents();
+    await expect.poll(verdicts, { timeout: 10_000 }).toEqual(["−20 by claim", "−10 by claim", "−10 by claim"]);
+    await eventually(() => healthOfDummy(page)).toBe(60);
+  });
+
   test("cheating is refused with reasons, and does no more damage than one honest blow", { retry: 2 }, async () => {
     const { page } = await enter();
     await press(page, "Cheat");
