@@ -1,18 +1,16 @@
 import type { PlacedMarker } from "../../catalog/pin.ts";
 import type { Claim } from "../../wire/messages.ts";
-import type { RefusalReason } from "../../wire/types.ts";
 import type { Delivery } from "../delivery/delivery.ts";
 import type { RoomHandle } from "../hosts/room-handle.ts";
 import type { HostContext, RoomHost } from "../hosts/room-host.ts";
 import type { AuthorityOptions } from "../types.ts";
 import type { Client } from "./clients.ts";
+import type { RefusalCounts } from "./refusal.ts";
 import type { RequestStream } from "./request-stream.ts";
 
 /** What deciding a request needs of the room. */
-export interface RequestContext extends HostContext {
+export interface RequestContext extends HostContext, RefusalCounts {
   readonly authorize: AuthorityOptions["authorize"];
-  /** How many requests have been refused, for the metrics. */
-  readonly refusals: Partial<Record<RefusalReason, number>>;
   /** For each host that has some, in the order in which they came. */
   readonly waitingClaims: Map<RoomHost, WaitingClaim[]>;
   /** Clients whose next request waits for a marker to be crossed. Each tick tries it again. */

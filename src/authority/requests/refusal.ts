@@ -1,6 +1,5 @@
 import { PlayheadError } from "../../base/errors.ts";
 import type { Outcome, RefusalReason } from "../../wire/types.ts";
-import type { RequestContext } from "./context.ts";
 
 const DETAIL_LENGTH = 256;
 
@@ -15,8 +14,13 @@ export class Refusal {
   }
 }
 
+export interface RefusalCounts {
+  /** How many requests have been refused, for the metrics. */
+  readonly refusals: Partial<Record<RefusalReason, number>>;
+}
+
 /** Counts the refusal, and words it for the client. */
-export function refuse(room: RequestContext, cause: unknown): Outcome {
+export function refuse(room: RefusalCounts, cause: unknown): Outcome {
   const { reason, detail } = cause instanceof Refusal ? cause : asRefusal(cause);
   room.refusals[reason] = (room.refusals[reason] ?? 0) + 1;
   return detail ? { ok: false, reason, detail: detail.slice(0, DETAIL_LENGTH) } : { ok: false, reason };
