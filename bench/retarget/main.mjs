@@ -27,7 +27,7 @@ function timeMs(work) {
   return Math.min(performance.now() - start, (user + system) / 1000);
 }
 
-// Each load makes a new skeleton, so finding its roles counts too, and so does laying the keys out for the kernel.
+// Each load makes a new skeleton, so matching its joints counts too, and so does laying the keys out for the kernel.
 const poses = [];
 for (let i = 0; i < BINDS; i++) poses.push(new Pose((await loadModel(characterFile)).skeleton));
 new Pose(source.skeleton).present(at(0));

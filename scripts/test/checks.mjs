@@ -31,7 +31,7 @@ function acceptance(file, { note = "", flags = [] } = {}) {
 }
 
 const CORE_FILES = ["playbacks", "content", "replication", "scale", "prediction", "markers", "limits", "actions"];
-const POSE_FILES = ["models", "layers", "released", "binding", "travel", "controls"];
+const POSE_FILES = ["models", "layers", "released", "binding", "retargeting", "travel", "controls"];
 const WITHOUT_WASM = { note: ", without WebAssembly", flags: ["--import", "./test/support/no-wasm.mjs"] };
 
 export const checks = [

@@ -2,6 +2,8 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { withProgress } from "../../src/cli/progress.ts";
 import { makeGlb } from "../gltf/make-gltf.js";
 import { scratch } from "../gltf/scratch.js";
+import { exercise, fileOf, makeBody } from "../pose/humanoids.js";
+import { RIG_NAMES } from "../pose/rig-names.js";
 import { playhead } from "./run.js";
 
 const hero = makeGlb({
@@ -40,6 +42,17 @@ test("inspect shows travel and controls, and points out travel that is not marke
   expect(stdout).toMatch(/wave .* travels \[2, 0, 0\]\n/);
   expect(stdout).toMatch(/wave_2 .* travels \[2, 0, 0\], but is not marked with "rootMotion"/);
   expect(stdout).toMatch(/1 control\n +look +aim .*"hips"/);
+});
+
+test("inspect shows roles, and how the clips of each file fit the first", async () => {
+  const [vroid, smpl] = [RIG_NAMES.VRoid, RIG_NAMES.SMPL].map((names) => makeBody(names));
+  const files = { "a.vrm": fileOf(vroid, exercise(vroid)), "b.glb": fileOf(smpl, exercise(smpl)), "c.glb": makeGlb() };
+  const report = JSON.parse((await inFolder(files, "inspect", ...Object.keys(files), "--json")).stdout);
+  expect(report.clips.map(({ fit }) => fit)).toEqual(["keyed", "retargeted", "incompatible"]);
+  expect(report.humanoid).toEqual(vroid.names);
+  const { stdout } = await inFolder(files, "inspect", ...Object.keys(files));
+  expect(stdout).toMatch(/plays as keyed\n.*is retargeted\n.*does not fit\n/);
+  expect(stdout).toContain("J_Bip_L_Hand  @leftHand\n");
 });
 
 test("pose prints a joint's transform at a time or at a marker", async () => {

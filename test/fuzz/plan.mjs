@@ -11,6 +11,7 @@ const SHARES = {
   catalogs: 1,
   clips: 1,
   skeletons: 1,
+  rigs: 1,
 };
 
 export const TARGET_NAMES = Object.keys(SHARES);

@@ -1,7 +1,9 @@
+import { Replica } from "playhead";
 import { loadModel } from "playhead/gltf";
 import { Pose } from "playhead/pose";
 import { Matrix4, Quaternion, Vector3 } from "three";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
+import { keyTimes } from "../../src/pose/rig/key-times.ts";
 import { exercise, fileOf, makeBody } from "./humanoids.js";
 import { RIG_NAMES } from "./rig-names.js";
 import { largestDifference, layer, turn } from "./support.js";
@@ -222,14 +224,31 @@ test("what hangs from both bodies alike, such as a tail, still moves", async () 
   expect(pose.worldMatrix("tail")[1]).toBeCloseTo(1);
 });
 
-test("hidden joints, bones of no length and keys years apart give finite poses", async () => {
-  const hide = { node: plain.roles.spine, path: "scale", times: [0, 1e8], values: [0, 0, 0, 1e9, 1, -1] };
+test("hidden joints and bones of no length give finite poses", async () => {
+  const hide = { node: plain.roles.spine, path: "scale", times: [0, 1], values: [0, 0, 0, 1e9, 1, -1] };
   const { clip } = await open(plain, [...exercise(plain, /hips|Leg|spine/), hide]);
   const { skeleton } = await open(makeBody(RIG_NAMES["Roblox R15"], { thigh: 0, shin: 0, arm: 0, width: 0 }));
-  for (const time of [0, 5e7])
+  for (const time of [0, 0.5])
     expect(
       view(skeleton, [layer(clip, time)])
         .matrix("leftFoot")
         .elements.every(Number.isFinite),
     ).toBe(true);
+});
+
+test("keys that are years apart are not filled in without bound", () => {
+  const { times } = keyTimes([{ interpolation: "LINEAR", times: Float32Array.of(0, 1e8) }]);
+  expect([times.length, times.at(-1)]).toEqual([2 ** 15, 1e8]);
+});
+
+test("explain says that a clip is retargeted", async () => {
+  const [model, { skeleton }] = [await loadModel(fileOf(plain, exercise(plain))), await open(makeBody(RIG_NAMES.SMPL))];
+  const replica = new Replica({ catalog: model.catalog, load: model.load, nowSeconds: () => 0 });
+  const host = replica.spawn("hero");
+  host.attach(new Pose(skeleton));
+  host.play("exercise");
+  await vi.waitFor(() => {
+    replica.update();
+    expect(JSON.stringify(host.explain())).toMatch(/retargeted from another rig/);
+  });
 });

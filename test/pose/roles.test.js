@@ -143,3 +143,13 @@ test.each(["Mixamo", "3ds Max Biped"])("a mask of @spine is the upper body of %s
   expect(change("@leftHand")).toBeGreaterThan(0.1);
   expect(posed.checkMask({ include: ["@leftHnad"] })).toMatch(/Nearest: "@leftHand"/);
 });
+
+test("deforming limbs that do not hang from the deforming spine make no humanoid, and say so", async () => {
+  const { nodes, roles } = makeBody(RIG_NAMES["Rigify's deform bones"]);
+  const limbs = [roles.leftUpperArm, roles.rightUpperArm, roles.leftUpperLeg, roles.rightUpperLeg];
+  for (const node of nodes) node.children = node.children.filter((child) => !limbs.includes(child));
+  nodes.at(-1).children.push(...limbs);
+  const { skeleton, warnings } = await loadModel(fileOf({ nodes }));
+  expect(skeleton.humanoid).toBeUndefined();
+  expect(warnings.join()).toMatch(/hips, from which the spine and all limbs must hang/);
+});

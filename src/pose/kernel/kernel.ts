@@ -137,6 +137,7 @@ export function loadKernel(): Kernel | undefined {
   return loaded;
 }
 
+/** What {@link kernelInfo} says of the code that poses. */
 export interface KernelInfo {
   /** Which code poses: the WebAssembly kernel, or the fallback. */
   readonly path: "simd" | "typed-arrays";

@@ -35,7 +35,8 @@ export function findBody(tree: Tree, given: Roles | false = {}): Body | NoBody {
     // The roles between the ends are not looked for until all four limbs end somewhere.
     const ends = lacked.filter((role) => /head|Hand|Foot/.test(role));
     const listed = ends.length > 0 ? ends : lacked;
-    return { reason: `no joint was found for ${listed.join(", ")}`, isNear: listed.length <= 2 };
+    const hint = listed.includes("hips") ? ", from which the spine and all limbs must hang" : "";
+    return { reason: `no joint was found for ${listed.join(", ")}${hint}`, isNear: listed.length <= 2 };
   }
   const impossible = findImpossibleRole(roles, tree);
   if (impossible) return { reason: impossible, isNear: true };

@@ -31,6 +31,8 @@ interface Bone {
   readonly agreesInModel: boolean;
 }
 
+const conversions = new WeakMap<Pairing, Conversion>();
+
 /** Takes keys from the source's units and axes to the target's. */
 export class Conversion {
   /** Whether the axes differ in a way that the rest poses do not explain. */
@@ -41,7 +43,13 @@ export class Conversion {
   /** The source's nodes whose axes are not their matches'. */
   private readonly turned = new Set<number>();
 
-  constructor(pairing: Pairing) {
+  static of(pairing: Pairing): Conversion {
+    const conversion = conversions.get(pairing) ?? new Conversion(pairing);
+    conversions.set(pairing, conversion);
+    return conversion;
+  }
+
+  private constructor(pairing: Pairing) {
     const { source, matched } = pairing;
     const bones = matched.flatMap((node) => measureBone(pairing, node) ?? []);
     const unexplained = bones.filter((bone) => bone.differsLocally && !bone.agreesInModel);

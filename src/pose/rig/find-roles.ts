@@ -84,7 +84,9 @@ class RoleFinder extends JointSearch {
 
   /** Where the legs part from the trunk, or the pelvis above that if they hang from the spine. */
   private findHips(waist: number): number | undefined {
-    if (waist < 0) return undefined;
+    const deforms = (node: number) => DEFORMS.test(this.words[node]);
+    // Limbs that move the skin may meet only in a control. Turning that would tear them from the skin's own spine.
+    if (waist < 0 || (deforms(this.roles.leftHand) && !deforms(waist))) return undefined;
     return this.named(this.tree.path(-1, waist).slice(-3), WORDS.hips).at(-1) ?? waist;
   }
 

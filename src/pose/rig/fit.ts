@@ -72,7 +72,7 @@ export function fitClip(
     };
   }
 
-  const conversion = new Conversion(pairing);
+  const conversion = Conversion.of(pairing);
   const hasOtherAxes = conversion.isImpossible && found.length > 0;
   const problem =
     misfit ?? (hasOtherAxes && `The clip ${quote(name)} was made for a rig whose joints have other axes.`);

@@ -28,9 +28,8 @@ export function mapJoints(source: Body, target: Body, turned: ReadonlySet<number
   const alignments = alignRests(source, target);
   const joints: Joint[] = [];
   const rolesByNode = new Map(Object.entries(roles).map(([role, node]) => [node, role]));
-  for (const node of tree.order) {
-    const role = rolesByNode.get(node);
-    if (role === undefined) continue;
+  for (const node of tree.inOrder(rolesByNode.keys())) {
+    const role = rolesByNode.get(node) as string;
     const parent = joints.findLastIndex((joint) => tree.holds(joint.node, node));
     const follows = followed.get(role);
     const above = joints.findLast((joint) => joint.follows !== undefined && tree.holds(joint.node, node));

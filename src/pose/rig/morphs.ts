@@ -3,14 +3,14 @@ import type { NodeData } from "../data.ts";
 import type { Pairing } from "./pairing.ts";
 
 /** The target's nodes that take a source node's morph weights. An optimiser may move a mesh to children of its node. */
-export function morphedNodes({ source, target, matches }: Pairing, node: number): number[] {
+export function morphedNodes({ source, target, matches, taken }: Pairing, node: number): number[] {
   const hasMorphs = (each: number) => target.nodes[each]?.weights.length > 0;
   const parent = source.parents[node];
   const wasMoved = matches[node] < 0 && source.nodes[parent]?.weights.length === 0;
   const match = wasMoved ? matches[parent] : matches[node];
   if (hasMorphs(match)) return wasMoved && source.nodes[node].name ? [] : [match];
   if (wasMoved) return [];
-  return target.nodes[match]?.children.filter((child) => hasMorphs(child) && !matches.includes(child)) ?? [];
+  return target.nodes[match]?.children.filter((child) => hasMorphs(child) && !taken.has(child)) ?? [];
 }
 
 /** A weights channel in the order of another mesh's targets: by name where both have names, and otherwise as it is. */

@@ -14,6 +14,8 @@ export class Pairing {
   readonly matches: Int32Array;
   /** The source's nodes that have a match. */
   readonly matched: readonly number[];
+  /** The target's nodes that are a match. */
+  readonly taken: ReadonlySet<number>;
   readonly source: Tree;
   readonly target: Tree;
   private readonly haveSameOffsets: boolean;
@@ -30,14 +32,15 @@ export class Pairing {
     this.target = target;
     this.matches = source === target ? Int32Array.from(source.nodes.keys()) : matchNodes(source, target);
     this.matched = source.order.filter((node) => this.matches[node] >= 0);
+    this.taken = new Set(this.matches);
     const named = this.matched.filter((node) => source.nodes[node].name);
     const judged = named.length > 0 ? named : this.matched;
     this.haveSameOffsets = judged.filter((node) => this.hasSameOffset(node)).length * 4 >= judged.length * 3;
   }
 
-  /** Whether the target is the source's rig, as far as a clip that moves these nodes of the source can tell. */
+  /** Whether the target is the source's rig, as far as a clip that moves these matched nodes can tell. */
   isSameRig(moved: ReadonlySet<number>): boolean {
-    const tops = this.source.topmost(this.matched.filter((node) => moved.has(node)));
+    const tops = this.source.topmost(this.source.inOrder(moved));
     // Where a top joint itself rests alike, the target is the same model, only turned or scaled as a whole.
     return this.haveSameOffsets && tops.every((node) => this.hasSameParentFrame(node) || this.restsAlike(node));
   }

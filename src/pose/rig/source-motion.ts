@@ -14,9 +14,10 @@ export interface Link {
 
 /** The joints with a role, and all nodes above them, in order. */
 export function bodyNodes({ tree, roles }: Body, ...others: (number | undefined)[]): number[] {
-  const inBody = new Set([...Object.values(roles), ...others]);
-  for (const node of inBody) if (node !== undefined && node >= 0) inBody.add(tree.parents[node]);
-  return tree.order.filter((node) => inBody.has(node));
+  const inBody = new Set([...Object.values(roles), ...others.filter((node) => node !== undefined)]);
+  for (const node of inBody) inBody.add(tree.parents[node] ?? -1);
+  inBody.delete(-1);
+  return tree.inOrder(inBody);
 }
 
 /** Plays a clip on its own rig, turned to face +Z. */

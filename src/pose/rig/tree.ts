@@ -50,6 +50,10 @@ export class Tree {
     return top < 0 ? this.order : this.order.slice(this.ranks[top] + 1, this.ranks[top] + 1 + this.sizes[top]);
   }
 
+  inOrder(nodes: Iterable<number>): number[] {
+    return [...nodes].sort((a, b) => this.ranks[a] - this.ranks[b]);
+  }
+
   /** Those that are below no other. The nodes are in order. */
   topmost(nodes: readonly number[]): number[] {
     const tops: number[] = [];

@@ -12,6 +12,7 @@ const MOST_WORKERS = 64;
 const MOST_BY_DEFAULT = 3;
 const STARTING_MS = 20_000;
 
+/** The options of {@link createPosePool}. */
 export interface PosePoolOptions {
   /** Threads besides the main one, 0 to 64. Default: one less than the processor's cores, and at most 3. */
   workers?: number;

@@ -1,6 +1,7 @@
 import { bounded } from "./bounded.mjs";
 import { catalogs, clips, gltf, markersFiles, skeletons } from "./files.mjs";
 import { packetsDown, packetsUp } from "./packets.mjs";
+import { rigs } from "./rigs.mjs";
 import { recordings, saves } from "./stored.mjs";
 
 export const TARGETS = {
@@ -13,4 +14,5 @@ export const TARGETS = {
   catalogs: bounded(catalogs),
   clips: bounded(clips),
   skeletons: bounded(skeletons),
+  rigs: bounded(rigs),
 };
