@@ -39,7 +39,7 @@ test("inspect lists clips, versions, markers, joints and warnings", async () => 
 test("inspect shows travel and controls, and points out travel that is not marked", async () => {
   const markers = { clips: { wave: { rootMotion: true } }, controls: { look: { aim: { joints: ["hips"] } } } };
   const { stdout } = await inFolder({ "m.json": JSON.stringify(markers) }, "inspect", "hero.glb", "-m", "m.json");
-  expect(stdout).toMatch(/wave .* travels \[2, 0, 0\]\n/);
+  expect(stdout).toMatch(/ travels \[2, 0, 0\]\n +wave_2/);
   expect(stdout).toMatch(/wave_2 .* travels \[2, 0, 0\], but is not marked with "rootMotion"/);
   expect(stdout).toMatch(/1 control\n +look +aim .*"hips"/);
 });
@@ -51,7 +51,7 @@ test("inspect shows roles, and how the clips of each file fit the first", async 
   expect(report.clips.map(({ fit }) => fit)).toEqual(["keyed", "retargeted", "incompatible"]);
   expect(report.humanoid).toEqual(vroid.names);
   const { stdout } = await inFolder(files, "inspect", ...Object.keys(files));
-  expect(stdout).toMatch(/plays as keyed\n.*is retargeted\n.*does not fit\n/);
+  expect(stdout).toMatch(/plays as keyed\n.*is retargeted\n.*does not fit\n/s);
   expect(stdout).toContain("J_Bip_L_Hand  @leftHand\n");
 });
 

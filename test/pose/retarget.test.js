@@ -1,9 +1,13 @@
-import { Replica } from "playhead";
+import { explain, Replica } from "playhead";
+import { clipLoader, loadBakedModel } from "playhead/baked";
 import { loadModel } from "playhead/gltf";
 import { Pose } from "playhead/pose";
 import { Matrix4, Quaternion, Vector3 } from "three";
 import { describe, expect, test, vi } from "vitest";
+import { bake } from "../../src/baked/bake.ts";
+import { readModel } from "../../src/gltf/read-model.ts";
 import { keyTimes } from "../../src/pose/rig/key-times.ts";
+import { scratch } from "../gltf/scratch.js";
 import { exercise, fileOf, makeBody } from "./humanoids.js";
 import { RIG_NAMES } from "./rig-names.js";
 import { largestDifference, layer, turn } from "./support.js";
@@ -249,6 +253,15 @@ test("explain says that a clip is retargeted", async () => {
   host.play("exercise");
   await vi.waitFor(() => {
     replica.update();
-    expect(JSON.stringify(host.explain())).toMatch(/retargeted from another rig/);
+    expect(JSON.stringify(explain(host))).toMatch(/retargeted from another rig/);
   });
+});
+
+test("a baked folder keeps its clips' rest pose, and the roles that were given", async () => {
+  const nameless = { nodes: plain.nodes.map((node, i) => ({ ...node, name: `j${i}` })) };
+  const { files } = bake(await readModel(fileOf(nameless, exercise(plain)), { humanoid: plain.roles }));
+  const folder = scratch(Object.fromEntries(files))();
+  const { skeleton, clips } = await loadBakedModel(folder);
+  const clip = await clipLoader(folder)(clips[0]);
+  expectToFollow({ skeleton, clip }, await open(makeBody(RIG_NAMES.VRoid, odd)), [0, odd.yaw]);
 });

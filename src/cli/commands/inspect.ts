@@ -66,8 +66,8 @@ async function inspect(files: string[], flags: ModelFlags): Promise<void> {
   printLine(count(clips.length, "clip"));
   const detailsOf = ({ markers = [] }: ClipInfo, i: number) => [
     ...(files.length > 1 ? [FITS[fits[i]]] : []),
-    ...(travels[i] ? [describeTravel(travels[i])] : []),
     ...markers.map(describeMarker),
+    ...(travels[i] ? [describeTravel(travels[i])] : []),
   ];
   printTable(clips.flatMap((clip, i) => rowsOf(clip, seconds(clip.duration), detailsOf(clip, i))));
   if (blendSpaces.length > 0) {

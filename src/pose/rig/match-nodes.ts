@@ -1,6 +1,9 @@
 import { NameIndex } from "../names.ts";
 import type { Tree } from "./tree.ts";
 
+/** How many levels below its matched ancestor a node is looked for. This keeps the search linear in the nodes. */
+const DEEPEST = 16;
+
 /** For each node of `source`, the node of `target` that stands for it, or -1. No node is given to two. */
 export function matchNodes(source: Tree, target: Tree): Int32Array {
   const matches = new Int32Array(source.nodes.length).fill(-1);
@@ -46,23 +49,19 @@ export function matchNodes(source: Tree, target: Tree): Int32Array {
 /** Gives the next free node of a name below `top`, nearest first, and without passing through a taken one. */
 function candidatesBelow(tree: Tree, isTaken: Uint8Array): (top: number, name: string) => number | undefined {
   const roots = tree.order.filter((node) => tree.parents[node] < 0);
-  // Nodes that match alike are one array in the index, which therefore stands for their name.
-  let groups: (readonly number[])[][] | undefined;
-  const groupsOf = (node: number) => {
-    if (!groups) {
-      groups = tree.nodes.map(() => []);
-      for (const group of tree.index.groups()) for (const member of group) groups[member].push(group);
-    }
-    return groups[node];
-  };
+  let groupsOf: (readonly number[])[][] | undefined;
   const queuesByTop = new Map<number, Map<readonly number[], number[]>>();
 
   const listBelow = (top: number) => {
+    groupsOf ??= groupsByNode(tree);
     const free = (top < 0 ? roots : tree.nodes[top].children).filter((node) => !isTaken[node]);
-    for (const node of free) for (const child of tree.nodes[node].children) if (!isTaken[child]) free.push(child);
+    for (const node of free) {
+      if (tree.depths[node] - (tree.depths[top] ?? -1) >= DEEPEST) break;
+      for (const child of tree.nodes[node].children) if (!isTaken[child]) free.push(child);
+    }
     const queues = new Map<readonly number[], number[]>();
     for (const node of free.reverse()) {
-      for (const group of groupsOf(node)) queues.get(group)?.push(node) ?? queues.set(group, [node]);
+      for (const group of groupsOf[node]) queues.get(group)?.push(node) ?? queues.set(group, [node]);
     }
     queuesByTop.set(top, queues);
     return queues;
@@ -71,12 +70,15 @@ function candidatesBelow(tree: Tree, isTaken: Uint8Array): (top: number, name: s
   return (top, name) => {
     const group = tree.index.find(name);
     if (group.length === 0) return undefined;
-    // Among like skeletons it is a child, which spares a deep hierarchy the listing of all that is below each node.
-    const children = tree.nodes[top]?.children ?? [];
-    const child = children.length > 16 ? undefined : children.find((n) => !isTaken[n] && groupsOf(n).includes(group));
-    if (child !== undefined) return child;
     const queue = (queuesByTop.get(top) ?? listBelow(top)).get(group) ?? [];
     while (isTaken[queue[queue.length - 1]]) queue.pop();
     return queue.pop();
   };
+}
+
+/** Nodes that match alike are one array in the index, which therefore stands for their name. */
+function groupsByNode({ nodes, index }: Tree): (readonly number[])[][] {
+  const groups = nodes.map((): (readonly number[])[] => []);
+  for (const group of index.groups()) for (const node of group) groups[node].push(group);
+  return groups;
 }
