@@ -17,7 +17,8 @@ const source = await loadModel(clipsFile);
 const [info] = source.clips.toSorted((a, b) => Math.abs(a.duration - 2) - Math.abs(b.duration - 2));
 const clip = await source.load(info);
 const at = (time) => [{ content: clip, track: "base", time, weight: 1 }];
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+const percentile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor(values.length * share)];
+const median = (values) => percentile(values, 0.5);
 
 /** The clock also counts other programs, and CPU time the compiler's threads, so the lesser is nearer the truth. */
 function timeMs(work) {
@@ -48,7 +49,10 @@ const bind = median(binds);
 const isMet = bind < MOST_BIND_MS;
 console.log(`"${info.name}", ${info.duration.toFixed(1)} s, ${poses[0].describe(clip) ?? "as keyed"}.`);
 console.log(`${cpus()[0]?.model}, Node ${process.version}.`);
-console.log(`binding  ${bind.toFixed(2)} ms (under ${MOST_BIND_MS} ms: ${isMet ? "met" : "MISSED"})`);
+console.log(`binding  ${bind.toFixed(2)} ms at the median (under ${MOST_BIND_MS} ms: ${isMet ? "met" : "MISSED"})`);
+console.log(
+  `         ${percentile(binds, 0.1).toFixed(2)} ms at the 10th percentile, which other programs disturb less`,
+);
 console.log(`         ${binds[0].toFixed(1)} ms for the first in the process, before its code is compiled`);
 for (const [label, pose] of [
   ["its own rig", new Pose(source.skeleton)],

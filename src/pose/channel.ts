@@ -17,18 +17,25 @@ export function prepareChannel(data: ChannelData): Channel {
   let { interpolation, times } = data;
   let values = data.values.slice();
   const isCubic = interpolation === "CUBICSPLINE";
-  const width = values.length / times.length / (isCubic ? 3 : 1);
+  // As an integer, or every index that is made from it would be a float.
+  const width = (values.length / times.length / (isCubic ? 3 : 1)) | 0;
   // A spline runs through its quaternions as they are, so only its result is normalised.
   if (path === "rotation" && !isCubic) alignRotations(values);
-  let isConstant = !isCubic;
-  for (let at = 0; at < values.length; at += width) {
-    clean(values, at, width);
-    isConstant &&= nearlyEqual(values, at, values, width);
-  }
+  const isConstant = cleanKeys(values, width) && !isCubic;
   if (isConstant) [interpolation, times, values] = ["LINEAR", AT_START, values.slice(0, width)];
   const channel = { node, occurrence, path, morph, interpolation, times, values, width, first: [] as number[] };
   channel.first = Array.from(valueAt(channel, 0));
   return channel;
+}
+
+/** Says whether the values are then all the same. */
+function cleanKeys(values: Float32Array, width: number): boolean {
+  let isConstant = true;
+  for (let at = 0; at < values.length; at += width) {
+    clean(values, at, width);
+    isConstant &&= nearlyEqual(values, at, values, width);
+  }
+  return isConstant;
 }
 
 /** The channel with each value, and each tangent of a spline, changed by `change`. */

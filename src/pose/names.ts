@@ -73,6 +73,11 @@ export class NameIndex {
     return this.levels[level].get(spellings[level] ?? spellings[SPELLINGS.indexOf(sanitized)]) ?? NONE;
   }
 
+  /** As `find`, for the name of a node of another index. */
+  findOf(other: NameIndex, node: number): readonly number[] {
+    return this.levels.map((_, level) => this.matchesOf(other, node, level)).find((nodes) => nodes.length > 0) ?? NONE;
+  }
+
   /** Every list that `matches` can give. */
   groups(): (readonly number[])[] {
     return this.levels.flatMap((level) => [...level.values()]);

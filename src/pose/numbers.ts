@@ -15,8 +15,8 @@ export function bounded(value: number, largest = LARGEST_NUMBER): number {
 export function clean(values: Float32Array, at: number, width: number): void {
   let largest = 0;
   for (let i = at; i < at + width; i++) {
-    values[i] = bounded(values[i]);
-    largest = Math.max(largest, Math.abs(values[i]));
+    if (!(Math.abs(values[i]) <= LARGEST_NUMBER)) values[i] = bounded(values[i]);
+    if (Math.abs(values[i]) > largest) largest = Math.abs(values[i]);
   }
   // Relative up to 1, so that neither a tiny model nor a small step far from the origin is lost.
   const noise = Math.max(Math.min(largest, 1) * 1e-6, 1e-10);

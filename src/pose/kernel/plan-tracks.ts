@@ -51,9 +51,7 @@ function tracksFor(targets: readonly Target[], timelines: Timelines): Track[] {
   // A key added on a straight line changes nothing, so linear channels can share the union of their times. Not so
   // one that jumps, with two keys at one time.
   const sharing = groupBy(moving, ({ channel: { interpolation, times } }) =>
-    interpolation === "LINEAR" && times.every((time, key) => time !== times[key - 1])
-      ? "union"
-      : `${interpolation} ${distinct.indexOf(times)}`,
+    interpolation === "LINEAR" && !hasJump(times) ? "union" : `${interpolation} ${distinct.indexOf(times)}`,
   );
   const tracks: Track[] = sharing.map((targets) => {
     const [{ times, interpolation }, ...others] = targets.map(({ channel }) => channel);
@@ -74,13 +72,19 @@ class Timelines {
   private readonly bySum = new Map<number, number[]>();
 
   indexOf(times: Float32Array): number {
-    const sum = times.reduce((total, time, key) => total + time * (key + 1), 0);
+    let sum = 0;
+    for (let key = 0; key < times.length; key++) sum += times[key] * (key + 1);
     const candidates = this.bySum.get(sum) ?? [];
     const known = candidates.find((index) => sameTimes(this.all[index], times));
     if (known !== undefined) return known;
     this.bySum.set(sum, [...candidates, this.all.length]);
     return this.all.push(times) - 1;
   }
+}
+
+function hasJump(times: Float32Array): boolean {
+  for (let key = 1; key < times.length; key++) if (times[key] === times[key - 1]) return true;
+  return false;
 }
 
 function sameTimes(a: Float32Array, b: Float32Array): boolean {

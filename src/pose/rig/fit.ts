@@ -47,8 +47,7 @@ export function fitClip(
   const transforms = links.filter(({ channel }) => channel.path !== "weights");
   const morphs = links.filter(({ channel }) => channel.path === "weights").map((link) => linkMorphs(link, pairing));
   const found = transforms.filter(({ node }) => pairing.matches[node] >= 0);
-  const played = [...found.map(({ channel }) => channel), ...morphs.flat().map(({ channel }) => channel)];
-  const { misfit, missing } = countJoints(name, channels, played);
+  const played = [...found, ...morphs.flat()].map(({ channel }) => channel);
   const linksOf = (kept: readonly Link[], conversion?: Conversion) => [
     ...kept.map(({ channel, node }) => ({
       channel: conversion?.convert(channel, node) ?? channel,
@@ -56,9 +55,8 @@ export function fitClip(
     })),
     ...morphs.flat(),
   ];
-  if (!misfit && pairing.isSameRig(new Set(found.map(({ node }) => node)))) {
-    return { kind: "keyed", misfit, missing, links: () => linksOf(found) };
-  }
+  const asKeyed = pairing.isSameRig(new Set(found.map(({ node }) => node))) && countJoints(name, channels, played);
+  if (asKeyed && !asKeyed.misfit) return { kind: "keyed", ...asKeyed, links: () => linksOf(found) };
 
   const retargeting = rig.body && skeleton.body && new Retargeting(rig.body, skeleton.body, transforms);
   if (retargeting && retargeting.links.length > 0) {
@@ -72,6 +70,7 @@ export function fitClip(
     };
   }
 
+  const { misfit, missing } = countJoints(name, channels, played);
   const conversion = Conversion.of(pairing);
   const hasOtherAxes = conversion.isImpossible && found.length > 0;
   const problem =

@@ -32,7 +32,8 @@ export function mapJoints(source: Body, target: Body, turned: ReadonlySet<number
     const role = rolesByNode.get(node) as string;
     const parent = joints.findLastIndex((joint) => tree.holds(joint.node, node));
     const follows = followed.get(role);
-    const above = joints.findLast((joint) => joint.follows !== undefined && tree.holds(joint.node, node));
+    let above = joints[parent] as Joint | undefined;
+    while (above && above.follows === undefined) above = joints[above.parent];
     const path = follows === undefined ? [] : [...source.tree.path(above?.follows ?? -1, follows), follows];
     // A neck or a shoulder that the source lacks is held still while the head or the arm moves.
     const standIn = role in source.roles ? role : role.replace("neck", "head").replace("Shoulder", "UpperArm");

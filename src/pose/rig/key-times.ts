@@ -21,7 +21,7 @@ export function keyTimes(channels: readonly Channel[]): Pick<Channel, "times" | 
     if (seen[channel.interpolation].has(times)) continue;
     seen[channel.interpolation].add(times);
     for (let key = 0; key < times.length; key++) {
-      const jumps = !isStepped && (channel.interpolation === "STEP" || times[key] === times[key - 1]);
+      const jumps = !isStepped && (channel.interpolation === "STEP" || (key > 0 && times[key] === times[key - 1]));
       if (jumps) found.add(Math.max(Math.fround(times[key] - JUMP), 0));
       found.add(Math.max(times[key], 0));
     }

@@ -33,7 +33,7 @@ export function matchNodes(source: Tree, target: Tree): Int32Array {
   for (const node of source.order) {
     const parent = source.parents[node];
     anchors[node] = parent < 0 ? -1 : matches[parent] >= 0 ? matches[parent] : anchors[parent];
-    if (matches[node] < 0) take(node, candidates(anchors[node], nameOf(node)));
+    if (matches[node] < 0) take(node, candidates(anchors[node], target.index.findOf(source.index, node)));
   }
 
   // A named node that an exporter has put under another parent is still known by its order.
@@ -41,13 +41,13 @@ export function matchNodes(source: Tree, target: Tree): Int32Array {
   for (const node of source.order) {
     const occurrence = counts.get(nameOf(node)) ?? 0;
     counts.set(nameOf(node), occurrence + 1);
-    if (nameOf(node) && matches[node] < 0) take(node, target.index.find(nameOf(node))[occurrence]);
+    if (nameOf(node) && matches[node] < 0) take(node, target.index.findOf(source.index, node)[occurrence]);
   }
   return matches;
 }
 
-/** Gives the next free node of a name below `top`, nearest first, and without passing through a taken one. */
-function candidatesBelow(tree: Tree, isTaken: Uint8Array): (top: number, name: string) => number | undefined {
+/** Gives the next free node of a group below `top`, nearest first, and without passing through a taken one. */
+function candidatesBelow(tree: Tree, isTaken: Uint8Array) {
   const roots = tree.order.filter((node) => tree.parents[node] < 0);
   let groupsOf: (readonly number[])[][] | undefined;
   const queuesByTop = new Map<number, Map<readonly number[], number[]>>();
@@ -67,8 +67,7 @@ function candidatesBelow(tree: Tree, isTaken: Uint8Array): (top: number, name: s
     return queues;
   };
 
-  return (top, name) => {
-    const group = tree.index.find(name);
+  return (top: number, group: readonly number[]): number | undefined => {
     if (group.length === 0) return undefined;
     const queue = (queuesByTop.get(top) ?? listBelow(top)).get(group) ?? [];
     while (isTaken[queue[queue.length - 1]]) queue.pop();

@@ -25,8 +25,8 @@ export class SourceMotion {
   /** In the model's space, by `slotOf`. */
   readonly rotations: Rotations;
   private readonly body: Body;
-  /** The model itself has slot 0, and each node comes after its parent. */
-  private readonly slots: Map<number, number>;
+  /** By node. The model itself has slot 0, and each node comes after its parent. */
+  private readonly slots: number[] = [];
   private readonly parents: number[];
   private readonly locals: Rotations;
   private readonly flips: Rotations;
@@ -44,8 +44,8 @@ export class SourceMotion {
     const { tree, roles } = body;
     const rests = [{ translation: ORIGIN, rotation: NO_TURN, scale: [1, 1, 1] }, ...nodes.map((n) => tree.local(n))];
     this.body = body;
-    this.slots = new Map([-1, ...nodes].map((node, slot) => [node, slot]));
-    this.parents = [-1, ...nodes].map((node) => this.slotOf(tree.parents[node] ?? -1));
+    for (const [i, node] of nodes.entries()) this.slots[node] = i + 1;
+    this.parents = [0, ...nodes.map((node) => this.slotOf(tree.parents[node]))];
     this.rotations = Rotations.from(rests.map(() => invert(body.facing)));
     this.locals = Rotations.from(rests.map(({ rotation }) => rotation));
     this.flips = Rotations.from(rests.map(({ scale }) => flipOf(scale)));
@@ -61,7 +61,7 @@ export class SourceMotion {
   }
 
   slotOf(node: number): number {
-    return this.slots.get(node) as number;
+    return node < 0 ? 0 : this.slots[node];
   }
 
   /** Of a role of a limb, down to the hand or the toes. */

@@ -41,8 +41,9 @@ export class Tree {
 
   /** Whether `node` is `top` or one of its descendants. */
   holds(top: number, node: number): boolean {
+    if (top < 0 || node < 0) return top < 0;
     const steps = this.ranks[node] - this.ranks[top];
-    return top < 0 || (steps >= 0 && steps <= this.sizes[top]);
+    return steps >= 0 && steps <= this.sizes[top];
   }
 
   /** The descendants, in order. */
