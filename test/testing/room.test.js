@@ -102,3 +102,15 @@ test("a room with no catalog, or with one that was not awaited, is refused", () 
   expect(() => new TestRoom({})).toThrow(/catalog must be a Catalog or a list of clips/);
   expect(() => new TestRoom({ catalog: Promise.resolve(catalog) })).toThrow(/needs an await/);
 });
+
+test("a client takes a view delay, and its screen records a control's target as it was on each frame", async () => {
+  const room = new TestRoom({ catalog });
+  room.catalog.publishControl({ name: "look", aim: { joints: ["@head"] } });
+  const screen = room.join("ada", { viewDelay: 0.5 }).show("knight");
+  const look = room.authority.spawn("knight").play("look", { target: [0, 0, 1] });
+  await room.advance(3);
+  look.setTarget([2, 0, 1], 1);
+  await room.advance(1);
+  expect(screen.history("look")[0].target).toEqual([0, 0, 1]);
+  expect(screen.layers[0].target).toEqual([expect.closeTo(1, 2), 0, 1]);
+});
