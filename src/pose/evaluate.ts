@@ -62,19 +62,20 @@ function evaluateInKernel(
   if (scratch === 0) return false;
   const job = scratch + needs.scratchBytes;
   if (copiedBytes > 0) out = job + needs.jobBytes;
-  if (stack.needsAdjusting) {
-    writeJob(kernel, job, skeleton, 0, true);
-    kernel.exports.evaluate(job, scratch);
-    adjustJoints(skeleton, kernel.f32, (scratch + SCRATCH_LOCALS) >> 2);
-    if (out !== 0) kernel.exports.matricesOfLocals(skeleton.address, out, scratch);
-  } else {
-    writeJob(kernel, job, skeleton, out, wantsLocals);
-    kernel.exports.evaluate(job, scratch);
-  }
+  const { needsAdjusting } = stack;
+  writeJob(kernel, job, skeleton, needsAdjusting ? 0 : out, needsAdjusting || wantsLocals);
+  kernel.exports.evaluate(job, scratch);
+  if (needsAdjusting) adjustInKernel(kernel, skeleton, out, scratch);
   if (copiedBytes > 0) matrices?.outside().set(kernel.f32.subarray(out >> 2, (out + copiedBytes) >> 2));
   if (wantsLocals) {
     locals.values = kernel.f32;
     locals.start = (scratch + SCRATCH_LOCALS) >> 2;
   }
   return true;
+}
+
+/** Ends a job that has only blended. `out` is the address for the matrices, or 0. */
+function adjustInKernel(kernel: Kernel, skeleton: Skeleton, out: number, scratch: number): void {
+  adjustJoints(skeleton, kernel.f32, (scratch + SCRATCH_LOCALS) >> 2);
+  if (out !== 0) kernel.exports.matricesOfLocals(skeleton.address, out, scratch);
 }

@@ -26,8 +26,6 @@ class Stack {
   blended = 0;
   readonly bindings: Binding[] = [];
   readonly masks: (Uint8Array | undefined)[] = [];
-  /** By layer: whether its mask is in the model's space. */
-  readonly inModelSpace: boolean[] = [];
   hasModelSpace = false;
   controlCount = 0;
   /** Oldest first. The entries are used again. */
@@ -37,11 +35,13 @@ class Stack {
   times = new Float64Array(8);
   weights = new Float64Array(8);
   private priorities = new Float64Array(8);
+  /** By layer, and set only for one with a mask: 1 if that is in the model's space. */
+  private spaces = new Uint8Array(8);
 
   fill(layers: readonly Layer<Clip>[], skeleton: Skeleton): void {
     if (!Array.isArray(layers as unknown)) throw badArgument("layers", "an array", layers);
     if (layers.length > this.times.length) this.grow(layers.length * 2);
-    const { bindings, masks, inModelSpace, times, weights, priorities } = this;
+    const { bindings, masks, times, weights, priorities } = this;
     let count = 0;
     let blended = 0;
     this.controlCount = 0;
@@ -63,9 +63,7 @@ class Stack {
       let at = count++;
       for (; at > 0 && priorities[at - 1] > priority; at--) this.moveUp(at - 1);
       bindings[at] = binding;
-      masks[at] = mask ? maskLanes(mask, skeleton) : undefined;
-      inModelSpace[at] = mask?.space === "model" && !layer.additive;
-      if (inModelSpace[at]) this.hasModelSpace = this.needsAdjusting = true;
+      masks[at] = mask ? this.takeMask(at, layer, skeleton) : undefined;
       times[at] = Math.max(time, 0) || 0;
       weights[at] = Math.min(weight, LARGEST_NUMBER);
       priorities[at] = priority;
@@ -79,6 +77,16 @@ class Stack {
     return layer + 1 < this.blended ? this.priorities[layer + 1] !== this.priorities[layer] : layer < this.blended;
   }
 
+  isInModelSpace(layer: number): boolean {
+    return this.masks[layer] !== undefined && this.spaces[layer] === 1;
+  }
+
+  private takeMask(at: number, { mask = {}, additive }: Layer<Clip>, skeleton: Skeleton): Uint8Array {
+    this.spaces[at] = Number(mask.space === "model" && !additive);
+    if (this.spaces[at]) this.hasModelSpace = this.needsAdjusting = true;
+    return maskLanes(mask, skeleton);
+  }
+
   private addControl(binding: Binding, { target, weight }: Layer<Clip>): void {
     if (target !== undefined && target?.length !== 3) throw badArgument("A layer's target", "[x, y, z]", target);
     this.controls[this.controlCount] ??= { binding, target, weight };
@@ -90,7 +98,7 @@ class Stack {
   }
 
   private moveUp(from: number): void {
-    this.inModelSpace[from + 1] = this.inModelSpace[from];
+    this.spaces[from + 1] = this.spaces[from];
     this.bindings[from + 1] = this.bindings[from];
     this.masks[from + 1] = this.masks[from];
     this.times[from + 1] = this.times[from];
@@ -102,6 +110,7 @@ class Stack {
     this.times = new Float64Array(size);
     this.weights = new Float64Array(size);
     this.priorities = new Float64Array(size);
+    this.spaces = new Uint8Array(size);
   }
 }
 

@@ -18,7 +18,7 @@ const [drift, own] = /* @__PURE__ */ Array.from({ length: 2 }, () => new Quat())
 
 export function keepModelOrientations(skeleton: Skeleton): void {
   const { order, parents, slots } = skeleton;
-  const { blended, inModelSpace } = stack;
+  const { blended } = stack;
   if (shares.length < parents.length * blended) shares = new Float64Array(parents.length * blended);
   for (let i = 0; i < order.length; i++) {
     const node = order[i];
@@ -29,11 +29,11 @@ export function keepModelOrientations(skeleton: Skeleton): void {
     // What a layer has of both the joint and its parent was turned back with the parent.
     let inherited = 0;
     for (let layer = 0; layer < blended; layer++) {
-      if (inModelSpace[layer]) inherited += Math.min(shares[at + layer], shares[parentAt + layer]);
+      if (stack.isInModelSpace(layer)) inherited += Math.min(shares[at + layer], shares[parentAt + layer]);
     }
     for (let layer = 0; layer < blended; layer++) {
       const gained = shares[at + layer] - shares[parentAt + layer];
-      if (!inModelSpace[layer] || gained < 1e-6) continue;
+      if (!stack.isInModelSpace(layer) || gained < 1e-6) continue;
       findDrift(skeleton, layer, parents[node]);
       turnJoint(localIndex(slots[node]), drift.scale(Math.min(gained / (1 - inherited), 1)));
     }
