@@ -6,7 +6,11 @@ export type {
   AuthorityOptions,
   CommandRequest,
   Peer,
+  RecentPlay,
+  RequestFacts,
   SpawnOptions,
+  TimeSpan,
+  Verdict,
 } from "./authority/types.ts";
 export { PlayheadError } from "./base/errors.ts";
 export type { Json } from "./base/json.ts";

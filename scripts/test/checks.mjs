@@ -42,7 +42,7 @@ export const checks = [
   })),
   { name: "package", args: ["scripts/check-package.mjs"] },
   { name: "vitest", args: ["node_modules/vitest/vitest.mjs", "run"], count: countVitest },
-  ...[...CORE_FILES, ...POSE_FILES, "sockets", "abuse"].map((file) => acceptance(file)),
+  ...[...CORE_FILES, ...POSE_FILES, "graph", "sockets", "abuse"].map((file) => acceptance(file)),
   ...POSE_FILES.map((file) => acceptance(file, WITHOUT_WASM)),
   { name: "acceptance: wire-size", args: [`${ACCEPTANCE}/wire-size.mjs`], skip: withoutAcceptance },
   { name: "simulator", args: ["test/simulator/main.mjs", "--seeds", "200"] },

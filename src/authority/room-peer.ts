@@ -14,7 +14,7 @@ import { Delivery } from "./delivery/delivery.ts";
 import type { Client, ClientConnection, Clients } from "./requests/clients.ts";
 import type { RequestContext } from "./requests/context.ts";
 import type { RequestStream } from "./requests/request-stream.ts";
-import { runRequest } from "./requests/requests.ts";
+import { runClaimEarly, runRequest } from "./requests/requests.ts";
 import type { AuthorityMetrics, Peer } from "./types.ts";
 
 /** A large join takes several ticks, and so holds up no other peer. */
@@ -98,6 +98,7 @@ export class RoomPeer implements Peer, ClientConnection {
     const { stream, delivery } = this.session;
     const asker = { client: this.#client, stream, delivery };
     stream.runDue((sized, isRetry) => runRequest(this.#room, asker, sized, isRetry));
+    stream.runEarly((sized) => runClaimEarly(this.#room, asker, sized));
   }
 
   /** Writes this tick's packets. They are sent afterwards, since a channel may call back into the authority. */

@@ -20,3 +20,6 @@ export function settingsOf(options: AuthorityOptions): Settings {
 
 /** The claim window is counted beyond a line's one-way delay, but beyond no more of it than this. */
 export const LONGEST_CLAIM_DELAY = 1;
+
+/** For how long `authorize` may keep a request waiting, in seconds. By default a replica gives one up after 3. */
+export const LONGEST_WAIT = 2;

@@ -8,6 +8,8 @@ import type { Link, RefusalReason, Traffic } from "../wire/types.ts";
 
 /** A host on the authority, as `Authority.spawn` returns it. */
 export interface AuthorityHost extends Host {
+  /** The authority's. */
+  readonly catalog: Catalog;
   /** The id of the one client that may command it. */
   readonly owner: string | undefined;
   /** With a group, only its owner and the peers that watch that group see it. */
@@ -32,21 +34,77 @@ export interface Peer extends Link {
   watch(groups: readonly string[]): void;
 }
 
+/** A stretch of a host's clock, with both its ends. */
+export interface TimeSpan {
+  /** Its start. */
+  from: number;
+  /** Its end. */
+  until: number;
+}
+
+/** One `play` or `queue` of the last seconds, and what came of it. Instants are on its host's clock. */
+export interface RecentPlay {
+  /** What it made, which may be done by now. */
+  playback: Playback;
+  /** Which of the two it was. */
+  command: "play" | "queue";
+  /** Whether a client asked for it. */
+  byClient: boolean;
+  /** By how many seconds, at most, it ran ahead on its owner's screen, because its request came late. */
+  lateBy: number;
+  /** When it took the track. Undefined while it is scheduled. */
+  startedAt: number | undefined;
+  /** When it ceased to have the track. Undefined until then. */
+  leftAt: number | undefined;
+  /** Whether it left by its natural end, and not by a stop or a newer play. */
+  ended: boolean;
+  /** Whether it has been given a `stop`, which may have come after its end. */
+  stopped: boolean;
+  /** When its windows of that name were open, up to now. */
+  windows(name: string): TimeSpan[];
+}
+
+/** What every `CommandRequest` has. Instants are on the host's clock, `host.now()`. */
+export interface RequestFacts {
+  /** The id of the client that asks. */
+  client: string;
+  /** It is that client's. */
+  host: AuthorityHost;
+  /** What is to be played, or what the playback plays. */
+  clip: ClipInfo;
+  /** When the client says that it gave the command. It may lie. */
+  givenAt: number;
+  /** When the command will take effect if it is allowed now. It is never in the future. */
+  at: number;
+  /** Whether the game has commanded, paused or resumed the host since `givenAt`, so that the client acted on old news. */
+  overtaken: boolean;
+  /** What a track of the host has played lately, is playing and has scheduled, in that order. */
+  recent(track: string): RecentPlay[];
+}
+
+/**
+ * What `authorize` answers. Only true allows, and `deny` becomes the outcome's detail. With `waitUntil`, an instant of
+ * the host's clock, it is asked again on each tick, and with an `at` no earlier than that once the instant has come.
+ * The client's later commands wait behind it, and after 2 s it is denied.
+ */
+export type Verdict = boolean | { deny: string } | { waitUntil: number };
+
 /**
  * A client's command, as `authorize` is asked about it. A play has its `options`, with the clip's defaults filled in,
  * and the playback that it `replaces`. Any other command has its `playback` and its arguments.
  */
-export type CommandRequest = { client: string; host: AuthorityHost; clip: ClipInfo } & (
-  | { command: "play" | "queue"; options: PlayOptions; replaces?: Playback }
-  | { command: "seek"; playback: Playback; time: number }
-  | { command: "setSpeed"; playback: Playback; speed: number }
-  | { command: "setWeight"; playback: Playback; weight: number; fade: number }
-  | { command: "setBlend"; playback: Playback; at: readonly number[]; fade: number }
-  | { command: "setTarget"; playback: Playback; target: Point; fade: number }
-  | { command: "finishLoop"; playback: Playback }
-  | { command: "pause" | "resume"; playback: Playback; reason: string }
-  | { command: "stop"; playback: Playback; fade: number }
-);
+export type CommandRequest = RequestFacts &
+  (
+    | { command: "play" | "queue"; options: PlayOptions; replaces?: Playback }
+    | { command: "seek"; playback: Playback; time: number }
+    | { command: "setSpeed"; playback: Playback; speed: number }
+    | { command: "setWeight"; playback: Playback; weight: number; fade: number }
+    | { command: "setBlend"; playback: Playback; at: readonly number[]; fade: number }
+    | { command: "setTarget"; playback: Playback; target: Point; fade: number }
+    | { command: "finishLoop"; playback: Playback }
+    | { command: "pause" | "resume"; playback: Playback; reason: string }
+    | { command: "stop"; playback: Playback; fade: number }
+  );
 
 /** The options of `new Authority` and `Authority.restore`. Times are in seconds. */
 export interface AuthorityOptions {
@@ -54,8 +112,8 @@ export interface AuthorityOptions {
   catalog: Catalog;
   /** Any monotonic clock. Default: `performance.now()`. */
   nowSeconds?: () => number;
-  /** Only true allows. `deny` becomes the outcome's detail. Without it, all is allowed that touches no guarded clip. */
-  authorize?: (request: CommandRequest) => boolean | { deny: string };
+  /** Decides each command of a client. `playhead/graph` makes one. Without it, all is allowed that touches no guarded clip. */
+  authorize?: (request: CommandRequest) => Verdict;
   /** Replaces some of the default limits. Give the catalog and the replicas the same values. */
   limits?: Partial<Limits>;
   /** How far back a client's command may start. Default 0.25. */

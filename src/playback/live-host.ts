@@ -67,6 +67,10 @@ export abstract class LiveHost<H extends Handle = Handle> implements HandleOwner
     return at;
   }
 
+  now(): number {
+    return hostTime(this.clock, this.context.clock.now());
+  }
+
   emitterTime(at: number): number {
     return at >= (this.clock.frozenAt ?? Infinity) ? this.context.clock.now() : at + this.clock.lag;
   }

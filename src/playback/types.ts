@@ -1,5 +1,6 @@
 import type { PlayheadError } from "../base/errors.ts";
 import type { Json } from "../base/json.ts";
+import type { Catalog } from "../catalog/catalog.ts";
 import type { ClipInfo, Layering, MarkerKind, PlayOptions, Point } from "../catalog/types.ts";
 import type { Motion } from "./motion.ts";
 
@@ -66,6 +67,12 @@ export interface Host<P extends Playback = Playback> {
   readonly id: string;
   /** What it was spawned with on the authority. Undefined for a local host, and while a replica does not see it. */
   readonly data: Json | undefined;
+  /** The clips that it can play. Undefined on a replica that has no catalog yet. */
+  readonly catalog: Catalog | undefined;
+  /** Whether this machine decides what it plays: true on the authority and for a local host. */
+  readonly authoritative: boolean;
+  /** Its own clock, in seconds, which stands still while it is paused. */
+  now(): number;
   /** Makes a playback at once, which supersedes what the track was playing. */
   play(clip: string, options?: PlayOptions): P;
   /** Starts when the track's last playback ends. */

@@ -1,3 +1,4 @@
+import type { Catalog } from "../catalog/catalog.ts";
 import type { Pin } from "../catalog/pin.ts";
 import type { Context } from "../playback/handle.ts";
 import type { World } from "../playback/world.ts";
@@ -37,6 +38,8 @@ export interface ReplicaContext<Content> extends Context {
   readonly updatedAt: number;
   /** False in a hidden tab, where `update()` is not being called. */
   hasFrames(now: number): boolean;
+  /** The one in the replica's options. */
+  readonly ownCatalog: Catalog | undefined;
   /** A clip for this machine alone. Undefined while the authority's catalog may still bring it. */
   resolveLocal(name: string, version?: string): Pin | undefined;
 }

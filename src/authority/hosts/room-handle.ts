@@ -1,6 +1,6 @@
 import { Handle } from "../../playback/handle.ts";
 import { forgetPast } from "../../playback/past.ts";
-import { type PlaybackRecord, wasCutShort } from "../../playback/record.ts";
+import { isActive, type PlaybackRecord, wasCutShort } from "../../playback/record.ts";
 import type { RoomHost } from "./room-host.ts";
 
 /** A playback on the authority. It keeps the records that it had a moment ago, for `layersAt` and to judge claims. */
@@ -12,6 +12,12 @@ export class RoomHandle extends Handle {
   past: PlaybackRecord[] | undefined;
   /** How much later it started here than on its owner's screen, in seconds. */
   lateBy = 0;
+  /** When it took its track, on its host's clock. One from a save or a clone has only its last change to go by. */
+  startedAt = this.record.phase === "scheduled" ? undefined : this.record.changedAt;
+  /** It has been given a stop, if only after its end. */
+  wasStopped = false;
+  /** It was made by `queue`. */
+  isQueued = this.record.after !== 0;
   /** Whether its owner, and not the game, last set its pace. */
   isPacedByClient = this.record.intent.byClient;
 
@@ -26,6 +32,7 @@ export class RoomHandle extends Handle {
       else this.past = [this.record];
       this.owner.sweepAfter(at);
     }
+    if (isActive(record)) this.startedAt ??= at;
     if (wasCutShort(record)) this.cutAt ??= at;
     super.move(record, at);
     this.forget(at - this.owner.context.history.keptFor);

@@ -81,6 +81,8 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
   blendSentAt: number | undefined;
   /** The size of its last change, if no delta could say it. Its owner's next request pays for that. */
   republishedBytes = 0;
+  /** When the game, and not a client, last gave it a command, on its own clock. */
+  commandedAt = -Infinity;
   /** Playbacks whose tombstones are gone, but which `layersAt` or a claim may still ask about. */
   #retired: readonly RoomHandle[] = NONE;
   /** Oldest first. */
@@ -102,6 +104,10 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
     host.applyPauses(now);
     host.changed(hostTime(host.clock, now));
     return host;
+  }
+
+  get catalog(): Catalog {
+    return this.context.catalog;
   }
 
   play(clip: string, options?: PlayOptions): RoomHandle {
@@ -173,11 +179,14 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
 
   /** Drops the tombstones that are older than `seconds`, ahead of their time. */
   forgetTombstones(seconds: number): void {
-    this.sweep(this.#now() - seconds);
+    this.sweep(this.now() - seconds);
   }
 
   override adjust(handle: RoomHandle, adjustment: Adjustment): void {
+    const at = this.catchUp();
+    const { records } = this;
     super.adjust(handle, adjustment);
+    if (this.records !== records) this.commandedAt = at;
     if (traitsOf(adjustment).right === "speed") handle.isPacedByClient = false;
   }
 
@@ -189,7 +198,10 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
 
   override apply(command: Command, at: number): RoomHandle | undefined {
     if (this.clock.frozenAt !== undefined) this.#keepClock(this.clock, this.context.clock.now());
+    const stopped = command.type === "stop" && this.handleOf(command.epoch);
+    if (stopped) stopped.wasStopped = true;
     const handle = super.apply(command, at);
+    if (handle && command.type === "queue") handle.isQueued = true;
     if (this.records.some(({ phase, intent }) => phase === "playing" && intent.pin.hasWindows)) this.#retrace();
     return handle;
   }
@@ -220,11 +232,14 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
     return last ? hostTime(this.clock, last.until) : -Infinity;
   }
 
+  /** Its playbacks, with those whose tombstones have only just gone. */
+  recentHandles(): RoomHandle[] {
+    return [...this.handles, ...this.#retired];
+  }
+
   /** Finds a playback by its id, even one whose tombstone is gone, for as long as a claim may name it. */
   recentHandle(run: number, epoch: number): RoomHandle | undefined {
-    return [...this.handles, ...this.#retired].find(
-      ({ record }) => record.epoch === epoch && record.intent.run === run,
-    );
+    return this.recentHandles().find(({ record }) => record.epoch === epoch && record.intent.run === run);
   }
 
   /** What peers are sent. */
@@ -257,7 +272,7 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
   }
 
   protected override retired(handle: RoomHandle): void {
-    const since = this.#now() - this.context.history.keptFor;
+    const since = this.now() - this.context.history.keptFor;
     if (handle.record.doneAt !== undefined && handle.record.doneAt < since) return;
     const recent = [...this.#retired, handle].filter(({ record }) => (record.doneAt as number) >= since);
     this.#retired = recent.length > 0 ? recent.slice(-PAST_ITEMS) : NONE;
@@ -267,7 +282,7 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
     const isSent = this.sentRecords === this.records;
     const hasTombstones = super.sweep(before);
     if (isSent) this.sentRecords = this.records;
-    const since = this.#now() - this.context.history.keptFor;
+    const since = this.now() - this.context.history.keptFor;
     const retired = this.#retired.filter(({ record }) => (record.doneAt as number) >= since);
     const clocks = this.#pastClocks.filter(
       ({ until }) => until >= this.context.clock.now() - this.context.history.keptFor,
@@ -299,10 +314,6 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
     this.sweepAfter(hostTime(this.clock, until));
   }
 
-  #now(): number {
-    return hostTime(this.clock, this.context.clock.now());
-  }
-
   #play(call: PlayCall): RoomHandle {
     this.checkNotDestroyed();
     const { catalog, run, limits } = this.context;
@@ -313,6 +324,7 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
     if (playing) return this.handleOf(playing.epoch) as RoomHandle;
     checkCapacity(this.records, command, limits);
     if (command.type === "queue") this.#stopHoldUps(command.intent.track, at);
+    this.commandedAt = at;
     return this.apply(command, at) as RoomHandle;
   }
 

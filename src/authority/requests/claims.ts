@@ -7,7 +7,7 @@ import type { Claim } from "../../wire/messages.ts";
 import { checkPayload } from "../../wire/payload.ts";
 import type { RoomHandle } from "../hosts/room-handle.ts";
 import type { RoomHost } from "../hosts/room-host.ts";
-import { LONGEST_CLAIM_DELAY } from "../settings.ts";
+import { LONGEST_CLAIM_DELAY, LONGEST_WAIT } from "../settings.ts";
 import type { Claimant, RequestContext, WaitingClaim } from "./context.ts";
 import { workToJudge } from "./costs.ts";
 import { Refusal, refuse } from "./refusal.ts";
@@ -60,7 +60,7 @@ function settle(room: RequestContext, waiting: WaitingClaim, now: number): boole
   asker.client.budget.charge("work", workToJudge(handle.past?.length ?? 0));
   try {
     // No later than its wait ends: after a long stall, the present has forgotten that much of the past.
-    const at = judge(room, waiting, Math.min(now, waiting.receivedAt + room.settings.claimWindow));
+    const at = judge(room, waiting, Math.min(now, waiting.receivedAt + patienceFor(room, handle)));
     if (at === undefined) return false;
     const scanner = handle.scanner as MarkerScanner;
     if (!enter(scanner.ledger, placed.slot, claim.cycle, CLAIM_RANGES)) throw new Refusal("duplicate");
@@ -74,6 +74,11 @@ function settle(room: RequestContext, waiting: WaitingClaim, now: number): boole
     asker.stream.answer({ number, outcome: refuse(room, cause) });
   }
   return true;
+}
+
+/** For how long an early claim waits. A play that started late here makes its honest claims early by as much. */
+function patienceFor({ settings }: RequestContext, { lateBy }: RoomHandle): number {
+  return settings.claimWindow + Math.min(lateBy, LONGEST_WAIT);
 }
 
 /** When the claimed occurrence was, on the host's clock. Undefined when it may be still to come. */
@@ -94,10 +99,10 @@ function judge(
     history: handle.history(),
     cutAt: handle.cutAt,
     from: host.hostTimeOf(receivedAt - Math.min(asker.lineDelay, LONGEST_CLAIM_DELAY) - claimWindow),
-    until: Math.min(hostNow, hostReceivedAt + claimWindow),
+    until: Math.min(hostNow, hostReceivedAt + patienceFor(room, handle)),
     now: hostNow,
   });
   if (typeof verdict === "number") return verdict;
-  if (verdict.isEarly && now < receivedAt + claimWindow) return undefined;
+  if (verdict.isEarly && now < receivedAt + patienceFor(room, handle)) return undefined;
   throw new Refusal(verdict.reason, verdict.detail);
 }

@@ -13,7 +13,7 @@ export interface RequestContext extends HostContext, RefusalCounts {
   readonly authorize: AuthorityOptions["authorize"];
   /** For each host that has some, in the order in which they came. */
   readonly waitingClaims: Map<RoomHost, WaitingClaim[]>;
-  /** Clients whose next request waits for a marker to be crossed. Each tick tries it again. */
+  /** Clients whose next request waits for the timeline or for `authorize`. Each tick tries it again. */
   readonly waitingClients: Set<Client>;
 }
 

@@ -16,7 +16,8 @@ export function checkAllowed(room: RequestContext, records: Records, command: Co
   checkCapacity(records, command, room.limits, true);
 }
 
-export function askAuthorize({ authorize, events }: RequestContext, request: CommandRequest): void {
+/** Throws a denial. Returns the instant to wait for, or undefined when the request is allowed. */
+export function askAuthorize({ authorize, events }: RequestContext, request: CommandRequest): number | undefined {
   let verdict: unknown;
   try {
     verdict = authorize?.(request);
@@ -28,6 +29,8 @@ export function askAuthorize({ authorize, events }: RequestContext, request: Com
     events.reportThrow("authorize-failed", "authorize", cause);
     verdict = false;
   }
-  const detail = (verdict as { deny?: unknown } | undefined)?.deny;
-  if (verdict !== true) throw new Refusal("denied", typeof detail === "string" ? detail : undefined);
+  if (verdict === true) return undefined;
+  const { deny, waitUntil } = (verdict ?? {}) as { deny?: unknown; waitUntil?: unknown };
+  if (deny === undefined && typeof waitUntil === "number" && !Number.isNaN(waitUntil)) return waitUntil;
+  throw new Refusal("denied", typeof deny === "string" ? deny : undefined);
 }

@@ -19,6 +19,10 @@ export class RequestStream {
   readonly answers = new KeptAnswers();
   /** What recent plays made, for the commands that were given before their answers came. */
   readonly plays = new Map<number, Identity>();
+  /** Since when `authorize` has kept the next request waiting, on the authority's clock. */
+  waitingSince: number | undefined;
+  /** The held requests that have been run ahead of their turn. */
+  readonly #ranEarly = new Set<number>();
   /** How far beyond `next` a request may be, and still be held. It follows what the client owns. */
   readonly #window: () => number;
   /** The replica has had, or given up on, every answer below this number. */
@@ -45,6 +49,7 @@ export class RequestStream {
       this.next = Math.max(this.next, lowestLive);
       this.answers.dropBelow(lowestLive);
       for (const number of this.held.keys()) if (number < lowestLive) this.#release(number);
+      for (const number of this.#ranEarly) if (number < lowestLive) this.#ranEarly.delete(number);
     }
     const window = this.#window();
     for (const sized of requests) {
@@ -60,6 +65,9 @@ export class RequestStream {
     for (let sized = this.held.get(this.next); sized; sized = this.held.get(this.next)) {
       const number = this.next++;
       this.#release(number);
+      // One that ran early before a save is known by its answer.
+      if (this.#ranEarly.delete(number) || this.answers.all.has(number)) continue;
+      if (number !== this.#postponed) this.waitingSince = undefined;
       this.#running = number;
       const isDecided = run(sized, number === this.#postponed);
       this.#running = undefined;
@@ -67,6 +75,15 @@ export class RequestStream {
       this.next = this.#postponed = number;
       this.#hold(sized);
       return;
+    }
+  }
+
+  /** While a request waits, offers `run` those behind it. One for which it returns true is not run again. */
+  runEarly(run: (sized: SizedRequest) => boolean): void {
+    if (this.#postponed !== this.next) return;
+    for (let number = this.next + 1; this.held.has(number); number++) {
+      if (this.#ranEarly.has(number) || this.answers.all.has(number)) continue;
+      if (run(this.held.get(number) as SizedRequest)) this.#ranEarly.add(number);
     }
   }
 

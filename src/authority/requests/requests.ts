@@ -11,17 +11,22 @@ import type { SizedRequest } from "../../wire/up-reader.ts";
 import { sees } from "../hosts/interest.ts";
 import type { RoomHandle } from "../hosts/room-handle.ts";
 import type { RoomHost } from "../hosts/room-host.ts";
-import type { CommandRequest } from "../types.ts";
+import { LONGEST_WAIT } from "../settings.ts";
+import type { CommandRequest, RequestFacts } from "../types.ts";
 import type { Budget } from "./budget.ts";
 import { receiveClaim, settleClaimsOn } from "./claims.ts";
 import type { Asker, RequestContext } from "./context.ts";
 import { workOnHost, workToRead } from "./costs.ts";
 import type { Addition } from "./footprint.ts";
 import { askAuthorize, checkAllowed } from "./permissions.ts";
+import { recentPlays } from "./recent-plays.ts";
 import { Refusal, refuse } from "./refusal.ts";
 import type { RequestStream } from "./request-stream.ts";
-import type { Timing } from "./timing.ts";
+import type { Dating, Timing } from "./timing.ts";
 import { timingOf } from "./timing.ts";
+
+/** One question, and one more for each instant that `authorize` names and that has come already. */
+const QUESTIONS_PER_TICK = 3;
 
 /** A command that has passed every check but `authorize`. */
 interface Checked {
@@ -32,8 +37,8 @@ interface Checked {
 }
 
 /**
- * Decides one request, and leaves its answer with the stream. False when it must wait for a marker to be crossed, and
- * is then tried again with `isRetry`.
+ * Decides one request, and leaves its answer with the stream. False when it must wait for the timeline or for
+ * `authorize`, and is then tried again with `isRetry`.
  */
 export function runRequest(room: RequestContext, asker: Asker, sized: SizedRequest, isRetry: boolean): boolean {
   const { client, stream, delivery } = asker;
@@ -53,7 +58,16 @@ export function runRequest(room: RequestContext, asker: Asker, sized: SizedReque
   return true;
 }
 
-/** Tries again the requests that waited for a marker. */
+/** Decides a claim ahead of a command that waits, which would otherwise make it late. False for any other request. */
+export function runClaimEarly(room: RequestContext, asker: Asker, sized: SizedRequest): boolean {
+  const { body, hostId } = sized.request;
+  const host = room.hosts.get(hostId);
+  // A claim on a play that has not been decided keeps its place.
+  if (body?.type !== "claim" || !host || !handleOf(host, asker.stream, body.playback)) return false;
+  return runRequest(room, asker, sized, false);
+}
+
+/** Tries again the requests that waited. */
 export function runWaitingRequests({ waitingClients }: RequestContext): void {
   for (const client of [...waitingClients]) {
     waitingClients.delete(client);
@@ -83,26 +97,44 @@ function runCommand(
 ): boolean {
   // A claim that counts by now limits how far back this command may go.
   settleClaimsOn(room, host, room.clock.now());
-  const check = () =>
-    "clip" in body
-      ? checkedPlay(room, asker, host, request.at, body)
-      : checkedAdjustment(room, asker, host, request.at, body);
-  let checked = check();
-  if (checked?.timing.mustWait) {
-    room.waitingClients.add(asker.client);
-    return false;
-  }
-  if (checked && room.authorize) {
+  const check = (notBefore: number) => {
+    const dating = { givenAt: request.at, notBefore };
+    return "clip" in body
+      ? checkedPlay(room, asker, host, dating, body)
+      : checkedAdjustment(room, asker, host, dating, body);
+  };
+  let notBefore = -Infinity;
+  let checked = check(notBefore);
+  for (let asked = 1; checked && !checked.timing.mustWait && room.authorize; asked++) {
     const { records, clock } = host;
-    askAuthorize(room, checked.question);
+    const waitUntil = askAuthorize(room, checked.question);
     // It may have given commands of its own, or destroyed the host or handed it on.
     if (ownedHost(room, asker, request) !== host) throw new Refusal("destroyed");
-    if (host.records !== records || host.clock !== clock) checked = check();
+    if (waitUntil === undefined) {
+      if (host.records !== records || host.clock !== clock) checked = check(notBefore);
+      break;
+    }
+    if (waitUntil > host.now() || asked === QUESTIONS_PER_TICK) return postponeForAuthorize(room, asker);
+    notBefore = Math.max(notBefore, waitUntil);
+    checked = check(notBefore);
   }
+  if (checked?.timing.mustWait) return postpone(room, asker);
   const identity = checked && carryOut(asker, host, checked);
   const revision = host.revision + Number(room.changedHosts.has(host));
   asker.stream.answer({ number: request.number, outcome: { ok: true }, identity, host, revision });
   return true;
+}
+
+function postpone(room: RequestContext, { client }: Asker): false {
+  room.waitingClients.add(client);
+  return false;
+}
+
+function postponeForAuthorize(room: RequestContext, asker: Asker): false {
+  const now = room.clock.now();
+  asker.stream.waitingSince ??= now;
+  if (now < asker.stream.waitingSince + LONGEST_WAIT) return postpone(room, asker);
+  throw new Refusal("denied", `authorize kept it waiting for ${LONGEST_WAIT} s`);
 }
 
 function carryOut({ client }: Asker, host: RoomHost, { command, timing, addition }: Checked): Identity | undefined {
@@ -132,7 +164,7 @@ function handleOf(host: RoomHost, stream: RequestStream, target: PlaybackReferen
   return played?.hostNumber === host.number ? host.recentHandle(played.run, played.epoch) : undefined;
 }
 
-function checkedPlay(room: RequestContext, asker: Asker, host: RoomHost, givenAt: number, body: PlayRequest): Checked {
+function checkedPlay(room: RequestContext, asker: Asker, host: RoomHost, dating: Dating, body: PlayRequest): Checked {
   const call = withoutSuggestions(() => checkPlayCall(body.type, body.clip, body.options, room.limits));
   if (!room.catalog.find(call.clip)) throw new Refusal("unknown-clip", `There is no clip ${quote(call.clip)}.`);
   const pin = room.catalog.resolve(call.clip, call.options.version);
@@ -141,8 +173,8 @@ function checkedPlay(room: RequestContext, asker: Asker, host: RoomHost, givenAt
   const active = activeOn(host.records, track);
   const replaces = active && host.handleOf(active.epoch);
   const options = { ...pin.info.defaults, ...call.options, track };
-  const question = { client: asker.client.id, host, clip: pin.info, command: body.type, options, replaces };
-  return { command, question, ...checkOnHost(room, asker, host, command, command.intent, givenAt) };
+  const { timing, addition, facts } = checkOnHost(room, asker, host, command, command.intent, dating);
+  return { command, timing, addition, question: { ...facts, command: body.type, options, replaces } };
 }
 
 /** Undefined when the command comes too late to do anything, which is no fault of the client's. */
@@ -150,7 +182,7 @@ function checkedAdjustment(
   room: RequestContext,
   asker: Asker,
   host: RoomHost,
-  givenAt: number,
+  dating: Dating,
   body: Adjustment & { playback: PlaybackReference },
 ): Checked | undefined {
   const { playback: target, ...adjustment } = body;
@@ -159,9 +191,10 @@ function checkedAdjustment(
   const { intent, epoch } = playback.record;
   const command = checkCommand({ ...adjustment, epoch }, intent, room.limits);
   const { type, byClient: _, ...values } = { byClient: true, ...adjustment };
-  const question = { client: asker.client.id, host, clip: intent.pin.info, command: type, playback, ...values };
+  const { timing, addition, facts } = checkOnHost(room, asker, host, command, intent, dating);
+  const question = { ...facts, command: type, playback, ...values };
   if (body.type === "stop") Object.assign(question, { fade: body.fade ?? intent.fadeOut });
-  return { command, question: question as CommandRequest, ...checkOnHost(room, asker, host, command, intent, givenAt) };
+  return { command, timing, addition, question: question as CommandRequest };
 }
 
 /** The checks that depend on what the host is playing. */
@@ -171,11 +204,22 @@ function checkOnHost(
   host: RoomHost,
   command: Command,
   intent: Intent,
-  givenAt: number,
-): Pick<Checked, "timing" | "addition"> {
-  const timing = timingOf(room, asker, host, command, intent, givenAt);
+  dating: Dating,
+): Pick<Checked, "timing" | "addition"> & { facts: RequestFacts } {
+  const timing = timingOf(room, asker, host, command, intent, dating);
   // The budget comes first, so that the look ahead in the rules is paid for even when they refuse.
   const addition = asker.client.footprint.check(host, command, timing.at, room.clock.now());
-  checkAllowed(room, host.records, command, timing.at);
-  return { timing, addition };
+  // What the rules forbid now may be over when the wait is.
+  if (!timing.mustWait) checkAllowed(room, host.records, command, timing.at);
+  const givenAt = host.hostTimeOf(dating.givenAt);
+  const facts = {
+    client: asker.client.id,
+    host,
+    clip: intent.pin.info,
+    givenAt,
+    at: timing.at,
+    overtaken: Math.max(host.commandedAt, host.lastClockChange()) >= givenAt,
+    recent: (track: string) => recentPlays(host, track),
+  };
+  return { timing, addition, facts };
 }

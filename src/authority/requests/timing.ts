@@ -1,9 +1,11 @@
 import { clamp } from "../../base/numbers.ts";
 import { type Command, touchedBy, traitsOf } from "../../playback/commands.ts";
 import { hostTime } from "../../playback/host-clock.ts";
-import type { Intent, PlaybackRecord } from "../../playback/record.ts";
-import { edgesOf, instantOf, placeAt, rateOf } from "../../playback/timeline.ts";
+import { type Intent, isEndless, type PlaybackRecord } from "../../playback/record.ts";
+import { edgesOf, instantOf, lastPlace, placeAt, rateOf } from "../../playback/timeline.ts";
+import { guardedBeside } from "../../playback/track.ts";
 import type { RoomHost } from "../hosts/room-host.ts";
+import { LONGEST_WAIT } from "../settings.ts";
 import type { Asker, RequestContext } from "./context.ts";
 
 // When a client's command takes effect. Instants are on the host's clock, unless a comment says otherwise.
@@ -19,23 +21,31 @@ export interface Timing {
   readonly mustWait: boolean;
 }
 
-/** `givenAt` is the client's word, on the authority's clock. `intent` is that of the command's playback. */
+/** The times that a request comes with. */
+export interface Dating {
+  /** The client's word, on the authority's clock. */
+  readonly givenAt: number;
+  /** What `authorize` has asked it to wait for. */
+  readonly notBefore: number;
+}
+
+/** `intent` is that of the command's playback. */
 export function timingOf(
   room: RequestContext,
   asker: Asker,
   host: RoomHost,
   command: Command,
   intent: Intent,
-  givenAt: number,
+  { givenAt, notBefore }: Dating,
 ): Timing {
   const now = room.clock.now();
   const current = host.catchUp(now);
   const { maxBackdate, backdateSlack, claimWindow } = room.settings;
   const reach = Math.min(maxBackdate, asker.delivery.sent.oneWayDelay + backdateSlack);
   const believed = hostTime(host.clock, clamp(givenAt, now - reach, now));
-  let at = Math.max(believed, lastSettled(host, intent.track, "intent" in command && intent.pin.guarded));
+  let at = Math.max(believed, notBefore, lastSettled(host, intent.track, "intent" in command && intent.pin.guarded));
   const given = hostTime(host.clock, givenAt);
-  let mustWait = false;
+  let mustWait = command.type === "play" && awaitsRival(host, intent, given, current);
   if (traitsOf(command).mayPreventMarker && host.clock.frozenAt === undefined) {
     for (const record of touchedBy(host.records, command)) {
       if (!record.intent.pin.guarded || rateOf(record) === 0) continue;
@@ -57,6 +67,15 @@ function lastSettled(host: RoomHost, track: string, isGuarded: boolean): number 
     if (counts) at = Math.max(at, record.changedAt, scanner?.firedAt ?? -Infinity);
   }
   return at;
+}
+
+/** Whether a guarded clip on another track had ended on its owner's screen, and soon will here. */
+function awaitsRival(host: RoomHost, intent: Intent, given: number, current: number): boolean {
+  const rival = guardedBeside(host.records, intent);
+  if (!rival || isEndless(rival) || rateOf(rival) === 0 || host.clock.frozenAt !== undefined) return false;
+  const { cycle, time } = lastPlace(rival);
+  const lateBy = Math.min(host.handleOf(rival.epoch)?.lateBy ?? 0, LONGEST_WAIT);
+  return instantOf(rival, cycle, time) <= Math.min(given, current) + lateBy + JUST_AFTER;
 }
 
 /** The last instant between the two at which the playback is on a claim marker, or -Infinity. */

@@ -1,4 +1,5 @@
 import type { Json } from "../../base/json.ts";
+import type { Catalog } from "../../catalog/catalog.ts";
 import { isPlaceholder, placeholderPin } from "../../catalog/pin.ts";
 import type { PlayOptions } from "../../catalog/types.ts";
 import { checkCapacity } from "../../playback/capacity.ts";
@@ -54,6 +55,10 @@ export class LocalLiveHost<Content> extends LiveHost<ReplicaHandle> implements L
 
   override get makesClaims(): boolean {
     return !this.#isGuest;
+  }
+
+  get catalog(): Catalog | undefined {
+    return this.#replica.ownCatalog ?? this.#replica.run?.catalog;
   }
 
   get inView(): boolean {

@@ -1,5 +1,6 @@
 import { INSTANT } from "../../base/clock.ts";
 import type { Json } from "../../base/json.ts";
+import type { Catalog } from "../../catalog/catalog.ts";
 import type { PlayOptions } from "../../catalog/types.ts";
 import type { Adjustment } from "../../playback/commands.ts";
 import type { Handle } from "../../playback/handle.ts";
@@ -80,6 +81,10 @@ export class NetworkedHost<Content> implements ReplicaHost<Content>, PredictingH
     return this.snapshot?.data;
   }
 
+  get catalog(): Catalog | undefined {
+    return this.context.run?.catalog;
+  }
+
   get makesClaims(): boolean {
     return this.snapshot?.isOwned ?? true;
   }
@@ -123,6 +128,10 @@ export class NetworkedHost<Content> implements ReplicaHost<Content>, PredictingH
       all.splice(all.findLastIndex(({ key }) => key < local.key) + 1, 0, local);
     }
     return all;
+  }
+
+  now(): number {
+    return this.catchUp();
   }
 
   takeRootMotion(): Motion {
