@@ -101,9 +101,10 @@ function descriptionShape() {
  * A model from plain nodes and keys. Equal data gives equal versions on every machine.
  *
  * @example
+ * const lift = { node: "Gate", path: "translation", times: [0, 2], values: [0, 0, 0, 0, 3, 0] } as const;
  * const model = createModel({
  *   nodes: [{ name: "Frame" }, { name: "Gate", parent: "Frame" }],
- *   clips: [{ name: "raise", channels: [{ node: "Gate", path: "translation", times: [0, 2], values: [0, 0, 0, 0, 3, 0] }] }],
+ *   clips: [{ name: "raise", channels: [lift] }],
  * });
  */
 export function createModel(description: ModelDescription, options: CreateModelOptions = {}): Model {

@@ -6,7 +6,7 @@ import type { Vrm } from "./types.ts";
 /** By VRM: a mesh in no scene, whose morph weights stand for the VRM's expressions. */
 const expressionMeshes = new WeakMap<Vrm, Mesh>();
 
-/** The nodes of the avatar's file, with its table of roles. One more, the last, has its expressions as morph targets. */
+/** The nodes of the avatar's file, with its roles. One more, the last, has its expressions as morph targets. */
 export function readVrmNodes(vrm: Vrm): SceneNodes {
   const { scene: root, humanoid, expressionManager } = vrm;
   const expressions = expressionManager?.expressions ?? [];

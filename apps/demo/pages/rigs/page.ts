@@ -32,7 +32,7 @@ export async function show(main: HTMLElement, character: Character, { ownModel, 
   const bodyOf = (root: Object3D) => ({ root, evaluator: threeEvaluator(root) });
   const own = new Podium(replica, "Yours", "Drop a .glb or .vrm on this page");
   const podiums = [
-    new Podium(replica, "The demo's own", "Its clips were made for this rig", bodyOf(scene)),
+    new Podium(replica, "The source", "The demo's clips are for this rig", bodyOf(scene)),
     ...OTHER_RIGS.map((rig) => new Podium(replica, rig.title, rig.summary, bodyOf(makeOtherBody(rig)))),
     own,
   ];

@@ -3,7 +3,7 @@ import type { Roster } from "./member.ts";
 
 /** Where the members stand on one frame. */
 export class Places {
-  /** By member: the centre and radius of a sphere round its pose, within the crowd. The radius is -Infinity if hidden. */
+  /** By member: the centre and radius of a sphere round its pose. The radius is -Infinity if it is hidden. */
   spheres = new Float32Array(0);
   /** By member: 1 if its scale mirrors it, which turns its triangles inside out. */
   mirrored = new Uint8Array(0);

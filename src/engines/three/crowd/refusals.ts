@@ -32,6 +32,7 @@ export function checkDrawable(object: Object3D, isVisible: boolean): object is M
   if (problem === undefined) return "isMesh" in object;
   if (!isVisible) return false;
   throw unsupported(
-    `A crowd cannot draw ${problem}, as in ${quote(object.name)}. Remove or hide it, or use clones with threeEvaluator.`,
+    `A crowd cannot draw ${problem}, as in ${quote(object.name)}. ` +
+      "Remove or hide it, or use clones with threeEvaluator.",
   );
 }

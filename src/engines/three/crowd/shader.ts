@@ -1,5 +1,5 @@
-// A crowd draws with the model's own shaders. This gives them, for each instance, the matrices, joints and morph weights
-// that three.js would give them for a clone, under the same names, so that all their own code stays right.
+// A crowd draws with the model's own shaders. This gives them, for each instance, the matrices, joints and morph
+// weights that three.js would give them for a clone, under the same names, so that their own code stays right.
 import { RECORD, TEXTURE_SIZE } from "./layout.ts";
 
 const MAIN = /void\s+main\s*\(\s*(?:void)?\s*\)\s*\{/;
