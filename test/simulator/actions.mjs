@@ -158,7 +158,7 @@ export const ACTIONS = [
     run: (world, player) =>
       void world.emit("preload", player, player.replica.preload(world.draw.some(CLIP_NAMES, 0.2))),
   },
-  { kind: "setter-bursts", weight: 3, run: burst },
+  { kind: "setter-bursts", weight: 8, run: burst },
   {
     kind: "view-delays",
     weight: 2,

@@ -169,8 +169,10 @@ export const CANARIES = [
     check: "setters",
     plant: tamper(Replica, "playAccepted", ({ playback }, deliver) => {
       let calls = 0;
-      const { setSpeed } = Object.getPrototypeOf(playback);
-      playback.setSpeed = (speed) => ++calls <= 3 && setSpeed.call(playback, speed);
+      for (const name of ["setSpeed", "setWeight", "setBlend", "setTarget"]) {
+        const set = Object.getPrototypeOf(playback)[name];
+        playback[name] = (...args) => (++calls <= 3 ? set.apply(playback, args) : undefined);
+      }
       deliver({ playback });
     }),
   },

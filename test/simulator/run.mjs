@@ -6,7 +6,7 @@ import { travels } from "./clips.mjs";
 import { COMMANDS, FULL_TRACK, give } from "./commands.mjs";
 import { withSeededCrypto } from "./draw.mjs";
 import { FAULTS, reload } from "./faults.mjs";
-import { World } from "./world.mjs";
+import { HOSTS, World } from "./world.mjs";
 
 const STEP = 0.1;
 const STORM_SECONDS = 20;
@@ -132,7 +132,7 @@ async function rest(world) {
       give(world, host, { ...halt, playback });
     }
   }
-  const isAtRest = ({ replica }) => replica.hosts().every((host) => !host.playbacks().some(moves));
+  const isAtRest = ({ replica }) => HOSTS.every((id) => !replica.host(id).playbacks().some(moves));
   if (await run(world, CONVERGE_SECONDS, () => world.players.every(isAtRest))) world.emit("rested");
   else world.fail("convergence", "a replica never hears that its hosts have come to rest");
 }
