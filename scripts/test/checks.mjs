@@ -30,7 +30,18 @@ function acceptance(file, { note = "", flags = [] } = {}) {
   return { name: `acceptance: ${file}${note}`, args, count: countTap, skip: withoutAcceptance };
 }
 
-const CORE_FILES = ["playbacks", "content", "replication", "scale", "prediction", "markers", "limits", "actions"];
+const CORE_FILES = [
+  "honest",
+  "watching",
+  "playbacks",
+  "content",
+  "replication",
+  "scale",
+  "prediction",
+  "markers",
+  "limits",
+  "actions",
+];
 const POSE_FILES = ["models", "layers", "released", "binding", "retargeting", "travel", "controls"];
 const WITHOUT_WASM = { note: ", without WebAssembly", flags: ["--import", "./test/support/no-wasm.mjs"] };
 

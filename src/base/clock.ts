@@ -23,6 +23,11 @@ export class Clock {
     this.now();
   }
 
+  /** The last reading, which costs no new one. */
+  get latest(): number {
+    return this.#latest;
+  }
+
   now(): number {
     let reading: number;
     try {

@@ -3,14 +3,18 @@ import { clamp } from "../base/numbers.ts";
 /** Writes one weight for each point into `out`. They sum to 1, are continuous, and are exact at the points. */
 export type BlendWeights = (x: number, y: number, out: number[]) => void;
 
+/** A fainter clip gets no layer. */
+const FAINTEST = 1e-6;
+
 type Point = readonly [number, number];
 
 /**
  * Gradient bands: a point's weight falls linearly towards each other point, and the steepest fall counts.
- * On a line that is plain interpolation between neighbours. Outside the points, the nearest edge holds.
+ * Outside the points, the nearest edge holds.
  */
 export function blendWeights(places: readonly (readonly number[])[]): BlendWeights {
   const points = places.map((at): Point => [Math.fround(at[0]), Math.fround(at[1] ?? 0)]);
+  if (places[0].length === 1) return lineWeights(points.map(([x]) => x));
   const hull = convexHull(points);
   const inside = [0, 0];
   return (wantedX, wantedY, out) => {
@@ -21,10 +25,26 @@ export function blendWeights(places: readonly (readonly number[])[]): BlendWeigh
       let weight = 1;
       for (const other of points)
         if (other !== point) weight = Math.min(weight, 1 - along(point, other, inside[0], inside[1]));
-      out[i] = weight > 1e-6 ? weight : 0;
+      out[i] = weight > FAINTEST ? weight : 0;
       total += out[i];
     }
     for (let i = 0; i < points.length; i++) out[i] /= total;
+  };
+}
+
+/** What gradient bands come to in one dimension, at a fraction of their cost. */
+function lineWeights(places: readonly number[]): BlendWeights {
+  const order = [...places.keys()].sort((a, b) => places[a] - places[b]);
+  return (x, _, out) => {
+    for (let i = 0; i < places.length; i++) out[i] = 0;
+    let next = Math.min(1, order.length - 1);
+    while (next < order.length - 1 && places[order[next]] < x) next++;
+    const below = order[Math.max(0, next - 1)];
+    const above = order[next];
+    const share = below === above ? 1 : (x - places[below]) / (places[above] - places[below]);
+    const kept = share <= FAINTEST ? 0 : share >= 1 - FAINTEST ? 1 : share;
+    out[below] = 1 - kept;
+    out[above] = kept;
   };
 }
 

@@ -74,17 +74,27 @@ export function checkSpeed(value: unknown, what: string, limits: Readonly<Limits
 
 /** A place in a blend space. */
 export function checkPoint(value: unknown, what: string): readonly number[] {
-  const point = checkArray(value, what);
-  if (point.length < 1 || point.length > 2)
-    throw badArgument(`The count of coordinates in ${what}`, "1 or 2", point.length);
-  return Object.freeze(point.map((coordinate) => checkFinite(coordinate, what)));
+  return checkCoordinates(value, what, 1, 2);
 }
 
 /** A control's target. */
 export function checkTarget(value: unknown, what: string): Point {
-  const point = checkArray(value, what);
-  if (point.length !== 3) throw badArgument(`The count of coordinates in ${what}`, "3", point.length);
-  return Object.freeze(point.map((coordinate) => checkFinite(coordinate, what))) as Point;
+  return checkCoordinates(value, what, 3, 3) as Point;
+}
+
+/** Returns a copy. Setters come here on every frame, so it is a plain loop. */
+function checkCoordinates(value: unknown, what: string, least: number, most: number): readonly number[] {
+  if (!Array.isArray(value)) throw badArgument(what, "an array", value);
+  if (value.length < least || value.length > most) {
+    throw badArgument(
+      `The count of coordinates in ${what}`,
+      least < most ? `${least} or ${most}` : `${least}`,
+      value.length,
+    );
+  }
+  const point = value.slice();
+  for (let axis = 0; axis < point.length; axis++) point[axis] = checkFinite(point[axis], what);
+  return point;
 }
 
 function checkLateBind(value: unknown, what: string): LateBind {

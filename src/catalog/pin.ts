@@ -24,6 +24,9 @@ export interface Edge {
   readonly isFarEnd: boolean;
 }
 
+/** Beside a pose in a blend space the mean duration nears 0. No cycle gets shorter than this share of its clips'. */
+const SHORTEST_CYCLE = 0.01;
+
 export type MarkerLayout = Pick<Pin, "markers" | "edgesOfPart">;
 
 /** One version of a clip, with what the runtime derives from it once. */
@@ -47,6 +50,8 @@ export class Pin {
   readonly hasWindows: boolean;
   /** Whether it takes no time: all its parts are of zero length. */
   readonly isPose: boolean;
+  /** In seconds: the least that a blend space's cycle takes. Infinity if it has only poses. */
+  readonly shortestCycle: number;
   readonly weightsAt: BlendWeights | undefined;
   #mirrored: MarkerLayout | undefined;
 
@@ -59,6 +64,7 @@ export class Pin {
     this.shifts = this.parts.map((part) => shiftOf(part, info.sync));
     this.markers = placeMarkers(this);
     this.edgesOfPart = edgesByPart(this, this.markers);
+    this.shortestCycle = Math.min(...this.parts.map((part) => part.duration || Infinity)) * SHORTEST_CYCLE;
     this.hasTravel = this.parts.some((part) => part.info.travel);
     this.isPose = this.parts.every((part) => part.duration === 0);
     this.guarded = this.markers.some(({ marker }) => marker.kind === "gameplay" || marker.kind === "claim");

@@ -46,14 +46,17 @@ export type Adjustment =
   | { readonly type: "pause" | "resume"; readonly reason: string; readonly byClient: boolean }
   | { readonly type: "stop"; readonly fade: number | undefined };
 
-export type Command = PlayCommand | (Adjustment & { readonly epoch: number });
+/** With the epoch of the playback that it is for. */
+export type Addressed<C> = C & { readonly epoch: number };
+
+export type Command = PlayCommand | Addressed<Adjustment>;
 
 /** All that the core knows of one kind of command. Its bytes are in wire/request-codecs.ts. */
 export interface CommandTraits<C> {
   /** Throws at a bad value, whether it comes from a caller or off the wire. `intent` is that of its playback. */
   check(command: C, intent: Intent, limits: Readonly<Limits>): void;
   /** Changes the draft, or leaves it as it is when there is nothing to do. */
-  apply(draft: Draft, command: C & { readonly epoch: number }): void;
+  apply(draft: Draft, command: Addressed<C>): void;
   /** What a guarded clip's `clientMay` must list before a client may give it. */
   readonly right: Right | undefined;
   /** It sets a value that the next call overwrites, so the last of several calls can stand for all. */

@@ -1,5 +1,15 @@
 import { assert } from "../base/assert.ts";
-import { type Cause, copyAt, fadeInRamp, isActive, type PlaybackRecord, type Records, steadyRamp } from "./record.ts";
+import type { NewRecord } from "./record.ts";
+import {
+  type Cause,
+  copyAt,
+  fadeInRamp,
+  hasFadedOut,
+  isActive,
+  type PlaybackRecord,
+  type Records,
+  steadyRamp,
+} from "./record.ts";
 import { ageAt, placeAt, weightAt } from "./timeline.ts";
 import { activeOn, chainFrom, followerOf } from "./track.ts";
 
@@ -22,21 +32,28 @@ export class Draft {
     return record;
   }
 
-  change(record: PlaybackRecord, patch: Partial<PlaybackRecord>): PlaybackRecord {
+  /** Puts a copy in the record's place, for the caller to change. */
+  edit(record: PlaybackRecord): NewRecord {
     const index = this.records.indexOf(record);
     assert(index >= 0, "a change starts from the draft's latest record");
-    const changed = Object.assign(copyAt(record, this.at), patch);
-    this.records[index] = changed;
+    const copy = copyAt(record, this.at);
+    this.records[index] = copy;
     this.isChanged = true;
-    return changed;
+    return copy;
   }
 
-  /** Restates its position at this instant, so that what moves it may change from here on. */
-  reanchor(record: PlaybackRecord): PlaybackRecord {
-    if (record.phase === "scheduled") return record;
-    const age = record.intent.missedAfter < Infinity ? ageAt(record, this.at) : 0;
-    const { cycle, time } = placeAt(record, this.at);
-    return this.change(record, { cycle, time, anchor: this.at, age });
+  change(record: PlaybackRecord, patch: Partial<PlaybackRecord>): PlaybackRecord {
+    return Object.assign(this.edit(record), patch);
+  }
+
+  /** As `edit`, with its position restated at this instant, so that what moves it may change from here on. */
+  reanchor(record: PlaybackRecord): NewRecord {
+    const copy = this.edit(record);
+    if (record.phase === "scheduled") return copy;
+    placeAt(record, this.at, copy);
+    copy.anchor = this.at;
+    copy.age = record.intent.missedAfter < Infinity ? ageAt(record, this.at) : 0;
+    return copy;
   }
 
   fadeOut(record: PlaybackRecord, over: number, patch?: Partial<PlaybackRecord>): PlaybackRecord {
@@ -84,7 +101,7 @@ export class Draft {
     const { at } = this;
     let orphaned = 0;
     for (const record of this.records) {
-      if (record.phase === "done" && record.tied && record.intent.track === track) orphaned += weightAt(record, at);
+      if (record.tied && hasFadedOut(record) && record.intent.track === track) orphaned += weightAt(record, at);
     }
     const heir = orphaned > 0 && activeOn(this.records, track);
     if (heir) this.change(heir, { weight: steadyRamp(weightAt(heir, at) + orphaned) });

@@ -29,7 +29,7 @@ export function schedule(
   const { at } = draft;
   assert(epoch > (draft.records.at(-1)?.epoch ?? 0), "a new playback has the highest epoch of its host");
   // An endless loop hands over at the end of the cycle that its anchor is in.
-  if (before && isEndless(before)) draft.reanchor(before);
+  if (before && isEndless(before) && before.phase !== "scheduled") draft.reanchor(before);
   const startsNow = !before && delay === 0;
   for (let i = 0; startsNow && i < draft.records.length; i++) {
     const record = draft.records[i];
@@ -92,46 +92,48 @@ export function rampWeight(draft: Draft, record: PlaybackRecord, to: number, ove
   const from = weightAt(record, at);
   const hasStarted = record.phase !== "scheduled";
   if (to === record.weight.to && (Math.abs(from - to) < NEAR_ENOUGH || !hasStarted)) return;
-  draft.change(record, { weight: over > 0 && hasStarted ? { from, to, at, over } : steadyRamp(to) });
+  draft.edit(record).weight = over > 0 && hasStarted ? { from, to, at, over } : steadyRamp(to);
 }
 
 export function rampBlend(draft: Draft, record: PlaybackRecord, point: readonly number[], over: number): void {
   // A play that waited for the catalog may have turned out to be no blend space of this kind.
   if (record.blend?.to.length !== point.length) return;
   const ramp = rampTo(record.blend, point, draft.at, over);
-  if (ramp) draft.change(draft.reanchor(record), { blend: makeBlend(record.intent.pin, ramp) });
+  if (ramp) draft.reanchor(record).blend = makeBlend(record.intent.pin, ramp);
 }
 
 export function rampTarget(draft: Draft, record: PlaybackRecord, point: Point, over: number): void {
   // A play that waited for the catalog may have turned out to be no control.
   if (!record.intent.pin.info.control) return;
   const target = record.target ? rampTo(record.target, point, draft.at, over) : steadyPoint(point);
-  if (target) draft.change(record, { target });
+  if (target) draft.edit(record).target = target;
 }
 
 export function finishLoop(draft: Draft, record: PlaybackRecord): void {
   const isInLast = !isEndless(record) && placeAt(record, draft.at).cycle === lastPlace(record).cycle;
-  if (!isInLast) draft.change(draft.reanchor(record), { isLastCycle: true });
+  if (!isInLast) draft.reanchor(record).isLastCycle = true;
 }
 
 export function addPause(draft: Draft, record: PlaybackRecord, { reason, byClient }: Pause): void {
   if (record.pauses.some((pause) => pause.reason === reason && pause.byClient === byClient)) return;
-  draft.change(draft.reanchor(record), { pauses: [...record.pauses, { reason, byClient }] });
+  draft.reanchor(record).pauses = [...record.pauses, { reason, byClient }];
 }
 
 /** The authority lifts anyone's pause of that reason, and a client only a client's. */
 export function liftPause(draft: Draft, record: PlaybackRecord, { reason, byClient }: Pause): void {
   const pauses = record.pauses.filter((pause) => pause.reason !== reason || (byClient && !pause.byClient));
   if (pauses.length === record.pauses.length) return;
-  draft.change(draft.reanchor(record), { pauses: pauses.length > 0 ? pauses : NONE });
+  draft.reanchor(record).pauses = pauses.length > 0 ? pauses : NONE;
 }
 
 /** The ramp from where `ramp` is at `at` to `point`. Undefined when it is there already. */
 function rampTo(ramp: PointRamp, point: readonly number[], at: number, over: number): PointRamp | undefined {
   const from = pointAt(ramp, at);
   const to = asOnWire(point);
-  const isThere = to.every((end, axis) => end === ramp.to[axis] && Math.abs(end - from[axis]) < NEAR_ENOUGH);
-  return isThere ? undefined : { from, to, at, over };
+  for (let axis = 0; axis < to.length; axis++) {
+    if (to[axis] !== ramp.to[axis] || Math.abs(to[axis] - from[axis]) >= NEAR_ENOUGH) return { from, to, at, over };
+  }
+  return undefined;
 }
 
 function moveOnFromHold(draft: Draft, record: PlaybackRecord): void {

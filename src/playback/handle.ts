@@ -3,7 +3,7 @@ import type { EventQueue } from "../base/events.ts";
 import type { Limits } from "../base/limits.ts";
 import { checkPoint, checkTarget } from "../catalog/options.ts";
 import type { ClipInfo, Point } from "../catalog/types.ts";
-import type { Adjustment } from "./commands.ts";
+import type { Addressed, Adjustment } from "./commands.ts";
 import { checkCommand } from "./commands.ts";
 import { DEFAULT_REASON, type HostClock } from "./host-clock.ts";
 import { MarkerScanner, windowsAt } from "./marker-scanner.ts";
@@ -32,7 +32,7 @@ export interface HandleOwner {
   catchUp(now?: number): number;
   /** An instant of the host's clock, on the `now()` of whoever emits its events. */
   emitterTime(at: number): number;
-  adjust(handle: Handle, adjustment: Adjustment): void;
+  adjust(handle: Handle, command: Addressed<Adjustment>): void;
 }
 
 let lastKey = 0;
@@ -56,6 +56,11 @@ export class Handle implements Playback {
 
   get id(): string {
     return playbackId(this.record.intent.run, this.owner.number, this.record.epoch);
+  }
+
+  /** Under which epoch its host has it now. */
+  get epoch(): number {
+    return this.record.epoch;
   }
 
   get hostId(): string {
@@ -96,11 +101,11 @@ export class Handle implements Playback {
   }
 
   get blend(): readonly number[] | undefined {
-    return this.#read(({ blend }, at) => blend && pointAt(blend, at));
+    return this.#read(({ blend }, at) => blend && pointAt(blend, at).slice());
   }
 
   get target(): Point | undefined {
-    return this.#read(targetAt);
+    return this.#read(targetAt)?.slice() as Point | undefined;
   }
 
   get finished(): Promise<EndReason> {
@@ -115,27 +120,27 @@ export class Handle implements Playback {
   }
 
   seek(time: number): void {
-    this.#give({ type: "seek", time });
+    this.#give({ type: "seek", epoch: this.epoch, time });
   }
 
   setSpeed(speed: number): void {
-    this.#give({ type: "setSpeed", speed });
+    this.#give({ type: "setSpeed", epoch: this.epoch, speed });
   }
 
   setWeight(weight: number, fade = 0): void {
-    this.#give({ type: "setWeight", weight, fade });
+    this.#give({ type: "setWeight", epoch: this.epoch, weight, fade });
   }
 
   setBlend(point: readonly number[], fade = 0): void {
-    this.#give({ type: "setBlend", at: checkPoint(point, "a blend"), fade });
+    this.#give({ type: "setBlend", epoch: this.epoch, at: checkPoint(point, "a blend"), fade });
   }
 
   setTarget(target: Point, fade = 0): void {
-    this.#give({ type: "setTarget", target: checkTarget(target, "a target"), fade });
+    this.#give({ type: "setTarget", epoch: this.epoch, target: checkTarget(target, "a target"), fade });
   }
 
   finishLoop(): void {
-    this.#give({ type: "finishLoop" });
+    this.#give({ type: "finishLoop", epoch: this.epoch });
   }
 
   inWindow(name: string): boolean {
@@ -145,15 +150,15 @@ export class Handle implements Playback {
   }
 
   pause(reason: string = DEFAULT_REASON): void {
-    this.#give({ type: "pause", reason, byClient: false });
+    this.#give({ type: "pause", epoch: this.epoch, reason, byClient: false });
   }
 
   resume(reason: string = DEFAULT_REASON): void {
-    this.#give({ type: "resume", reason, byClient: false });
+    this.#give({ type: "resume", epoch: this.epoch, reason, byClient: false });
   }
 
   stop(fade?: number): void {
-    this.#give({ type: "stop", fade });
+    this.#give({ type: "stop", epoch: this.epoch, fade });
   }
 
   /** A logger that is given an event gets the facts, and not the host and the world behind them. */
@@ -223,8 +228,8 @@ export class Handle implements Playback {
     return measure(this.record, this.reason ? Infinity : at);
   }
 
-  #give(adjustment: Adjustment): void {
-    this.owner.adjust(this, checkCommand(adjustment, this.record.intent, this.owner.context.limits));
+  #give(command: Addressed<Adjustment>): void {
+    this.owner.adjust(this, checkCommand(command, this.record.intent, this.owner.context.limits));
   }
 }
 

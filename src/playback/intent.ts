@@ -5,7 +5,7 @@ import { clamp } from "../base/numbers.ts";
 import { isPlaceholder, type Pin } from "../catalog/pin.ts";
 import type { PlayOptions } from "../catalog/types.ts";
 import { type Intent, type Leg, steadyRamp } from "./record.ts";
-import { mirrorIf, shortestCycle } from "./timeline.ts";
+import { mirrorIf } from "./timeline.ts";
 
 export const DEFAULT_TRACK = "base";
 
@@ -60,7 +60,7 @@ export function intoClip(time: number, duration: number, cycles: number, backwar
 export function checkCrossings({ pin, cycles }: Intent, speed: number, limits: Readonly<Limits>): void {
   for (const part of pin.parts) {
     // Beside a pose a blend space's cycles get very short, which matters where the authority must follow them.
-    const duration = part.duration || (pin.hasWindows || pin.guarded ? shortestCycle(pin) : Infinity);
+    const duration = part.duration || (pin.hasWindows || pin.guarded ? pin.shortestCycle : Infinity);
     const perSecond = Math.min(cycles, Math.abs(speed) / duration) * Math.max(1, part.markers.length);
     if (perSecond > limits.crossingsPerSecond) {
       const what = `The count of markers or cycles that ${quote(part.info.name)} would pass in a second at speed ${speed}`;

@@ -11,7 +11,7 @@ export function layersOf(record: PlaybackRecord, at: number, playback?: Playback
   const common = { track, cycle: place.cycle, priority, mask, additive, playback };
   const target = record.target && { target: targetAt(record, at) };
   const weight = weightAt(record, at);
-  return partWeights(pin, record.blend && pointAt(record.blend, at)).flatMap((share, part) => {
+  return partWeights(record, record.blend && pointAt(record.blend, at)).flatMap((share, part) => {
     const time = timeInPart(pin, part, shownTime(record, place));
     return share > 0 ? { content: pin.parts[part].info, time, weight: weight * share, ...common, ...target } : [];
   });

@@ -3,7 +3,7 @@ import { INSTANT } from "../base/clock.ts";
 import { PlayheadError, quote } from "../base/errors.ts";
 import { applyNextChange, nextChangeAt } from "./advance.ts";
 import { checkCapacity } from "./capacity.ts";
-import type { Adjustment, Command } from "./commands.ts";
+import type { Addressed, Adjustment, Command } from "./commands.ts";
 import { type Handle, type HandleOwner, newestOn } from "./handle.ts";
 import { dueTime, type HostClock, hostTime, NEVER_PAUSED, withPause, withReason } from "./host-clock.ts";
 import type { Motion } from "./motion.ts";
@@ -110,10 +110,9 @@ export abstract class LiveHost<H extends Handle = Handle> implements HandleOwner
     this.changed(hostTime(clock, now));
   }
 
-  adjust(handle: Handle, adjustment: Adjustment): void {
+  adjust(_handle: Handle, command: Addressed<Adjustment>): void {
     if (this.isDestroyed) return;
     const at = this.catchUp();
-    const command = { ...adjustment, epoch: handle.record.epoch };
     checkCapacity(this.records, command, this.context.limits);
     this.apply(command, at);
   }
@@ -125,8 +124,8 @@ export abstract class LiveHost<H extends Handle = Handle> implements HandleOwner
     if (records === this.records) return undefined;
     if ("intent" in command) this.lastEpoch = command.epoch;
     this.commit(records, at, command);
-    const newest = this.handles.at(-1);
-    this.catchUp();
+    const newest = this.handles[this.handles.length - 1];
+    this.catchUp(this.context.clock.latest);
     return newest;
   }
 
@@ -218,8 +217,8 @@ export abstract class LiveHost<H extends Handle = Handle> implements HandleOwner
     const before = this.records;
     assert(records.length >= before.length, "a commit forgets no playback");
     let hasNewTombstone = false;
+    let changesTravel = false;
     this.records = records;
-    this.logTravel(records, at);
     for (let i = before.length; i < records.length; i++) {
       this.handles = this.handles.toSpliced(i, 0, this.createHandle(records[i]));
     }
@@ -227,6 +226,7 @@ export abstract class LiveHost<H extends Handle = Handle> implements HandleOwner
       const isNew = i >= before.length;
       if (!isNew && before[i] === records[i]) continue;
       const handle = this.handles[i];
+      changesTravel ||= records[i].intent.pin.hasTravel;
       assert(handle.record.epoch === records[i].epoch, "handles and records are in one order");
       const wasOpen = !isNew && !handle.reason;
       if (isNew) handle.begin(at, false);
@@ -235,6 +235,7 @@ export abstract class LiveHost<H extends Handle = Handle> implements HandleOwner
       this.context.playbacks += Number(!handle.reason) - Number(wasOpen);
       hasNewTombstone ||= handle.reason !== undefined;
     }
+    if (changesTravel) this.logTravel(records, at);
     if (hasNewTombstone) {
       this.sweepAfter(at);
       this.#prune(-Infinity);

@@ -35,6 +35,8 @@ export type PointRamp = Ramp<readonly number[]>;
 export interface Blend extends PointRamp {
   /** Cycles a second at speed 1, at the ramp's target. */
   readonly pace: number;
+  /** Each clip's weight there. */
+  readonly weights: readonly number[];
   /** The heaviest clip there, whose markers count. */
   readonly part: number;
 }
@@ -105,6 +107,9 @@ export interface PlaybackRecord extends Readonly<Place> {
   readonly doneAt: number | undefined;
 }
 
+/** A record that the reducer has just made, and not yet handed on. */
+export type NewRecord = { -readonly [Key in keyof PlaybackRecord]: PlaybackRecord[Key] };
+
 /** A host's playbacks in the order of their epochs, recent tombstones included. */
 export type Records = readonly PlaybackRecord[];
 
@@ -119,7 +124,9 @@ export function steadyRamp(value: number): Ramp {
 
 /** Points travel as 32-bit floats. Rounding them at the source lets every machine derive the same from them. */
 export function asOnWire(point: readonly number[]): readonly number[] {
-  return Object.freeze(point.map(Math.fround));
+  const rounded = point.slice();
+  for (let axis = 0; axis < point.length; axis++) rounded[axis] = Math.fround(point[axis]);
+  return rounded;
 }
 
 export function steadyPoint(point: readonly number[]): PointRamp {
@@ -161,7 +168,7 @@ export function freshRecord(epoch: number, intent: Intent, at: number): Playback
 }
 
 /** Field by field, which is several times faster than a spread and keeps every record of one shape. */
-export function copyAt(record: PlaybackRecord, changedAt: number): PlaybackRecord {
+export function copyAt(record: PlaybackRecord, changedAt: number): NewRecord {
   return {
     epoch: record.epoch,
     intent: record.intent,
@@ -199,6 +206,19 @@ export function isEndless(record: PlaybackRecord): boolean {
   return record.intent.cycles === Infinity && !record.isLastCycle;
 }
 
+/** Whether `after` only steers `before`: it runs on without a break, and only its point or its weight differs. */
+export function onlySteers(before: PlaybackRecord, after: PlaybackRecord): boolean {
+  return (
+    before.phase === "playing" &&
+    after.phase === "playing" &&
+    before.intent === after.intent &&
+    before.leg === after.leg &&
+    before.pauses === after.pauses &&
+    before.speed === after.speed &&
+    before.blend?.part === after.blend?.part
+  );
+}
+
 /** It takes commands. */
 export function isLive(record: PlaybackRecord): boolean {
   return isActive(record) || record.phase === "scheduled";
@@ -207,6 +227,12 @@ export function isLive(record: PlaybackRecord): boolean {
 /** It stands on the last frame, by its natural end. */
 export function hasEnded(record: PlaybackRecord): boolean {
   return record.phase === "holding" || record.cause === "ended";
+}
+
+/** It became done at the end of a fade, and not by a cut. */
+export function hasFadedOut({ weight, doneAt = -Infinity }: PlaybackRecord): boolean {
+  const WIRE_ROUNDING = 1e-4;
+  return weight.to === 0 && weight.over > 0 && doneAt > weight.at + weight.over - WIRE_ROUNDING;
 }
 
 export function wasCutShort(record: PlaybackRecord): boolean {

@@ -3,7 +3,7 @@ import type { Command } from "./commands.ts";
 import { traitsOf } from "./commands.ts";
 import { Draft } from "./draft.ts";
 import type { PlaybackRecord, Ramp, Records } from "./record.ts";
-import { isActive, isLive, wasCutShort } from "./record.ts";
+import { hasFadedOut, isActive, isLive, wasCutShort } from "./record.ts";
 
 /**
  * The one way in which a command changes playbacks: on the authority, on local hosts and in prediction.
@@ -71,4 +71,9 @@ export function withOwnRamps(record: PlaybackRecord, own: PlaybackRecord): Playb
 export function withLegCountOf(record: PlaybackRecord, before: PlaybackRecord): PlaybackRecord {
   const { index, seeks } = before.leg;
   return record.leg.seeks === seeks ? record : { ...record, leg: { ...record.leg, index, seeks } };
+}
+
+/** A tombstone as it was during its last fade. Undefined if it had none. */
+export function stillFading(record: PlaybackRecord): PlaybackRecord | undefined {
+  return hasFadedOut(record) ? { ...record, phase: "stopping", doneAt: undefined } : undefined;
 }

@@ -103,30 +103,38 @@ export function weightAt(record: PlaybackRecord, at: number): number {
 
 export function pointAt(ramp: PointRamp, at: number): readonly number[] {
   const progress = rampProgress(ramp, at);
-  return progress === 1 ? ramp.to : ramp.to.map((to, axis) => between(ramp.from[axis], to, progress));
+  if (progress === 1) return ramp.to;
+  const point = ramp.to.slice();
+  for (let axis = 0; axis < point.length; axis++) point[axis] = between(ramp.from[axis], point[axis], progress);
+  return point;
 }
 
-/** One weight for each of the pin's parts. */
-export function partWeights(pin: Pin, point: readonly number[] | undefined): number[] {
-  const weights = [1];
-  if (point) pin.weightsAt?.(point[0], point[1] ?? 0, weights);
-  return weights;
+const WHOLE: readonly number[] = [1];
+
+/** One weight for each of the pin's parts, with its blend at `point`. `out` saves making an array. */
+export function partWeights(
+  { intent: { pin }, blend }: PlaybackRecord,
+  point: readonly number[] | undefined,
+  out?: number[],
+): readonly number[] {
+  if (!blend || !point) return WHOLE;
+  return point === blend.to ? blend.weights : weightsAt(pin, point, out);
 }
 
-/** Beside a pose in a blend space the mean duration nears 0. No cycle gets shorter than this share of its clips'. */
-const SHORTEST_CYCLE = 0.01;
-
-/** Infinity for a pin that has only poses. */
-export function shortestCycle(pin: Pin): number {
-  return Math.min(...pin.parts.map((part) => part.duration || Infinity)) * SHORTEST_CYCLE;
+function weightsAt(pin: Pin, point: readonly number[], out: number[] = []): number[] {
+  pin.weightsAt?.(point[0], point.length > 1 ? point[1] : 0, out);
+  return out;
 }
 
-export function makeBlend(pin: Pin, ramp: PointRamp): Blend {
-  const { to } = ramp;
-  const weights = partWeights(pin, to);
-  const mean = weights.reduce((sum, weight, part) => sum + weight * pin.parts[part].duration, 0);
-  const pace = mean > 0 ? 1 / Math.max(mean, shortestCycle(pin)) : 0;
-  return { from: ramp.from, to, at: ramp.at, over: ramp.over, pace, part: weights.indexOf(Math.max(...weights)) };
+export function makeBlend(pin: Pin, { from, to, at, over }: PointRamp): Blend {
+  const weights = pin.weightsAt ? weightsAt(pin, to) : WHOLE;
+  let mean = 0;
+  let part = 0;
+  for (let i = 0; i < weights.length; i++) {
+    mean += weights[i] * pin.parts[i].duration;
+    if (weights[i] > weights[part]) part = i;
+  }
+  return { from, to, at, over, pace: mean > 0 ? 1 / Math.max(mean, pin.shortestCycle) : 0, weights, part };
 }
 
 /** The pin's markers, placed as that cycle meets them. */

@@ -51,7 +51,7 @@ function moverOf(records: Records): PlaybackRecord | undefined {
 
 function travelOf(record: PlaybackRecord, from: number, until: number): Motion {
   const { pin, pingPong } = record.intent;
-  const weights = partWeights(pin, record.blend?.to);
+  const weights = partWeights(record, record.blend?.to);
   const [start, end] = [placeAt(record, from), placeAt(record, until)];
   // A ping-pong's cycles undo each other.
   const cycles = pingPong ? NO_MOTION : repeated(blendedTravel(pin, weights, pin.duration), end.cycle - start.cycle);

@@ -9,12 +9,20 @@ import type { FrozenLayer } from "./shown/freezes.ts";
 const STANDING: Course = { base: LOCAL_TIME, span: Infinity, rate: 0, weightRate: 0, loop: undefined };
 /** Shared, since one layer is planned at a time. */
 const course: Course = { ...STANDING };
+const scratchShares: number[] = [];
 
 /** Writes one host's layers for a frame, into the objects that the last frame used. */
 export class Composer<Content> {
   /** Grown by `concat`, which leaves no spare capacity as `push` does. */
   layers: ReusedLayer<Content>[] = [];
   #count = 0;
+
+  /** Moves each layer along its line. False when one of them does not reach that far. */
+  follow(now: number): boolean {
+    const { layers } = this;
+    for (let i = 0; i < layers.length; i++) if (!layers[i].follow(now)) return false;
+    return true;
+  }
 
   addFrozen(playback: PlaybackPresenter<Content>, frozen: readonly FrozenLayer[], share: number, now: number): void {
     for (const { part, cycle, time, weight, target } of frozen) {
@@ -37,8 +45,8 @@ export class Composer<Content> {
       layer.setCourse(now, course, 1, 1, pin.duration);
       return;
     }
-    const shares = partWeights(pin, point);
-    for (let part = 0; part < shares.length; part++) {
+    const shares = partWeights(record, point, scratchShares);
+    for (let part = 0; part < pin.parts.length; part++) {
       if (shares[part] <= 0) continue;
       const { duration } = pin.parts[part];
       const layer = this.#add(playback, part, place.cycle, timeInPart(pin, part, time), weight * shares[part]);
@@ -52,7 +60,7 @@ export class Composer<Content> {
   }
 
   finish(): void {
-    if (this.layers.length !== this.#count) this.layers.length = this.#count;
+    while (this.layers.length > this.#count) this.layers.pop();
     this.#count = 0;
   }
 

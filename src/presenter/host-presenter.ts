@@ -24,8 +24,9 @@ const UNATTACHED_INTERVAL = 0.25;
 const LONGEST_FRAME = 1;
 
 /**
- * Turns one host's playbacks into layers for its evaluator. After a change a frame is composed in full, and gives each
- * layer a straight line to follow. Until one of those runs out, a frame only moves along them.
+ * Turns one host's playbacks into layers for its evaluator. A frame does the least of three things that will do:
+ * after a change it is composed in full; after a setter or at a marker the layers are placed afresh; and otherwise they
+ * only follow the straight lines that they were last given.
  */
 export class HostPresenter<Content> implements PresentingHost<Content> {
   readonly context: PresenterContext<Content>;
@@ -39,6 +40,8 @@ export class HostPresenter<Content> implements PresentingHost<Content> {
   #freezes: Freezes | undefined;
   /** When a frame must next be composed in full. */
   #composeAt = -Infinity;
+  /** A command has bent the layers' lines since the last frame. */
+  #needsPlan = false;
   /** The last frame moved, on an evaluator. */
   #wasOnScreen = false;
   #isClosed = false;
@@ -80,11 +83,6 @@ export class HostPresenter<Content> implements PresentingHost<Content> {
     this.invalidate();
   }
 
-  /** A predicted command on it was refused. What that showed gives way gradually. */
-  refused(playback: PlaybackPresenter<Content>): void {
-    if (playback.wasShown) this.#weights.refused(playback);
-  }
-
   /** The host is gone, and its picture with it at once. With `isForGood`, the evaluator is let go after one last frame. */
   clear(isForGood: boolean): void {
     this.#freezes = undefined;
@@ -97,6 +95,10 @@ export class HostPresenter<Content> implements PresentingHost<Content> {
   invalidate(): void {
     this.#composeAt = -Infinity;
     this.context.hosts.add(this);
+  }
+
+  replan(): void {
+    this.#needsPlan = true;
   }
 
   /** Commits a load's result to the playback that the ticket was issued for, if that still holds it. */
@@ -123,15 +125,32 @@ export class HostPresenter<Content> implements PresentingHost<Content> {
   }
 
   frame(now: number): void {
-    if (this.isPaused) {
-      this.#standStill(now);
-    } else {
-      const { layers } = this.#composer;
-      let isSteady = now < this.#composeAt;
-      for (let i = 0; isSteady && i < layers.length; i++) isSteady = layers[i].follow(now);
-      if (!isSteady) this.#compose(now);
-    }
+    if (this.isPaused) this.#standStill(now);
+    else if (now >= this.#composeAt) this.#compose(now);
+    else if (this.#needsPlan || !this.#composer.follow(now)) this.#place(now);
     this.binding.present(this.#composer.layers, now);
+  }
+
+  /** A frame in which every status stands, and every weight is the timeline's. */
+  #place(now: number): void {
+    const { playbacks } = this;
+    for (let i = 0; i < playbacks.length; i++) playbacks[i].timeline.setTime(playbacks[i].handle.owner.catchUp(now));
+    // Time may have brought a change of its own just now.
+    if (now >= this.#composeAt) {
+      this.#compose(now);
+      return;
+    }
+    this.#needsPlan = false;
+    for (let i = 0; i < playbacks.length; i++) {
+      const playback = playbacks[i];
+      const { timeline } = playback;
+      if (playback.status !== "showing") continue;
+      timeline.moveTo(timeline.record, timeline.at, now);
+      timeline.endFrame();
+      playback.weight = timeline.weight;
+      this.#composer.addMoving(playback, now);
+    }
+    this.#composer.finish();
   }
 
   #compose(now: number): void {
@@ -142,6 +161,7 @@ export class HostPresenter<Content> implements PresentingHost<Content> {
     }
     // A command from inside the evaluator's `check` lowers it again.
     this.#composeAt = Infinity;
+    this.#needsPlan = false;
     for (const playback of this.playbacks) playback.decide(now);
     if (this.playbacks.length > 1) this.#sortPlaybacks();
     this.#updateFreezes(now);

@@ -26,6 +26,8 @@ export interface PresentingHost<Content> extends Siblings {
   isMoving(playback: PlaybackPresenter<Content>): boolean;
   /** The next frame must be worked out in full. */
   invalidate(): void;
+  /** No status has changed, but the layers must be placed afresh. */
+  replan(): void;
   remove(playback: PlaybackPresenter<Content>): void;
   redeem(ticket: Ticket, entry: ContentEntry<Content>): boolean;
 }
@@ -86,6 +88,14 @@ export class PlaybackPresenter<Content> {
     this.#meter();
   }
 
+  /** Takes a record that `onlySteers` the last, which changes no status. False when `changed` is needed after all. */
+  steer(record: PlaybackRecord): boolean {
+    if (this.status !== "showing") return false;
+    this.#aimedWeight = record.weight.to;
+    this.#host.replan();
+    return true;
+  }
+
   /** It is a clone of `original`. */
   takeAfter(original: PlaybackPresenter<Content>): void {
     this.#known.wasLive ||= original.#known.wasLive && !original.wasShown;
@@ -119,6 +129,11 @@ export class PlaybackPresenter<Content> {
     const changedAt = Math.min(before.at, after.record.anchor);
     if (changedAt > before.record.anchor) timeline.markers.miss({ record: before.record, at: changedAt });
     timeline.learn(weightAt(before.record, before.at), after);
+  }
+
+  /** A predicted command on it was refused. What that showed gives way gradually. */
+  refused(): void {
+    this.timeline.wasRefused = this.wasShown;
   }
 
   /** A stop, or a newer play, which the record may be too old to tell of. */

@@ -25,6 +25,8 @@ export interface WholeEntry extends Omit<DeltaEntry, "kind"> {
   readonly flags: number;
   readonly clock: HostClock;
   readonly data: Json | undefined;
+  /** The run that spawned it, where the entry tells: by its extension, or else by its oldest playback. */
+  readonly spawnedIn: number | undefined;
 }
 
 export interface GoneEntry {
@@ -48,8 +50,19 @@ export function readEntry(input: Reader, basis: ReadBasis): Entry {
   const id = readName(input, basis.limits);
   const lag = flags & HOST_FLAG.lag ? input.number() : 0;
   const frozenAt = flags & HOST_FLAG.frozen ? readInstant(input, basis) : undefined;
-  const { odometer, data }: Extension = flags & HOST_FLAG.extension ? readExtension(input, basis) : {};
+  const { odometer, data, spawnedIn }: Extension = flags & HOST_FLAG.extension ? readExtension(input, basis) : {};
   const patches = flags & HOST_FLAG.empty ? [] : readPatches(input, basis);
   if (patches.some(({ intent }) => !intent)) throw malformed("a snapshot has a playback without a pin");
-  return { kind: "whole", number, revision, id, flags, clock: { lag, frozenAt }, patches, odometer, data };
+  return {
+    kind: "whole",
+    number,
+    revision,
+    id,
+    flags,
+    clock: { lag, frozenAt },
+    patches,
+    odometer,
+    data,
+    spawnedIn: spawnedIn ?? patches[0]?.intent?.run,
+  };
 }

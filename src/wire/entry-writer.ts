@@ -19,12 +19,14 @@ export interface Snapshot {
   readonly records: Records;
   readonly odometer?: Odometer;
   readonly data?: Json;
+  readonly spawnedIn?: number;
 }
 
 /** `readerFlags` are those that depend on who reads it. */
 export function writeWhole(out: Writer, host: Snapshot, readerFlags: number, basis: Basis): void {
   const { clock, records, odometer, data } = host;
-  const isExtended = odometer !== undefined || data !== undefined;
+  const spawnedIn = host.spawnedIn === basis.run ? undefined : host.spawnedIn;
+  const isExtended = odometer !== undefined || data !== undefined || spawnedIn !== undefined;
   out.uint(host.number);
   out.uint(host.revision * 4 + ENTRY.whole);
   out.byte(
@@ -37,7 +39,7 @@ export function writeWhole(out: Writer, host: Snapshot, readerFlags: number, bas
   out.text(host.id);
   if (clock.lag !== 0) out.number(clock.lag);
   if (clock.frozenAt !== undefined) writeInstant(out, clock.frozenAt, basis);
-  if (isExtended) writeExtension(out, { odometer, data }, basis);
+  if (isExtended) writeExtension(out, { odometer, data, spawnedIn }, basis);
   records.forEach((record, i) => {
     writeRecord(out, record, changedFields(record, undefined), i === records.length - 1, basis);
   });

@@ -7,6 +7,7 @@ import type { Reader } from "./reader.ts";
 import type { Basis, ReadBasis } from "./values.ts";
 import { readInstant, writeInstant } from "./values.ts";
 import type { Writer } from "./writer.ts";
+import { RUN_BYTES } from "./writer.ts";
 
 /** What a host or a playback may carry besides its fields. A reader does without any of it that it does not know. */
 export interface Extension {
@@ -15,13 +16,16 @@ export interface Extension {
   /** The host's, also when a playback in a delta carries it. */
   odometer?: Odometer;
   data?: Json;
+  /** The run that spawned the host, where that is not the writer's own. */
+  spawnedIn?: number;
 }
 
-export function writeExtension(out: Writer, { changedAt, odometer, data }: Extension, basis: Basis): void {
+export function writeExtension(out: Writer, { changedAt, odometer, data, spawnedIn }: Extension, basis: Basis): void {
   out.nested(() => {
     if (changedAt !== undefined) out.section(EXTENSION.changedAt, () => writeInstant(out, changedAt, basis));
     if (odometer) out.section(EXTENSION.odometer, () => writeOdometer(out, odometer, basis));
     if (data !== undefined) out.section(EXTENSION.data, () => out.json(data));
+    if (spawnedIn !== undefined) out.section(EXTENSION.spawnedIn, () => out.fixed(spawnedIn, RUN_BYTES));
   });
 }
 
@@ -31,6 +35,7 @@ export function readExtension(input: Reader, basis: ReadBasis): Extension {
     if (tag === EXTENSION.changedAt) extension.changedAt = readInstant(body, basis);
     else if (tag === EXTENSION.odometer) extension.odometer = readOdometer(body, basis);
     else if (tag === EXTENSION.data) extension.data = checkHostData(body.json(), basis.limits);
+    else if (tag === EXTENSION.spawnedIn) extension.spawnedIn = body.fixed(RUN_BYTES);
     else return false;
     return true;
   });

@@ -67,7 +67,7 @@ export function writePoint(out: Writer, point: readonly number[]): void {
 }
 
 export function readPoint(input: Reader, length: number): readonly number[] {
-  return Object.freeze(Array.from({ length }, () => input.float32()));
+  return Array.from({ length }, () => input.float32());
 }
 
 /** The latest instant that a record's fields name. Unless it is told otherwise, a reader dates the record by this. */

@@ -9,11 +9,13 @@ test("every refused play, command and claim is an event, and explain gives it wh
   mine.play("wave", { track: "arms" });
   const slash = mine.play("slash", { track: "sword", hold: true });
   await room.advance(2.5);
+  slash.claim("hti");
   slash.claim("hit");
   await room.advance(1);
   expect(ada.events.of("refused")).toMatchObject([
     { command: "setWeight", reason: "denied", detail: "not now" },
     { command: "play", reason: "denied", detail: "not now" },
+    { command: "claim", reason: "unknown-marker", marker: { name: "hti" } },
     { command: "claim", reason: "outside-window", marker: { name: "hit", cycle: 0 } },
   ]);
   expect(explain(mine).find(({ track }) => track === "arms").sentence).toMatch(

@@ -35,3 +35,16 @@ test("a host's data is cloned, saved, sent and recorded, for each time that its 
   room.restart(room.authority.save());
   expect(room.authority.host("twin").data).toEqual({ model: "bear" });
 });
+
+test("a host of a restarted authority is another host, and one of a restored authority is the same", async () => {
+  const { room, ada } = await ownedRoom();
+  const comings = async (saved) => {
+    room.restart(saved);
+    if (!saved) room.authority.spawn("hero", { data: "new" });
+    ada.connect();
+    await room.advance(2);
+    return ada.events.of("hostEntered").map(({ data }) => data);
+  };
+  for (let i = 0; i < 2; i++) expect(await comings(room.authority.save())).toEqual([undefined]);
+  expect(await comings()).toEqual([undefined, "new"]);
+});

@@ -6,7 +6,7 @@ import { checkName } from "../../base/names.ts";
 import type { Catalog } from "../../catalog/catalog.ts";
 import type { ClipInfo, PlayOptions } from "../../catalog/types.ts";
 import { checkCapacity } from "../../playback/capacity.ts";
-import type { Adjustment, Command } from "../../playback/commands.ts";
+import type { Addressed, Adjustment, Command } from "../../playback/commands.ts";
 import { traitsOf } from "../../playback/commands.ts";
 import { type HostClock, hostTime, NEVER_PAUSED } from "../../playback/host-clock.ts";
 import { layersOf } from "../../playback/layers.ts";
@@ -69,6 +69,8 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
   owner: string | undefined;
   group: string | undefined;
   data: Json | undefined;
+  /** The run of the authority that spawned it. A restore keeps it, and so a replica can tell a restore from a restart. */
+  spawnedIn = 0;
   /** Counts the ticks in which it had changed, and so names `sentRecords` and `sentClock`. 0 before its first tick. */
   revision = 0;
   /** What peers are sent: the records and the clock as of the last tick. A clone or a restored host starts with some. */
@@ -96,6 +98,7 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
     const copy = checkHostData(data, room.limits);
     const host = new RoomHost(room, id, number);
     host.data = copy;
+    host.spawnedIn = room.run;
     host.owner = owner;
     host.group = group;
     room.hosts.set(id, host);
@@ -182,7 +185,7 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
     this.sweep(this.now() - seconds);
   }
 
-  override adjust(handle: RoomHandle, adjustment: Adjustment): void {
+  override adjust(handle: RoomHandle, adjustment: Addressed<Adjustment>): void {
     const at = this.catchUp();
     const { records } = this;
     super.adjust(handle, adjustment);
@@ -252,6 +255,7 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
       records: this.sentRecords,
       odometer: this.sentOdometer,
       data: this.data,
+      spawnedIn: this.spawnedIn,
     };
   }
 

@@ -111,9 +111,10 @@ class Restorer {
   #host(): void {
     const input = this.#input;
     const room = this.#room;
-    const { id, number, clock, records, odometer, data } = this.#snapshot();
+    const { id, number, clock, records, odometer, data, spawnedIn } = this.#snapshot();
     const options = { owner: input.text() || undefined, group: input.text() || undefined, data };
     const host = RoomHost.spawn(room, id, options, number);
+    host.spawnedIn = spawnedIn ?? room.run;
     host.restoreClock(clock);
     host.lastEpoch = Math.max(input.uint(2 ** 46), records.at(-1)?.epoch ?? 0);
     host.pauseReasons = this.#reasons();

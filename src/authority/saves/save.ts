@@ -68,7 +68,12 @@ function pinsOf(hosts: readonly RoomHost[], events: readonly QueuedEvent[]): Pin
 function writeHost(out: Writer, host: RoomHost, now: number): void {
   const { id, number, clock, records } = host;
   const odometer = host.travel?.readAt(hostTime(clock, now));
-  writeWhole(out, { id, number, revision: 0, clock, records, odometer, data: host.data }, 0, SAVE_BASIS);
+  writeWhole(
+    out,
+    { id, number, revision: 0, clock, records, odometer, data: host.data, spawnedIn: host.spawnedIn },
+    0,
+    SAVE_BASIS,
+  );
   out.text(host.owner ?? "");
   out.text(host.group ?? "");
   out.uint(host.lastEpoch);

@@ -1,12 +1,10 @@
 import { clamp } from "../../base/numbers.ts";
-import { isActive } from "../../playback/record.ts";
+import { hasFadedOut, isActive } from "../../playback/record.ts";
 import { weightAt } from "../../playback/timeline.ts";
 import type { Member } from "./member.ts";
 
 /** A late fade meets the timeline within its own length, or this. */
-const LONGEST_CATCH_UP = 0.25;
-/** Of seconds: what the wire's rounding can give. */
-const ROUNDING = 1e-4;
+export const LONGEST_CATCH_UP = 0.25;
 
 /**
  * Takes one track's weights from those that were on screen to the timeline's, along a line. Mixing two sets of weights
@@ -43,19 +41,21 @@ export class CatchUp {
   /** Replaces the timeline's weights of `members`, which are its track's. False once it would change nothing. */
   apply(members: readonly Member[], now: number): boolean {
     const progress = this.#over > 0 ? clamp((now - this.#since) / this.#over, 0, 1) : 1;
-    let onScreen = 0;
+    // The incoming playback inherits nothing, or its fade-in would jump.
+    const claimOf = (member: Member) => (isActive(member.record) ? 0 : (this.#from.get(member) ?? 0));
+    let claims = 0;
     let unshown = 0;
     for (const member of members) {
-      onScreen += this.#from.get(member) ?? 0;
+      claims += claimOf(member);
       unshown += unshownWeight(member);
     }
     for (const member of members) {
       if (this.#cut.has(member)) continue;
       const from = this.#from.get(member) ?? 0;
-      const inherited = from > 0 ? (unshown * from) / onScreen : 0;
+      const inherited = claims > 0 ? (unshown * claimOf(member)) / claims : 0;
       member.weight = from * (1 - progress) + (member.weight + inherited) * progress;
     }
-    return progress < 1 || (unshown > 0 && onScreen > 0);
+    return progress < 1 || (unshown > 0 && claims > 0);
   }
 }
 
@@ -70,8 +70,7 @@ export function wasCut({ record, timeline: { lastRecord } }: Member): boolean {
   if (!lastRecord || lastRecord.phase === "done") return false;
   const { weight, doneAt } = record;
   if (doneAt === undefined) return isActive(lastRecord) && weight.over === 0 && weight.to !== lastRecord.weight.to;
-  const fadedOut = weight.to === 0 && weight.over > 0 && doneAt > weight.at + weight.over - ROUNDING;
-  return !fadedOut && record.cause !== undefined && !record.replaced;
+  return !hasFadedOut(record) && record.cause !== undefined && !record.replaced;
 }
 
 /** Whether it has taken its track since the last frame, with no fade. */

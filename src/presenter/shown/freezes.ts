@@ -3,6 +3,7 @@ import type { Point } from "../../catalog/types.ts";
 import { isActive } from "../../playback/record.ts";
 import { weightAt } from "../../playback/timeline.ts";
 import type { Layer } from "../../playback/types.ts";
+import { cutIn, wasCut } from "./catch-up.ts";
 import type { Member } from "./member.ts";
 
 /** A layer as it was on the frame before its track froze. */
@@ -44,12 +45,16 @@ export class Freezes {
       const freeze = this.byTrack.get(track);
       if (!freeze || freeze.thawedAt !== undefined) this.#freeze(track, members, shown);
     }
-    for (const [track, freeze] of this.byTrack) {
+    for (const [track, { thawedAt }] of [...this.byTrack]) {
+      const hasJumped = members.some((member) => member.handle.track === track && jumps(member));
+      // Late news in a thaw starts it over from what is on screen.
+      if (hasJumped && thawedAt !== undefined) this.#freeze(track, members, shown);
+      const freeze = this.byTrack.get(track);
       const newest = newestOn(members, track);
-      if (newest?.status === "loading") continue;
+      if (!freeze || newest?.status === "loading") continue;
       const isShowing = newest?.status === "showing";
       // A playback that never had to wait takes over by its own fade-in alone.
-      freeze.thawedAt ??= isShowing && newest.lateSince === undefined ? -Infinity : now;
+      freeze.thawedAt ??= isShowing && newest.lateSince === undefined && !hasJumped ? -Infinity : now;
       freeze.liveShare = fade > 0 ? clamp((now - freeze.thawedAt) / fade, 0, 1) : 1;
       const fullWeight = freeze.thawedAt === -Infinity ? (newest?.record.weight.to ?? 0) : 0;
       freeze.frozenShare = 1 - freeze.liveShare * (isShowing ? seenShare(members, track, fullWeight) : 1);
@@ -73,6 +78,11 @@ export class Freezes {
     if (layers.size > 0) this.byTrack.set(track, { layers, frozenShare: 1, liveShare: 0 });
     else this.byTrack.delete(track);
   }
+}
+
+function jumps(member: Member): boolean {
+  const { hasJumped, wasRefused } = member.timeline;
+  return wasRefused || (hasJumped && !cutIn(member) && !wasCut(member));
 }
 
 function newestOn(members: readonly FreezingMember[], track: string): FreezingMember | undefined {

@@ -27,7 +27,9 @@ export function easedPoint(
   const point = pointAt(ramp, at);
   if (!easing) return point;
   const share = Math.max(0, easing.endsAt - now) / EASE;
-  return point.map((coordinate, axis) => coordinate + easing.offset[axis] * share);
+  const eased = point.slice();
+  for (let axis = 0; axis < eased.length; axis++) eased[axis] += easing.offset[axis] * share;
+  return eased;
 }
 
 /** The easing that keeps the shown point where it is when news replaces `before` by `after`. */

@@ -3,7 +3,7 @@ import { Cursor } from "../../playback/cursor.ts";
 import type { Handle, HandleOwner } from "../../playback/handle.ts";
 import { markerEvent } from "../../playback/marker-event.ts";
 import type { Place, PlaybackRecord } from "../../playback/record.ts";
-import { hasEnded, NONE } from "../../playback/record.ts";
+import { hasEnded, NONE, onlySteers } from "../../playback/record.ts";
 import { instantOf, nominalRate, placeAt } from "../../playback/timeline.ts";
 import type { Loop } from "../reused-layer.ts";
 import type { Moment } from "./easing.ts";
@@ -21,6 +21,9 @@ export class ShownMarkers implements Loop {
   #cursor: Cursor;
   /** The cycle of its last frame. */
   #cycle = 0;
+  /** Up to this time of the cursor's cycle there is nothing to find, under this record and those that only steer it. */
+  #clearUntil = 0;
+  #clearFor: PlaybackRecord | undefined;
   /** Records that it had while out of the picture, each up to its instant. Their markers may still come, late. */
   #missed: readonly Moment[] = NONE;
 
@@ -36,6 +39,7 @@ export class ShownMarkers implements Loop {
   /** The markers start over, on another timeline. */
   restart(record: PlaybackRecord, from?: Place): void {
     this.#cursor = new Cursor(record, from);
+    this.#clearFor = undefined;
     this.#missed = NONE;
   }
 
@@ -51,9 +55,14 @@ export class ShownMarkers implements Loop {
   /** The screen has reached `place`, which the timeline passes `ahead` seconds after `at`. `at` is shown at `now`. */
   reach(record: PlaybackRecord, place: Place, at: number, ahead: number, now: number): void {
     const { events } = this.#handle.owner.context;
-    if (record.phase === "playing" || hasEnded(record)) {
+    if (this.#isClear(record, place)) {
+      this.#cursor.skipTo(place);
+      this.#clearFor = record;
+    } else if (record.phase === "playing" || hasEnded(record)) {
       for (const past of this.#missed) this.#scan(past.record, placeAt(past.record, past.at), at, now);
       this.#scan(record, place, at + ahead, now);
+      this.#clearFor = this.#cursor.isPast(record, place) ? undefined : record;
+      this.#clearUntil = this.#findEdge(record, place);
     } else if (this.hasPose && (place.cycle - this.#cycle) * nominalRate(record) > 0 && events.wants("loopPresented")) {
       // It fires no markers while it fades out, but it does go round.
       events.push("loopPresented", { playback: this.#handle, cycle: place.cycle });
@@ -63,9 +72,9 @@ export class ShownMarkers implements Loop {
     this.hasPose = true;
   }
 
-  /** The place of the next marker or edge of a window. */
-  nextPlace(record: PlaybackRecord): Place | undefined {
-    return record.phase === "playing" ? this.#cursor.nextPlace(record, everyEdge) : undefined;
+  /** The time of the next marker in the cycle that it has reached, or else of that cycle's end. */
+  nextEdge(record: PlaybackRecord, place: Place): number {
+    return this.#clearFor === record ? this.#clearUntil : this.#findEdge(record, place);
   }
 
   enter(cycle: number): boolean {
@@ -74,6 +83,21 @@ export class ShownMarkers implements Loop {
     this.#cycle = cycle;
     this.#cursor.skipTo({ cycle, time: record.backwards ? record.intent.pin.duration : 0 });
     return true;
+  }
+
+  #findEdge(record: PlaybackRecord, place: Place): number {
+    const next = record.phase === "playing" ? this.#cursor.nextPlace(record, everyEdge) : undefined;
+    return next?.cycle === place.cycle ? next.time : record.backwards ? 0 : record.intent.pin.duration;
+  }
+
+  /** Most frames pass nothing, and need no scan. */
+  #isClear(record: PlaybackRecord, { cycle, time }: Place): boolean {
+    const cursor = this.#cursor;
+    if (!this.#clearFor || cycle !== cursor.cycle || this.#missed.length > 0 || !onlySteers(this.#clearFor, record))
+      return false;
+    return record.backwards
+      ? time <= cursor.time && time > this.#clearUntil
+      : time >= cursor.time && time < this.#clearUntil;
   }
 
   /** `shownAt` is the instant of the timeline that is shown at `now`. */

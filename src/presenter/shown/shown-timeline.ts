@@ -41,6 +41,8 @@ export class ShownTimeline {
   point: readonly number[] | undefined;
   /** Late news has made the weight jump since the last frame. The track's `CatchUp` hides that. */
   hasJumped = false;
+  /** A command that it predicted has been refused since the last frame. */
+  wasRefused = false;
   /** The record that the last frame found. */
   lastRecord: PlaybackRecord | undefined;
   readonly markers: ShownMarkers;
@@ -73,6 +75,11 @@ export class ShownTimeline {
   /** It follows a record of its own, of whose changes the host does not tell. */
   get isApart(): boolean {
     return this.#replay !== undefined || this.#headStart !== undefined;
+  }
+
+  /** An answer has left its fades ahead of the timeline's. */
+  get isAhead(): boolean {
+    return this.#headStart !== undefined || this.#easing?.isGentle === true;
   }
 
   /** It is shown although its start is still to come. */
@@ -139,6 +146,12 @@ export class ShownTimeline {
     this.markers.reach(record, this.place, at + ago, rate === 0 ? 0 : lead / rate, now);
   }
 
+  /** The frame has dealt with what happened since the one before. */
+  endFrame(): void {
+    this.lastRecord = this.record;
+    this.hasJumped = this.wasRefused = false;
+  }
+
   /** Keeps moving after it has left the timeline, for as long as it takes to leave the screen. It fires nothing. */
   runOn(): void {
     const record = hasEnded(this.record) ? this.record : this.#placedBy;
@@ -162,20 +175,18 @@ export class ShownTimeline {
     course.rate = isMirrored(record, place.cycle) ? -rate : rate;
     course.weightRate = rampLeft > 0 ? (weight.to - weight.from) / weight.over : 0;
     course.span = rampLeft > 0 ? rampLeft - MARGIN : Infinity;
-    const isPlainLoop =
-      isEndless(record) && !intent.pingPong && !intent.pin.info.sync && edgesOf(record, 0).length === 0;
-    course.loop = rate !== 0 && rampLeft <= 0 && isPlainLoop ? this.markers : undefined;
-    if (rate !== 0) {
-      const next = this.markers.nextPlace(record);
-      const edge = next?.cycle === place.cycle ? next.time : rate > 0 ? intent.pin.duration : 0;
-      course.span = Math.min(course.span, (edge - place.time) / rate - MARGIN);
-    }
     const point = pointRampOf(record);
     const pointMoves = point !== undefined && point.over > 0 && at < point.at + point.over;
     const isAheadOfClock = at < record.anchor || rampLeft > weight.over + MARGIN;
     const isEasing = this.#easing !== undefined || this.#pointEasing !== undefined;
     // A prediction must know where it stood when the answer comes.
     if (isEasing || this.#replay || predicted || (runs && (pointMoves || isAheadOfClock))) course.span = 0;
+    course.loop = undefined;
+    if (rate === 0 || course.span === 0) return;
+    course.span = Math.min(course.span, (this.markers.nextEdge(record, place) - place.time) / rate - MARGIN);
+    const isPlainLoop =
+      isEndless(record) && !intent.pingPong && !intent.pin.info.sync && edgesOf(record, 0).length === 0;
+    if (rampLeft <= 0 && isPlainLoop) course.loop = this.markers;
   }
 
   #ease(before: Moment, after: Moment, isAnswer: boolean, now: number): void {

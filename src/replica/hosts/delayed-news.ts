@@ -1,6 +1,7 @@
 import { hostTime } from "../../playback/host-clock.ts";
 import type { PlaybackRecord, Records } from "../../playback/record.ts";
-import { NONE } from "../../playback/record.ts";
+import { isActive, NONE } from "../../playback/record.ts";
+import { stillFading } from "../../playback/reduce.ts";
 import { recordOf } from "../../playback/track.ts";
 import { UNTRAVELLED } from "../../playback/travel.ts";
 import type { ContentCoordinator } from "../../presenter/content/coordinator.ts";
@@ -66,7 +67,11 @@ export class DelayedNews<Content> {
       const known = recordOf(before.records, record.epoch);
       if (record === known) continue;
       const lease = known || record.phase === "done" ? undefined : new ContentLease(this.#content, record.intent.pin);
-      this.#holdRecord(record.epoch, record, dueAt(instantOfChange(known, record, before.records, records)), lease);
+      // After a loss, a whole fade may come as one tombstone.
+      const fading = known && isActive(known) ? stillFading(record) : undefined;
+      if (fading) this.#holdRecord(record.epoch, fading, dueAt(record.weight.at));
+      const at = fading ? record.doneAt : instantOfChange(known, record, before.records, records);
+      this.#holdRecord(record.epoch, record, dueAt(at), lease);
     }
     for (const { epoch } of before.records) if (!recordOf(records, epoch)) this.#holdRecord(epoch, undefined, sentAt);
   }

@@ -53,9 +53,11 @@ export class HostFeed<Content> {
     // An id that has returned does not wait for its leaving to show, and another run's instants are on another clock.
     const before = this.latest?.run === news.run && this.latest.number === news.number ? this.latest : undefined;
     if (!before) this.showUntil(Infinity);
-    if (this.snapshot && this.snapshot.number !== news.number) this.leaveNow("destroyed");
+    const { snapshot } = this;
+    if (snapshot && (snapshot.number !== news.number || snapshot.spawnedIn !== news.spawnedIn))
+      this.leaveNow("destroyed");
     // What fell due since the last frame must be shown at its own instant, before late news is mixed in.
-    if (this.held && this.#context.hasFrames(now)) this.#host.catchUp(now);
+    if (this.#holdsNews(now) && this.#context.hasFrames(now)) this.#host.catchUp(now);
     const enters = !this.snapshot;
     this.latest = news;
     if (this.snapshot?.isOwned !== news.isOwned) {

@@ -7,7 +7,8 @@ import type { RemoteRun } from "../link/remote-run.ts";
 /** One of the authority's hosts at one revision, as this client is told of it. */
 export interface HostSnapshot {
   readonly run: RemoteRun;
-  /** Its generation on that authority. */
+  /** These two tell it from any other host that had its id. */
+  readonly spawnedIn: number;
   readonly number: number;
   readonly clock: HostClock;
   readonly records: Records;

@@ -156,8 +156,9 @@ export class LocalLiveHost<Content> extends LiveHost<ReplicaHandle> implements L
     if (by && "intent" in by) this.handles.at(-1)?.show(this.presenter, undefined);
   }
 
-  protected override changed(): void {
-    this.presenter.invalidate();
+  protected override changed(_at: number, by?: Command): void {
+    // A command reaches the presenter through the playbacks that it changes. A pause of the host changes none.
+    if (!by) this.presenter.invalidate();
   }
 
   #startBacklog(backlog: Backlog): void {

@@ -1,8 +1,9 @@
 import { INSTANT } from "../../base/clock.ts";
+import { describeCause } from "../../base/errors.ts";
 import type { Json } from "../../base/json.ts";
 import type { Catalog } from "../../catalog/catalog.ts";
 import type { PlayOptions } from "../../catalog/types.ts";
-import type { Adjustment } from "../../playback/commands.ts";
+import type { Addressed, Adjustment } from "../../playback/commands.ts";
 import type { Handle } from "../../playback/handle.ts";
 import { newestOn } from "../../playback/handle.ts";
 import { hostTime, NEVER_PAUSED, withReason } from "../../playback/host-clock.ts";
@@ -176,14 +177,17 @@ export class NetworkedHost<Content> implements ReplicaHost<Content>, PredictingH
     return this.feed.lagAt(now);
   }
 
-  adjust(handle: Handle, adjustment: Adjustment): void {
-    this.#predictor().adjust(handle as ReplicaHandle, adjustment);
+  adjust(handle: Handle, command: Addressed<Adjustment>): void {
+    this.#predictor().adjust(handle as ReplicaHandle, command);
   }
 
   async claim(handle: ReplicaHandle, marker: string | MarkerEvent, payload: Json | undefined): Promise<Outcome> {
     const claim = makeClaim(handle, marker, payload, this.context.viewDelay);
     if (!("ok" in claim)) return this.#predictor().claim(handle, claim);
-    return this.inView && !this.owned ? { ok: false, reason: "not-owner" } : claim;
+    const outcome = this.inView && !this.owned ? ({ ok: false, reason: "not-owner" } as const) : claim;
+    const name = describeCause(typeof marker === "object" ? marker?.name : marker);
+    this.#predictor().refusals.addClaim(handle, { name, cycle: handle.cycle }, outcome);
+    return outcome;
   }
 
   whenShown(sentAt: number, act: () => void): void {

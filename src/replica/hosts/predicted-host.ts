@@ -174,7 +174,11 @@ export class PredictedHost<Content> {
     handle.replace(record, at);
   }
 
-  #learn(word: PlaybackRecord, record: PlaybackRecord, { snapshot, at, joinedUpTo = 0 }: Rebuild): ReplicaHandle {
+  #learn(
+    word: PlaybackRecord,
+    record: PlaybackRecord,
+    { snapshot, at, hasPast, joinedUpTo = 0 }: Rebuild,
+  ): ReplicaHandle {
     const isJoin = word.epoch <= joinedUpTo;
     const handle = new ReplicaHandle(this.#owner, word);
     handle.identity = { run: word.intent.run, hostNumber: (snapshot as HostSnapshot).number, epoch: word.epoch };
@@ -182,7 +186,7 @@ export class PredictedHost<Content> {
     handle.record = record;
     handle.begin(at, isJoin);
     handle.show(this.#presenter, isJoin ? at : undefined);
-    if (!isJoin) handle.presenter?.timeline.learn(0, { record, at });
+    if (!hasPast) handle.presenter?.timeline.learn(0, { record, at });
     handle.announce(word, at);
     return handle;
   }

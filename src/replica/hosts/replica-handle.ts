@@ -1,7 +1,7 @@
 import type { Json } from "../../base/json.ts";
 import type { Command } from "../../playback/commands.ts";
 import { Handle, type HandleOwner } from "../../playback/handle.ts";
-import { hasEnded, type PlaybackRecord, playbackId } from "../../playback/record.ts";
+import { hasEnded, onlySteers, type PlaybackRecord, playbackId } from "../../playback/record.ts";
 import type { EndReason, MarkerEvent } from "../../playback/types.ts";
 import type { HostPresenter } from "../../presenter/host-presenter.ts";
 import type { PlaybackPresenter } from "../../presenter/playback-presenter.ts";
@@ -44,8 +44,7 @@ export class ReplicaHandle extends Handle implements ReplicaPlayback {
       : playbackId(record.intent.run, this.request === undefined ? this.owner.number : 0, record.epoch);
   }
 
-  /** Under which epoch its host has it now. */
-  get epoch(): number {
+  override get epoch(): number {
     return this.identity?.epoch ?? this.record.epoch;
   }
 
@@ -72,6 +71,10 @@ export class ReplicaHandle extends Handle implements ReplicaPlayback {
   }
 
   override move(record: PlaybackRecord, at: number): void {
+    if (onlySteers(this.record, record) && this.presenter?.steer(record)) {
+      super.move(record, at);
+      return;
+    }
     const ends = record.ends > this.record.ends && hasEnded(record);
     if (!ends) this.presenter?.scanTo(at);
     super.move(record, at);

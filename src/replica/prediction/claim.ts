@@ -16,7 +16,7 @@ export function makeClaim(
   marker: string | MarkerEvent,
   given: Json | undefined,
   viewDelay: number,
-): Claim | Outcome {
+): Claim | (Outcome & { ok: false }) {
   const { owner, presenter } = handle;
   const now = owner.context.clock.now();
   const at = owner.catchUp(now);

@@ -3,7 +3,7 @@ import { utf8Length } from "../../base/names.ts";
 import { isPlaceholder, placeholderPin } from "../../catalog/pin.ts";
 import { checkCapacity } from "../../playback/capacity.ts";
 import { isAuthoritysPause } from "../../playback/client-rules.ts";
-import type { Adjustment, Command, PlayCommand } from "../../playback/commands.ts";
+import type { Addressed, Adjustment, Command, PlayCommand } from "../../playback/commands.ts";
 import { traitsOf } from "../../playback/commands.ts";
 import type { PlayCall } from "../../playback/play-call.ts";
 import { alreadyPlaying, playCommand } from "../../playback/play-call.ts";
@@ -11,8 +11,6 @@ import type { PlaybackRecord, Records } from "../../playback/record.ts";
 import { isLive, NONE } from "../../playback/record.ts";
 import { reduce, unstarted, withLegCountOf } from "../../playback/reduce.ts";
 import { recordOf } from "../../playback/track.ts";
-import type { HostPresenter } from "../../presenter/host-presenter.ts";
-import type { PlaybackPresenter } from "../../presenter/playback-presenter.ts";
 import type { Answer, Claim, Identity } from "../../wire/messages.ts";
 import type { Outcome } from "../../wire/types.ts";
 import type { ReplicaContext } from "../context.ts";
@@ -29,7 +27,6 @@ import { Refusals } from "./refusals.ts";
 /** What a predictor needs of its networked host. */
 export interface PredictingHost<Content> extends ReplicaOwner {
   readonly context: ReplicaContext<Content>;
-  readonly presenter: HostPresenter<Content>;
   readonly predicted: PredictedHost<Content>;
   /** What the prediction is on top of. */
   readonly snapshot: HostSnapshot | undefined;
@@ -88,19 +85,18 @@ export class Predictor<Content> implements Requester {
     return handle;
   }
 
-  adjust(handle: ReplicaHandle, given: Adjustment): void {
+  adjust(handle: ReplicaHandle, given: Addressed<Adjustment>): void {
     const { predicted, context } = this.#host;
     const now = context.clock.now();
     const at = this.#host.catchUp(now);
-    const action = "reason" in given ? { ...given, byClient: true } : given;
-    const command = { ...action, epoch: handle.epoch };
+    const command = "reason" in given ? { ...given, byClient: true } : given;
     if (!predicted.handles.includes(handle) || handle.reason === "rejected") return;
-    if (reduce(predicted.records, command, at) === predicted.records && !this.#mayMatterThere(handle, action)) return;
+    if (reduce(predicted.records, command, at) === predicted.records && !this.#mayMatterThere(handle, command)) return;
     checkCapacity(predicted.records, command, context.limits);
     context.events.checkCapacity();
-    const request = new PendingRequest(this, handle, action, now);
+    const request = new PendingRequest(this, handle, command, now);
     let replacesOne = false;
-    if (traitsOf(action).merges && !context.disposal) replacesOne = this.#set(request);
+    if (traitsOf(command).merges && !context.disposal) replacesOne = this.#set(request);
     else void this.#ask(request);
     if (!this.pending.includes(request)) return;
     const records = this.#predict(command, at);
@@ -181,7 +177,7 @@ export class Predictor<Content> implements Requester {
       handle.isAnswered ||= isCommand;
     } else {
       this.refusals.add(request, outcome);
-      if (isCommand && handle.presenter) host.presenter.refused(handle.presenter as PlaybackPresenter<Content>);
+      if (isCommand) handle.presenter?.refused();
       if ("intent" in action) host.predicted.reject(handle, outcome.reason === "destroyed" ? "destroyed" : "rejected");
     }
     request.resolve?.(outcome);

@@ -1,0 +1,63 @@
+import { TestRoom } from "playhead/testing";
+import { expect, test } from "vitest";
+import { makeCatalog } from "./support.js";
+
+/** The largest change of one clip's weight between two frames. */
+function largestJump(screen, name, since) {
+  const frames = screen.frames.filter(({ at }) => at >= since);
+  const weights = frames.map(({ layers }) => layers.find(({ clip }) => clip === name)?.weight ?? 0);
+  return Math.max(...weights.slice(1).map((weight, i) => Math.abs(weight - weights[i])));
+}
+
+test("a clip that fades in does not take the weight of a predecessor that is still loading at once", async () => {
+  const room = new TestRoom({ catalog: makeCatalog() });
+  const hero = room.authority.spawn("hero");
+  hero.play("idle", { loop: true });
+  await room.advance(1);
+  hero.play("walk", { loop: true, fadeIn: 1.5 });
+  await room.advance(0.2);
+  const bo = room.join("bo", { loadDelay: Infinity, lateFadeIn: 0.25 });
+  const screen = bo.show("hero");
+  await room.advance(0.4);
+  const since = room.time.now;
+  bo.loader.finish("walk");
+  await room.advance(0.5);
+  expect(largestJump(screen, "walk", since)).toBeLessThan(8 / 60);
+});
+
+test.for([0.4, 0.6, 0.8])(
+  "under a view delay, a fade whose news comes %s s late, after its end, is shown whole",
+  async (gap) => {
+    const room = new TestRoom({ catalog: makeCatalog() });
+    const hero = room.authority.spawn("hero");
+    const bo = room.join("bo", { viewDelay: 1, network: { delay: 0.02 } });
+    const screen = bo.show("hero");
+    bo.replica.preload(["walk"]);
+    hero.play("idle", { loop: true });
+    await room.advance(3);
+    const since = room.time.now;
+    bo.network.down.set({ partitioned: true });
+    hero.play("walk", { loop: true, fadeIn: 0.3 });
+    await room.advance(gap);
+    bo.network.down.set({ partitioned: false });
+    await room.advance(2);
+    expect(largestJump(screen, "idle", since)).toBeLessThan(0.07);
+  },
+);
+
+test("a fade that began during a reconnect starts from the weights on screen", async () => {
+  const room = new TestRoom({ catalog: makeCatalog() });
+  const hero = room.authority.spawn("hero");
+  const bo = room.join("bo");
+  const screen = bo.show("hero");
+  bo.replica.preload(["walk"]);
+  hero.play("idle", { loop: true });
+  await room.advance(3);
+  const since = room.time.now;
+  bo.disconnect();
+  hero.play("walk", { track: "arms", loop: true, fadeIn: 0.3 });
+  await room.advance(0.1);
+  bo.connect();
+  await room.advance(1);
+  expect(largestJump(screen, "walk", since)).toBeLessThan(8 / 60);
+});
