@@ -27,7 +27,9 @@ export function checkEvents(world) {
     const listen = (type, name) => {
       player.replica.on(type, (event) => {
         const what = player.forged ? undefined : name(event);
-        const runs = type === "playAccepted" ? [] : [player.runOfLastFrame, player.run];
+        // A view delay may still hold news of the authority before.
+        const mayLag = player.viewDelay > 0 || player.delayChanges > 0;
+        const runs = type === "playAccepted" ? [] : [player.runOfLastFrame - Number(mayLag), player.run];
         if (what) once(player.id, event.playback, what, ...runs);
       });
     };

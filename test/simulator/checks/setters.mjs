@@ -9,26 +9,29 @@ const isNear = (a, b) => [a].flat().every((x, axis) => Math.abs(x - [b].flat()[a
 export function checkSetters(world) {
   /** The last calls that the authority has not been asked about. */
   const open = new Set();
-  const close = (isIt) => {
-    for (const call of open) if (isIt(call)) open.delete(call);
-  };
   world.on("burst", (player, { name, playback, args: [value] }) => {
     if (!isLive(playback) || !player.replica.host(playback.hostId).owned) return;
-    open.add({ player, name, playback, value, at: world.time.now, run: world.restarts });
+    open.add({ player, name, playback, value, at: world.time.now, run: world.restarts, arrivedFor: new Set() });
   });
-  world.on("predicted", (_, { name, playback }) => close((call) => call.playback === playback && call.name === name));
+  world.on("predicted", (_, { name, playback }) => {
+    for (const call of open) if (call.playback === playback && call.name === name) open.delete(call);
+  });
+  // Noted by the authority's id, which the caller's handle has only once its play is answered.
   world.on("request", (request) => {
-    close(({ name, playback, value }) => {
-      const arrives =
-        name === request.command && playback.id === request.playback.id && isNear(value, request[FIELDS[name]]);
-      if (arrives) world.count("last-values");
-      return arrives;
-    });
+    for (const { name, value, arrivedFor } of open) {
+      if (name !== request.command) continue;
+      if (isNear(value, name === "setBlend" ? request.at : request[FIELDS[name]])) arrivedFor.add(request.playback.id);
+    }
   });
 
   world.on("step", () => {
     for (const call of open) {
-      const { player, name, playback, value, at, run } = call;
+      const { player, name, playback, value, at, run, arrivedFor } = call;
+      if (arrivedFor.has(playback.id)) {
+        world.count("last-values");
+        open.delete(call);
+        continue;
+      }
       const isOver = player.gone || player.forged || run !== world.restarts;
       if (!isOver && (player.client.frozen || world.time.now < at + LONGEST_HOLD)) continue;
       if (!isOver && player.replica.metrics().pendingRequests > 0) continue;

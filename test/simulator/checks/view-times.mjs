@@ -6,6 +6,10 @@ const UNSEEN_CHANGE = 0.05;
 
 export function checkViewTimes(world) {
   const views = new WeakMap();
+  let restartsWhenConverged = 0;
+  world.on("converged", () => {
+    restartsWhenConverged = world.restarts;
+  });
   world.on("frames", (player, hostId, before, after) => {
     const host = player.replica.host(hostId);
     const [last, time, wanted] = [views.get(before), host.viewTime(), player.delayOf(host)];
@@ -19,7 +23,7 @@ export function checkViewTimes(world) {
     if (!(moved >= -ROUNDING && moved <= 2 * seconds + ROUNDING)) fail(`moves by ${moved} s in ${seconds} s`);
     const delay = after.at + after.offset - time;
     // A host that was last heard of before a restart is still on the clock of the authority before.
-    if (world.restarts > 0 && Math.abs(delay) > 1 + ROUNDING) return;
+    if (world.restarts > restartsWhenConverged) return;
     if (after.at - since > EASING_SECONDS && !(Math.abs(delay - wanted) <= UNSEEN_CHANGE)) {
       fail(`is ${delay} s in the past, not ${wanted} s`);
     }
