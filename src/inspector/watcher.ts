@@ -1,5 +1,6 @@
 import type { MarkerEvent, Playback } from "../playback/types.ts";
 import { explain } from "../replica/explain.ts";
+import { NetworkedHost } from "../replica/hosts/networked-host.ts";
 import { describeRefusal } from "../replica/prediction/reasons.ts";
 import type { Replica } from "../replica/replica.ts";
 import type { RefusedEvent, ReplicaHost, ReplicaPlayback } from "../replica/types.ts";
@@ -57,7 +58,7 @@ export class Watcher<Content> {
       const isUnseen = (status === "waiting" || status === "hidden") && host.track(playback.track) === playback;
       this.#samplePlayback(playback, history, now, isUnseen);
     }
-    history.note = !host.inView ? "not in view" : host.owned ? "yours" : "";
+    history.note = noteOn(host, now);
     history.forgetBefore(now - KEPT_SECONDS - 1);
   }
 
@@ -80,6 +81,12 @@ export class Watcher<Content> {
     this.#positions.set(playback, { at, cycle, time, motion });
     return motion;
   }
+}
+
+function noteOn<Content>(host: ReplicaHost<Content>, now: number): string {
+  if (!host.inView) return "not in view";
+  const lag = host instanceof NetworkedHost ? Math.round(host.viewLag(now) * 1000) : 0;
+  return [host.owned && "yours", lag > 0 && `${lag} ms in the past`].filter(Boolean).join(", ");
 }
 
 function occurrenceOf({ key }: Playback, { name, cycle }: { name: string; cycle: number }): string {

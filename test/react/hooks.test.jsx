@@ -251,6 +251,45 @@ test("the options choose the evaluator, and roles written inline make no new one
   await expectPosed(object, playback);
 });
 
+test("with the provider's view delay, the hooks tell of a play and a leaving when those show", async () => {
+  const { room, replica, render, run } = await openScene();
+  const hero = room.authority.spawn("hero");
+  let shown;
+  function Status() {
+    shown = [useHostIds().length, usePlayback("hero")?.clip.name];
+  }
+  await render(<Status />, replica, { viewDelay: 0.4 });
+  await run(0.2);
+  hero.play("dance", { loop: true });
+  await run(0.3);
+  expect(shown).toEqual([1, undefined]);
+  await run(0.2);
+  expect(shown).toEqual([1, "dance"]);
+  hero.destroy();
+  await run(0.3);
+  expect(shown).toEqual([1, "dance"]);
+  await run(0.2);
+  expect(shown).toEqual([0, undefined]);
+});
+
+test("a view delay follows its prop, a host's option wins, and each is undone when it is no longer given", async () => {
+  const { room, replica, render, run } = await openScene();
+  room.authority.spawn("hero").play("dance", { loop: true });
+  const object = newCharacter();
+  const Hero = (options) => <primitive ref={useHost("hero", options).ref} object={object} />;
+  const lagWith = async (ofProvider, ofHost) => {
+    await render(<Hero viewDelay={ofHost} />, replica, { viewDelay: ofProvider });
+    await run(0.8);
+    return room.authority.now() - replica.host("hero").viewTime();
+  };
+  expect(await lagWith(0.1)).toBeCloseTo(0.1, 1);
+  expect(await lagWith(0.2)).toBeCloseTo(0.2, 1);
+  expect(await lagWith(0.2, 0.4)).toBeCloseTo(0.4, 1);
+  expect(await lagWith(0.2)).toBeCloseTo(0.2, 1);
+  expect(await lagWith()).toBeCloseTo(0, 1);
+  expect(replica.metrics().evaluatorRebuilds).toBe(0);
+});
+
 test("the hooks render on a server, and say what is missing", () => {
   const replica = new Replica({ load: model.load });
   const Status = () =>

@@ -33,10 +33,16 @@ export async function openScene({ frameloop = "never" } = {}) {
   const root = createRoot({});
   await root.configure({ gl, frameloop, dpr: 1, size: { width: 1, height: 1, top: 0, left: 0 } });
 
-  const render = (children, replica = client.replica) =>
+  const render = (children, replica = client.replica, props = {}) =>
     act(async () => {
       root.render(
-        <StrictMode>{replica && <PlayheadProvider replica={replica}>{children}</PlayheadProvider>}</StrictMode>,
+        <StrictMode>
+          {replica && (
+            <PlayheadProvider replica={replica} {...props}>
+              {children}
+            </PlayheadProvider>
+          )}
+        </StrictMode>,
       );
     });
   // React runs effects twice only for what mounts under a StrictMode that is already there.

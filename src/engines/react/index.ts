@@ -3,5 +3,5 @@
 export { usePlayback, useReplicaEvent } from "./observers.ts";
 export { PlayheadProvider, type PlayheadProviderProps, useReplica } from "./provider.ts";
 export { useCrowd, useCrowdMember } from "./use-crowd.ts";
-export { type HostBinding, type HostOptions, useHost, useLocalHost } from "./use-host.ts";
+export { type HostBinding, type HostOptions, type NetworkedHostOptions, useHost, useLocalHost } from "./use-host.ts";
 export { useHostIds } from "./use-host-ids.ts";

@@ -11,6 +11,8 @@ const DriverContext = /* @__PURE__ */ createContext<Driver | undefined>(undefine
 export interface PlayheadProviderProps {
   /** Yours to make, connect and dispose. Keep it the same from render to render. */
   replica: Replica<Clip>;
+  /** The replica's view delay, for as long as it is given. A change is eased. */
+  viewDelay?: number;
   /** The components that use the hooks. */
   children?: ReactNode;
 }
@@ -19,9 +21,15 @@ export interface PlayheadProviderProps {
  * Gives the hooks below it a replica, and calls its `update()` before every frame. It may stand inside the Canvas, or
  * around it, so that the page's own components can use the hooks too.
  */
-export function PlayheadProvider({ replica, children }: PlayheadProviderProps): ReactNode {
+export function PlayheadProvider({ replica, viewDelay, children }: PlayheadProviderProps): ReactNode {
   if (typeof replica?.connect !== "function") throw badArgument("The prop replica", "a Replica", replica);
   const driver = useMemo(() => new Driver(replica), [replica]);
+  useEffect(() => {
+    if (viewDelay === undefined) return;
+    const before = replica.viewDelay;
+    replica.setViewDelay(viewDelay);
+    return () => replica.setViewDelay(before);
+  }, [replica, viewDelay]);
   useEffect(() => driver.start(), [driver]);
   return createElement(DriverContext.Provider, { value: driver }, children);
 }

@@ -19,6 +19,14 @@ export interface HostOptions {
   evaluator?: (object: Object3D) => ThreeEvaluator;
 }
 
+/** How one of the authority's hosts is shown. */
+export interface NetworkedHostOptions extends HostOptions {
+  /** The host's own view delay in place of the replica's, for as long as it is given. A change is eased. */
+  viewDelay?: number;
+}
+
+const HOST_OPTIONS = ["direct", "humanoid", "evaluator"] as const;
+
 /** A host, and the way to give it a mesh. */
 export interface HostBinding<Host> {
   /** Takes commands, such as `play`. */
@@ -36,10 +44,17 @@ export interface HostBinding<Host> {
  * return <primitive ref={ref} object={scene} onClick={() => host.play("wave")} />;
  * ```
  */
-export function useHost(id: string, options: HostOptions = {}): HostBinding<ReplicaHost<Clip>> {
+export function useHost(id: string, options: NetworkedHostOptions = {}): HostBinding<ReplicaHost<Clip>> {
+  checkOptionNames(options, "useHost", [...HOST_OPTIONS, "viewDelay"]);
   const driver = useDriver("useHost");
   const host = useMemo(() => driver.replica.host(id), [driver, id]);
-  return { host, ref: useEvaluator(driver, host, useFactory("useHost", options)) };
+  const { viewDelay } = options;
+  useEffect(() => {
+    if (viewDelay === undefined) return;
+    host.setViewDelay(viewDelay);
+    return () => host.setViewDelay(undefined);
+  }, [host, viewDelay]);
+  return { host, ref: useEvaluator(driver, host, useFactory(options)) };
 }
 
 /**
@@ -53,14 +68,14 @@ export function useHost(id: string, options: HostOptions = {}): HostBinding<Repl
  * ```
  */
 export function useLocalHost(options: HostOptions = {}): HostBinding<LocalHost<Clip> | undefined> {
+  checkOptionNames(options, "useLocalHost", HOST_OPTIONS);
   const driver = useDriver("useLocalHost");
   const host = useSpawned(driver.replica);
-  return { host, ref: useEvaluator(driver, host, useFactory("useLocalHost", options)) };
+  return { host, ref: useEvaluator(driver, host, useFactory(options)) };
 }
 
 /** The same function for as long as the options mean the same. */
-function useFactory(hook: string, options: HostOptions): (object: Object3D) => ThreeEvaluator {
-  checkOptionNames(options, hook, ["direct", "humanoid", "evaluator"]);
+function useFactory(options: HostOptions): (object: Object3D) => ThreeEvaluator {
   const { direct, evaluator } = options;
   const humanoid = useStableRoles(options.humanoid);
   const factory = useCallback((object: Object3D) => threeEvaluator(object, { direct, humanoid }), [direct, humanoid]);
