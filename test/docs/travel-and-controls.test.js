@@ -10,23 +10,11 @@ import { expect, test } from "vitest";
 import { makeGlb } from "../gltf/make-gltf.js";
 import { degreesOf, turn } from "../pose/support.js";
 import { gltfLoader } from "../three/loader.js";
+import { blocksOf, recipesOf } from "./recipes.js";
 
 const HUMANOID = new Uint8Array(readFileSync("dist/demo/humanoid.glb"));
 
-function blocksOf(page, language) {
-  const blocks = readFileSync(`docs/${page}`, "utf8").matchAll(new RegExp(`\`{3}${language}\n(.*?)\`{3}`, "gs"));
-  return Array.from(blocks, ([, code]) => code);
-}
-
-/** The functions that a page declares, by name. */
-function recipesOf(page) {
-  const blocks = blocksOf(page, "js").map((code) => code.replace(/^import .*/gm, ""));
-  const code = blocks.flatMap((block) => block.match(/^function .*?^}/gms) ?? []).join("\n");
-  const names = Array.from(code.matchAll(/^function (\w+)/gm), ([, name]) => name);
-  return new Function("Vector3", "Pose", `${code}\nreturn { ${names} };`)(Vector3, Pose);
-}
-
-const [travel, controls] = ["root-motion.md", "controls.md"].map(recipesOf);
+const [travel, controls] = ["root-motion.md", "controls.md"].map((page) => recipesOf(page, { Vector3, Pose }));
 const withMarkers = (model, page, block) => loadModel(model, { markers: Buffer.from(blocksOf(page, "json")[block]) });
 
 function server(catalog) {

@@ -19,7 +19,7 @@ const { Client } = require("@colyseus/sdk");
 const http = createServer();
 const logger = { ...console, error() {} };
 const transport = new WebSocketTransport({ server: http });
-const server = new Server({ transport, greet: false, gracefullyShutdown: false, logger });
+export const server = new Server({ transport, greet: false, gracefullyShutdown: false, logger });
 await Promise.all([once(http, "listening"), server.listen(0, "127.0.0.1")]);
 afterAll(() => server.gracefullyShutdown(false));
 
