@@ -75,7 +75,7 @@ export interface RequestFacts {
   /** When the client says that it gave the command. It may lie. */
   givenAt: number;
   /** When the command will take effect if it is allowed now. It is never in the future. */
-  at: number;
+  effectiveAt: number;
   /** Whether the game has commanded, paused or resumed the host since `givenAt`, so that the client acted on old news. */
   overtaken: boolean;
   /** What a track of the host has played lately, is playing and has scheduled, in that order. */
@@ -84,7 +84,7 @@ export interface RequestFacts {
 
 /**
  * What `authorize` answers. Only true allows, and `deny` becomes the outcome's detail. With `waitUntil`, an instant of
- * the host's clock, it is asked again on each tick, and with an `at` no earlier than that once the instant has come.
+ * the host's clock, it is asked again on each tick, and with an `effectiveAt` no earlier than that once it has come.
  * The client's later commands wait behind it, and after 2 s it is denied.
  */
 export type Verdict = boolean | { deny: string } | { waitUntil: number };

@@ -22,7 +22,7 @@ export function authorize(definition: Definition, request: CommandRequest): Grap
   const finding = track
     ? judge(track, request, new RequestTiming(definition, request))
     : { objection: "the graph has no such track" };
-  if ("from" in finding) return finding.from <= request.at || { waitUntil: finding.from };
+  if ("from" in finding) return finding.from <= request.effectiveAt || { waitUntil: finding.from };
   if (finding.mayComeBy !== undefined) return { waitUntil: finding.mayComeBy };
   return {
     deny: `Cannot ${request.command} ${quote(request.clip.name)} on track ${quote(name)}: ${finding.objection}`,

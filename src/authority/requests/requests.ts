@@ -217,7 +217,7 @@ function checkOnHost(
     host,
     clip: intent.pin.info,
     givenAt,
-    at: timing.at,
+    effectiveAt: timing.at,
     overtaken: Math.max(host.commandedAt, host.lastClockChange()) >= givenAt,
     recent: (track: string) => recentPlays(host, track),
   };
