@@ -29,7 +29,7 @@ export function optionsOf(state: GraphState, catalog: Catalog): PlayOptions {
 
 /** Whether the state, or one that is queued behind it, is locked. A client can then neither play nor command it. */
 export function isLocked(track: GraphTrack, name: string | null, catalog: Catalog): boolean {
-  return chainOf(track, name).some((state) => optionsOf(state, catalog).locked);
+  return chainOf(track, name).some((state) => state.options.locked ?? catalog.get(state.name)?.defaults?.locked);
 }
 
 export function isOpenToClients(track: GraphTrack, transition: GraphTransition, catalog: Catalog): boolean {

@@ -73,7 +73,7 @@ export class DrivenTrack {
     const { current, definition } = this;
     const state = stateOf(definition, current?.clip.name);
     if (!current || !state) return;
-    if (mayCommand(state.name)) this.#feed(current, state, latest.input);
+    if ((state.blend || state.target) && mayCommand(state.name)) this.#feed(current, state, latest.input);
     if (state.next === undefined) return;
     const queued = this.#playbacks().filter((playback) => playback.state === "scheduled");
     for (const playback of queued) {
