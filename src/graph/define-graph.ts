@@ -4,7 +4,6 @@ import type { Catalog } from "../index.ts";
 import { authorize } from "./authorize.ts";
 import { checkAgainstCatalog } from "./clips.ts";
 import { readDefinition } from "./definition.ts";
-import { driverOfHost } from "./driven-hosts.ts";
 import { GraphDriver } from "./driver.ts";
 import { toMermaid } from "./mermaid.ts";
 import type { CheckedTracks, EventsOf, Graph, GraphOptions, StatesOf, Tracks } from "./types.ts";
@@ -56,11 +55,10 @@ function makeGraph(tracks: Tracks<unknown>, options: GraphOptions = {}): Graph<u
     fitting.add(catalog);
   };
   return {
+    tracks: Object.freeze([...definition.keys()]),
     drive(host) {
       if (typeof host?.track !== "function") throw badArgument("drive: host", "a host", host);
-      const driver = new GraphDriver({ definition, events, inputBuffer, check }, host);
-      driverOfHost.set(host, driver);
-      return driver;
+      return new GraphDriver({ definition, events, inputBuffer, check }, host);
     },
     authorize(request) {
       check(request.host.catalog);

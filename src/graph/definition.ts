@@ -2,7 +2,7 @@ import { badArgument, checkArray, checkBoolean, checkFunction, checkNonNegative,
 import { PlayheadError, quote } from "../base/errors.ts";
 import { suggestNames } from "../base/nearest.ts";
 import { checkOptionNames } from "../base/options.ts";
-import type { PlayOptions, Point } from "../index.ts";
+import { Catalog, type PlayOptions, type Point } from "../index.ts";
 import { STATE_PLAY_OPTIONS } from "./play-options.ts";
 import type { Conditions, State, Track, Tracks, Transition } from "./types.ts";
 
@@ -97,6 +97,7 @@ function readTrack(name: string, track: Track<unknown>, names: Names): GraphTrac
     if (blend !== undefined) checkFunction(blend, `${what}: blend`);
     if (target !== undefined) checkFunction(target, `${what}: target`);
     checkNonNegative(inputFade, `${what}: inputFade`);
+    checkPlayOptions(state, options, what);
     return { name: state, options: { ...options, track: name }, next, blend, target, inputFade };
   };
   const transitions = checkArray(track.transitions ?? [], `${where}: transitions`) as Transition<unknown>[];
@@ -106,6 +107,18 @@ function readTrack(name: string, track: Track<unknown>, names: Names): GraphTrac
     start: readStart(track, own, names, where),
     transitions: transitions.map((each, i) => readTransition(each, own, names, `${where}, transitions[${i}]`)),
   };
+}
+
+/** A play would refuse a bad value too, but a rare state may not be played until the game has shipped. */
+function checkPlayOptions(name: string, defaults: PlayOptions, where: string): void {
+  try {
+    // A catalog holds a clip's defaults to the rules of play options.
+    new Catalog([{ name, version: "1", duration: 1, defaults }]);
+  } catch (cause) {
+    if (!(cause instanceof PlayheadError)) throw cause;
+    // The game may have raised its limits.
+    if (cause.code !== "limit") throw new PlayheadError(cause.code, `${where}: ${cause.message}`);
+  }
 }
 
 function readStart(track: Track<unknown>, own: string[], names: Names, where: string): GraphTransition | undefined {

@@ -1,5 +1,5 @@
 import type { Host } from "../index.ts";
 import type { Driver } from "./types.ts";
 
-/** The newest driver of each host, for the inspector. */
+/** The driver that was last used on each host, for the inspector. */
 export const driverOfHost = new WeakMap<Host, Driver<unknown>>();

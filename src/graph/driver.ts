@@ -2,6 +2,7 @@ import type { AuthorityHost, Catalog, ClipInfo, Host, ReplicaHost } from "../ind
 import { isExclusive, isLocked, isOpenToClients } from "./clips.ts";
 import type { Definition, GraphTransition } from "./definition.ts";
 import { checkKnown, leaves } from "./definition.ts";
+import { driverOfHost } from "./driven-hosts.ts";
 import { DrivenTrack, type Latest } from "./driven-track.ts";
 import type { Driver, TakenTransition } from "./types.ts";
 
@@ -34,7 +35,7 @@ export class GraphDriver implements Driver<unknown> {
   update(input: unknown): void {
     const latest = { input };
     this.#latest = latest;
-    const catalog = this.#catalogIfAble();
+    const catalog = this.#begin();
     if (!catalog) return;
     // On an owned host the authority leaves to the owner all that a client may do.
     const defers = this.#host.owner !== undefined;
@@ -60,7 +61,7 @@ export class GraphDriver implements Driver<unknown> {
 
   send(event: string): boolean {
     checkKnown(event, "event", this.#graph.events, "send");
-    const catalog = this.#catalogIfAble();
+    const catalog = this.#begin();
     if (!catalog) return false;
     this.#buffered.delete(event);
     if (this.#offer(event, catalog)) return true;
@@ -72,8 +73,9 @@ export class GraphDriver implements Driver<unknown> {
     return this.#track(checkKnown(track, "track", this.tracks, "state")).state;
   }
 
-  /** Undefined while this machine cannot command the host. */
-  #catalogIfAble(): Catalog | undefined {
+  /** Begins an `update` or a `send`. Gives the catalog, or undefined while this machine cannot command the host. */
+  #begin(): Catalog | undefined {
+    driverOfHost.set(this.#host, this);
     const { catalog, owned, inView } = this.#host;
     if (catalog) this.#graph.check(catalog);
     return owned === false || inView === false ? undefined : catalog;

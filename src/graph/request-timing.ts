@@ -5,8 +5,10 @@ import type { Condition, Definition, GraphTrack, GraphTransition } from "./defin
 import { leaves } from "./definition.ts";
 import { type Stay, type Timeline, timelineOf } from "./timeline.ts";
 
-/** For the error of a client's clock, and of the pace of a blend whose moves were merged. In seconds. */
+/** For the error of a client's clock, in seconds. */
 const SLACK = 0.1;
+/** More of it in and after a blend space that the owner steers, whose moves come here merged, and may come late. */
+const STEERING_SLACK = 0.4;
 /** A request that took longer than this many seconds to arrive is judged as if it had taken this long. */
 const LONGEST_DELAY = 2;
 
@@ -91,17 +93,25 @@ export class RequestTiming {
   ): Finding {
     const { stays } = this.timeline(track);
     const horizon = this.horizon(track);
-    const fitting = stays.filter((stay) => fits(stay.state) && !this.#wasLeftBehind(track, stay));
-    for (const stay of fitting) {
-      const spans: readonly TimeSpan[] = window === undefined ? [stay] : (stay.play?.windows(window) ?? []);
+    let mayComeBy: number | undefined;
+    let slackAtStart = 0;
+    for (const stay of stays) {
+      const slackWithin = stay.isSteered ? STEERING_SLACK : slackAtStart;
       // The sender knew of its own last command at once, however late that took effect here.
-      const seenBy = stay === stays[0] && window === undefined ? this.#now : Math.min(horizon, this.#now);
-      const span = spans.find(({ from, until }) => from <= seenBy && this.isRecent(until));
+      const startSeenBy = stay === stays[0] ? Infinity : horizon + slackAtStart;
+      const seenBy = window === undefined ? startSeenBy : horizon + slackWithin;
+      slackAtStart = slackWithin;
+      if (!fits(stay.state) || this.#wasLeftBehind(track, stay)) continue;
+      const spans: readonly TimeSpan[] = window === undefined ? [stay] : (stay.play?.windows(window) ?? []);
+      const span = spans.find(
+        ({ from, until }) => from <= Math.min(seenBy, this.#now) && this.isRecent(until + slackWithin),
+      );
       if (span) return { from: span.from };
+      if (stay.until === Infinity && seenBy > this.#now) mayComeBy = Math.min(seenBy, horizon + slackWithin);
     }
-    const mayCome = horizon > this.#now && fitting.some(({ until }) => until === Infinity);
     const judged = stays.findLast(({ from }) => from <= Math.min(horizon, this.#now)) ?? stays[0];
-    return { ...objection(judged.state), mayComeBy: mayCome ? horizon : undefined };
+    const isTooSoon = mayComeBy !== undefined && mayComeBy > this.#now;
+    return { ...objection(judged.state), mayComeBy: isTooSoon ? mayComeBy : undefined };
   }
 
   /** Whether the client has since entered a state, on another track, that it could only enter once this stay was over. */

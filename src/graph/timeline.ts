@@ -11,6 +11,8 @@ export interface Stay extends TimeSpan {
   readonly state: string | null;
   /** Undefined for the empty track. */
   readonly play: RecentPlay | undefined;
+  /** Whether the owner steers a blend in it. The point sets the pace, so its timing differs between the machines. */
+  readonly isSteered: boolean;
 }
 
 export interface Timeline {
@@ -34,7 +36,9 @@ export function timelineOf(track: GraphTrack, { recent, host }: CommandRequest):
   while (first > 0 && started[first].command === "queue" && started[first - 1].ended) first--;
   const chain = [...started.slice(first, end + 1), ...plays.slice(started.length)];
   const stays: Stay[] = chain.map((play) => {
-    return { state: play.playback.clip.name, play, from: play.startedAt ?? Infinity, until: play.leftAt ?? Infinity };
+    const state = play.playback.clip.name;
+    const isSteered = stateOf(track, state)?.blend !== undefined;
+    return { state, play, isSteered, from: play.startedAt ?? Infinity, until: play.leftAt ?? Infinity };
   });
   const last = chain[chain.length - 1];
   stays.push(emptyAfter(last, track, host.catalog));
@@ -42,9 +46,9 @@ export function timelineOf(track: GraphTrack, { recent, host }: CommandRequest):
 }
 
 function emptyAfter(last: RecentPlay | undefined, track: GraphTrack, catalog: Catalog): Stay {
-  if (!last) return { state: null, play: undefined, from: -Infinity, until: Infinity };
+  if (!last) return { state: null, play: undefined, isSteered: false, from: -Infinity, until: Infinity };
   // A client that never queues a `next` must not get to the empty track any sooner for it.
   const skipped = last.byClient && last.ended ? chainOf(track, stateOf(track, last.playback.clip.name)?.next) : [];
   const owed = skipped.reduce((sum, state) => sum + lengthOf(state, catalog), 0);
-  return { state: null, play: undefined, from: (last.leftAt ?? Infinity) + owed, until: Infinity };
+  return { state: null, play: undefined, isSteered: false, from: (last.leftAt ?? Infinity) + owed, until: Infinity };
 }

@@ -133,6 +133,8 @@ export interface Graph<
   Event extends string = string,
   TrackName extends string = keyof States & string,
 > {
+  /** Its tracks, in order. */
+  readonly tracks: readonly TrackName[];
   /** Makes a driver for an owner's, the authority's or a local host. On any other host it only reads the states. */
   drive(host: Host): Driver<Input, States, Event, TrackName>;
   /** For `new Authority({ authorize })`. It needs no `this`, so a game can call it from its own. */
