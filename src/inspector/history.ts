@@ -74,6 +74,8 @@ export class HostHistory {
   readonly tracks = new Map<string, TrackHistory>();
   /** Shown beside the host's id. */
   note = "";
+  /** What its graph is doing, if it has a driver. */
+  graphLines: readonly string[] = [];
 
   track(name: string): TrackHistory {
     return obtain(this.tracks, name, MOST_TRACKS, () => new TrackHistory());
@@ -81,7 +83,7 @@ export class HostHistory {
 
   /** What it holds now, untouched by later samples. */
   copy(): HostHistory {
-    const copy = Object.assign(new HostHistory(), { note: this.note });
+    const copy = Object.assign(new HostHistory(), { note: this.note, graphLines: this.graphLines });
     for (const [name, track] of this.tracks) track.copyTo(copy.track(name));
     return copy;
   }

@@ -17,6 +17,8 @@ export const TIMELINE_STYLES = `
 .timeline { overflow-y: auto; min-height: 0; padding: 0 12px; }
 .host { padding: 6px 0; border-top: 1px solid var(--line); }
 .host h3 { display: flex; gap: 8px; margin: 0; font: inherit; font-weight: 600; }
+.states, .transition { margin: 2px 0 0; font-size: 11px; overflow-wrap: anywhere; }
+.transition { color: var(--muted); }
 .note { font-weight: 400; white-space: nowrap; }
 .name { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
 .track { display: grid; grid-template-columns: 64px minmax(0, 1fr); column-gap: 8px; align-items: center;

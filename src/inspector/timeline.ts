@@ -25,7 +25,9 @@ export class Timeline {
         canvases.set(row.canvas, track);
         return row.element;
       });
-      setChildren(row.element, [row.heading, ...tracks]);
+      const graphLines = row.graphLines.slice(0, host.graphLines.length);
+      for (const [i, line] of graphLines.entries()) setText(line, host.graphLines[i]);
+      setChildren(row.element, [row.heading, ...graphLines, ...tracks]);
       return row.element;
     });
     this.#ruler.draw(range);
@@ -52,7 +54,8 @@ export function legend(kinds: readonly (keyof typeof COLORS)[]): HTMLElement {
 
 function hostRow(id: string) {
   const note = element("span", "note");
-  return { element: element("section", "host"), heading: element("h3", "", nameLabel(id), note), note };
+  const graphLines = [element("p", "states"), element("p", "transition")];
+  return { element: element("section", "host"), heading: element("h3", "", nameLabel(id), note), note, graphLines };
 }
 
 function trackRow(name: string) {

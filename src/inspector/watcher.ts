@@ -4,6 +4,7 @@ import { NetworkedHost } from "../replica/hosts/networked-host.ts";
 import { describeRefusal } from "../replica/prediction/reasons.ts";
 import type { Replica } from "../replica/replica.ts";
 import type { RefusedEvent, ReplicaHost, ReplicaPlayback } from "../replica/types.ts";
+import { describeGraph } from "./describe-graph.ts";
 import { HostHistory, type Motion, motionOf, type Sample } from "./history.ts";
 
 /** How much of the past is kept, in seconds. */
@@ -59,6 +60,7 @@ export class Watcher<Content> {
       this.#samplePlayback(playback, history, now, isUnseen);
     }
     history.note = noteOn(host, now);
+    history.graphLines = describeGraph(host);
     history.forgetBefore(now - KEPT_SECONDS - 1);
   }
 

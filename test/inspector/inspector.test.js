@@ -53,6 +53,27 @@ describe.skipIf(!hasChromium)("in Chromium", { timeout: 180_000 }, () => {
       return Object.keys(colors).filter((kind) => pixels.some((data) => has(data, rgbOf(colors[kind]))));
     }, COLORS);
 
+  test("it shows a driven host's states and last transition, as text", async () => {
+    const { page, errors, text } = await open();
+    await page.evaluate(async () => {
+      const graph = defineGraph({
+        base: { start: "idle", states: { idle: { loop: true } } },
+        "<b>arms</b>": { states: { wave: {} }, transitions: [{ from: null, to: "wave", on: "greet" }] },
+      });
+      room.authority.spawn("hero", { owner: "ada" });
+      room.authority.spawn("guard");
+      await room.advance(1);
+      mountInspector(client.replica);
+      globalThis.driver = graph.drive(client.replica.host("hero"));
+      driver.update();
+    });
+    await text(".states").toBe("base: idle · <b>arms</b>: (empty)");
+    await page.evaluate(() => driver.send("greet") && room.advance(1.2));
+    await text(".states").toBe("base: idle · <b>arms</b>: wave");
+    await text(".transition").toBe("last: <b>arms</b> (empty) → wave on greet, 1 s ago");
+    expect(errors).toEqual([]);
+  });
+
   test("it draws playbacks, markers, predictions and waits, and says why something is not showing", async () => {
     const { page, errors, text } = await open();
     await page.evaluate(async () => {

@@ -1,4 +1,5 @@
 // A room in virtual time, for the test to drive.
+import { defineGraph } from "playhead/graph";
 import { mountInspector } from "playhead/inspector";
 import { TestRoom } from "playhead/testing";
 
@@ -31,4 +32,4 @@ async function run(seconds) {
 }
 
 await room.advance(2);
-Object.assign(globalThis, { room, client, run, mountInspector });
+Object.assign(globalThis, { room, client, run, mountInspector, defineGraph });
