@@ -1,10 +1,11 @@
 import { Authority } from "playhead";
 import { loadModel } from "playhead/gltf";
 import { serve } from "playhead/ws-server";
+import { graph } from "./graph.js";
 
 const model = await loadModel("character.glb");
 // "attack" has a claim marker, which makes it guarded: clients may play it only when `authorize` says so.
-const authority = new Authority({ catalog: model.catalog, authorize: () => true });
+const authority = new Authority({ catalog: model.catalog, authorize: graph.authorize });
 
 // In the attacker's own space. A game would take them from its world.
 const targets = new Map([
