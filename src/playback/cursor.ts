@@ -65,12 +65,14 @@ export class Cursor implements CursorState {
     return record.backwards ? beyond < 0 : beyond > 0;
   }
 
-  /** A loop that was put far back starts over from there, or it would be silent for as long as the jump. */
-  returnFromAfar(record: PlaybackRecord, place: Readonly<Place>): void {
+  /** A loop that was put far back starts over from there, or it would be silent for as long as the jump. True if so. */
+  returnFromAfar(record: PlaybackRecord, place: Readonly<Place>): boolean {
     this.#topRate = Math.max(this.#topRate, Math.ceil(Math.abs(nominalRate(record))));
-    if (place.cycle === this.cycle || !this.isPast(record, place)) return;
+    if (place.cycle === this.cycle || !this.isPast(record, place)) return false;
     const distance = Math.abs(positionOf(record, this) - positionOf(record, place));
-    if (distance > LONGEST_CORRECTION * this.#topRate) this.skipTo(place);
+    const isFar = distance > LONGEST_CORRECTION * this.#topRate;
+    if (isFar) this.skipTo(place);
+    return isFar;
   }
 
   /** Leaves out whole cycles that lie more than `seconds` behind `place`. */

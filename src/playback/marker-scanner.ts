@@ -3,7 +3,7 @@ import { Cursor } from "./cursor.ts";
 import type { Handle } from "./handle.ts";
 import { enter, type Ledger } from "./ledger.ts";
 import { markerEvent } from "./marker-event.ts";
-import { hasEnded, isActive, type Place, type PlaybackRecord } from "./record.ts";
+import { hasEnded, isActive, NONE, type Place, type PlaybackRecord } from "./record.ts";
 import { edgesOf, instantOf, placeAt, rateOf } from "./timeline.ts";
 
 interface OpenWindow {
@@ -37,7 +37,8 @@ export class MarkerScanner {
   /** When its last gameplay marker, or claim that counted, was crossed. */
   firedAt = -Infinity;
   readonly #handle: Handle;
-  #lastOffered = "";
+  /** The furthest cycle of this leg in which claim markers were offered, and their slots. */
+  #offered: { readonly cycle: number; readonly slots: readonly number[] } | undefined;
 
   constructor(handle: Handle, from?: Readonly<Place>) {
     this.#handle = handle;
@@ -70,6 +71,15 @@ export class MarkerScanner {
     this.#matchWindows(this.cursor, at);
   }
 
+  /** A correction can put a paused playback back before a claim marker, which is not offered twice. */
+  hasOffered({ slot }: PlacedMarker, cycle: number): boolean {
+    const offered = this.#offered;
+    if (!offered) return false;
+    return cycle === offered.cycle
+      ? offered.slots.includes(slot)
+      : cycle < offered.cycle !== this.#handle.record.backwards;
+  }
+
   closeAll(at: number): void {
     for (const window of this.open) this.#close(window, at);
   }
@@ -81,8 +91,9 @@ export class MarkerScanner {
   #scan(place: Place, at: number): void {
     const { record, owner } = this.#handle;
     const { cursor } = this;
-    if (cursor.follow(record)) this.#matchWindows(cursor, Math.min(at, record.anchor));
-    cursor.returnFromAfar(record, place);
+    const isNewLeg = cursor.follow(record);
+    if (isNewLeg) this.#matchWindows(cursor, Math.min(at, record.anchor));
+    if (cursor.returnFromAfar(record, place) || isNewLeg) this.#offered = undefined;
     if (cursor.isPast(record, place)) {
       // A correction took it back. While it runs, it will be there again in a moment, and no window should flicker.
       if (rateOf(record) !== 0 && owner.clock.frozenAt === undefined) return;
@@ -110,13 +121,11 @@ export class MarkerScanner {
     else if (window) this.#close(window, at);
   }
 
-  /** A correction can put a paused playback back before the marker that it has just passed. That is not offered twice. */
   #offerClaim(placed: PlacedMarker, cycle: number, at: number): void {
     const { owner } = this.#handle;
     const { events } = owner.context;
-    const occurrence = `${this.cursor.leg} ${this.cursor.start.time} ${cycle} ${placed.slot}`;
-    if (occurrence === this.#lastOffered || !events.wants("marker")) return;
-    this.#lastOffered = occurrence;
+    if (this.hasOffered(placed, cycle) || !events.wants("marker")) return;
+    this.#offered = { cycle, slots: [...(this.#offered?.cycle === cycle ? this.#offered.slots : NONE), placed.slot] };
     events.push("marker", markerEvent(this.#handle, placed, cycle, owner.emitterTime(at), false));
   }
 

@@ -1,6 +1,6 @@
 import type { Edge } from "../../catalog/pin.ts";
 import { Cursor } from "../../playback/cursor.ts";
-import type { Handle, HandleOwner } from "../../playback/handle.ts";
+import type { Handle } from "../../playback/handle.ts";
 import { markerEvent } from "../../playback/marker-event.ts";
 import type { Place, PlaybackRecord } from "../../playback/record.ts";
 import { hasEnded, NONE, onlySteers } from "../../playback/record.ts";
@@ -115,13 +115,14 @@ export class ShownMarkers implements Loop {
       if (age > this.#maxAge) return;
       if (!edge) {
         if (this.hasPose) events.push("loopPresented", { playback: this.#handle, cycle });
-      } else if (!comesFromTimeline(edge, owner)) {
+      } else if (!comesFromTimeline(edge, cycle, this.#handle)) {
         events.push("marker", markerEvent(this.#handle, edge.placed, cycle, now - age, false));
       }
     });
   }
 }
 
-function comesFromTimeline({ placed: { marker } }: Edge, owner: HandleOwner): boolean {
-  return marker.kind === "gameplay" ? owner.authoritative : marker.kind === "claim" && owner.makesClaims;
+function comesFromTimeline({ placed }: Edge, cycle: number, { owner, scanner }: Handle): boolean {
+  if (placed.marker.kind === "gameplay") return owner.authoritative;
+  return placed.marker.kind === "claim" && (owner.makesClaims || scanner?.hasOffered(placed, cycle) === true);
 }

@@ -1,6 +1,6 @@
 import { hostTime } from "../../playback/host-clock.ts";
-import type { PlaybackRecord, Records } from "../../playback/record.ts";
-import { isActive, NONE } from "../../playback/record.ts";
+import type { PlaybackRecord } from "../../playback/record.ts";
+import { hasFadedOut, NONE } from "../../playback/record.ts";
 import { stillFading } from "../../playback/reduce.ts";
 import { recordOf } from "../../playback/track.ts";
 import { UNTRAVELLED } from "../../playback/travel.ts";
@@ -49,6 +49,9 @@ export class DelayedNews<Content> {
 
   /** Holds what `after`, which was sent at `sentAt`, changes of `before`. */
   add(before: HostSnapshot, after: HostSnapshot, sentAt: number): void {
+    // A restore from an older save puts the authority's clock back, and what is held must not wait for it.
+    if (before.run !== after.run)
+      this.#changes = this.#changes.map((change) => ({ ...change, dueAt: Math.min(change.dueAt, sentAt) }));
     // An owner's news goes whole, with the answers that it came with.
     const dated = (at: number | undefined) => (at === undefined || after.isOwned ? sentAt : Math.min(at, sentAt));
     const { clock, odometer, records } = after;
@@ -63,14 +66,25 @@ export class DelayedNews<Content> {
     if (odometer !== before.odometer) {
       this.#hold({ dueAt: dueAt(odometer.at), subject: "odometer", apply: (snapshot) => ({ ...snapshot, odometer }) });
     }
-    for (const record of records) {
-      const known = recordOf(before.records, record.epoch);
-      if (record === known) continue;
-      const lease = known || record.phase === "done" ? undefined : new ContentLease(this.#content, record.intent.pin);
-      // After a loss, a whole fade may come as one tombstone.
-      const fading = known && isActive(known) ? stillFading(record) : undefined;
-      if (fading) this.#holdRecord(record.epoch, fading, dueAt(record.weight.at));
-      const at = fading ? record.doneAt : instantOfChange(known, record, before.records, records);
+    const changed = records.filter((record) => !before.records.includes(record));
+    const knownOf = ({ epoch, intent }: PlaybackRecord) =>
+      before.records.find((known) => known.epoch === epoch && known.intent.run === intent.run);
+    // A track's weights fit together only as of its last change, so all of a track's changes are due then.
+    const lastChanges = new Map<string, number>();
+    for (const record of changed) {
+      const at = instantOfChange(knownOf(record), record);
+      const { track } = record.intent;
+      if (at !== undefined) lastChanges.set(track, Math.max(at, lastChanges.get(track) ?? at));
+    }
+    for (const record of changed) {
+      const known = knownOf(record);
+      const trackAt = lastChanges.get(record.intent.track);
+      const fading = known?.phase === "done" ? undefined : stillFading(record);
+      const lease =
+        known || (record.phase === "done" && !fading) ? undefined : new ContentLease(this.#content, record.intent.pin);
+      // A short fade, or one that a loss has hidden, comes as its tombstone alone.
+      if (fading && trackAt !== undefined) this.#holdRecord(record.epoch, fading, dueAt(trackAt));
+      const at = fading ? Math.max(record.doneAt as number, trackAt ?? -Infinity) : trackAt;
       this.#holdRecord(record.epoch, record, dueAt(at), lease);
     }
     for (const { epoch } of before.records) if (!recordOf(records, epoch)) this.#holdRecord(epoch, undefined, sentAt);
@@ -113,25 +127,13 @@ export class DelayedNews<Content> {
   }
 }
 
-/** When `known` became `record`, on the host's clock. Undefined where the records do not tell. */
-function instantOfChange(
-  known: PlaybackRecord | undefined,
-  record: PlaybackRecord,
-  before: Records,
-  after: Records,
-): number | undefined {
-  if (record.phase === "scheduled") return undefined;
-  if (record.replaced && known && !known.replaced) {
-    // It gave way at the instant at which the next one started, which a cut does not record.
-    const started = after.filter(({ epoch, intent, phase }) => {
-      const wasWaiting = (recordOf(before, epoch)?.phase ?? "scheduled") === "scheduled";
-      return intent.track === record.intent.track && epoch !== record.epoch && wasWaiting && phase !== "scheduled";
-    });
-    if (started.length > 0) return Math.min(...started.map(({ changedAt }) => changedAt));
-  }
-  const at = record.doneAt ?? record.changedAt;
-  const knownAt = known ? (known.doneAt ?? known.changedAt) : -Infinity;
-  return Math.abs(at - knownAt) > SAME_INSTANT && at >= (known?.changedAt ?? at) ? at : undefined;
+/** When `known` became `record`, the end of a fade aside, on the host's clock. Undefined where they do not tell. */
+function instantOfChange(known: PlaybackRecord | undefined, record: PlaybackRecord): number | undefined {
+  const isCut = record.phase === "done" && !hasFadedOut(record);
+  // What a play has cut short does not record when. The play does.
+  if (record.phase === "scheduled" || (isCut && record.replaced)) return undefined;
+  const at = isCut ? (record.doneAt as number) : record.changedAt;
+  return at > (known?.changedAt ?? -Infinity) + SAME_INSTANT && known?.phase !== "done" ? at : undefined;
 }
 
 /** What a host that comes into view shows at once: all but the plays that began after `viewTime`. */

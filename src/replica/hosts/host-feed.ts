@@ -50,22 +50,21 @@ export class HostFeed<Content> {
   /** Takes the authority's word, which was sent at `sentAt`. */
   tell(news: HostSnapshot, isJoin: boolean, sentAt: number): void {
     const now = this.#context.clock.now();
-    // An id that has returned does not wait for its leaving to show, and another run's instants are on another clock.
-    const before = this.latest?.run === news.run && this.latest.number === news.number ? this.latest : undefined;
-    if (!before) this.showUntil(Infinity);
-    const { snapshot } = this;
-    if (snapshot && (snapshot.number !== news.number || snapshot.spawnedIn !== news.spawnedIn))
-      this.leaveNow("destroyed");
+    const { latest, snapshot } = this;
+    const before = latest?.number === news.number && latest.spawnedIn === news.spawnedIn ? latest : undefined;
+    // An id that has returned does not wait for its leaving to show.
+    if (snapshot && !before) this.showUntil(Infinity);
+    if (this.snapshot && !before) this.leaveNow("destroyed");
     // What fell due since the last frame must be shown at its own instant, before late news is mixed in.
     if (this.#holdsNews(now) && this.#context.hasFrames(now)) this.#host.catchUp(now);
-    const enters = !this.snapshot;
+    const { run, isOwned } = news;
     this.latest = news;
-    if (this.snapshot?.isOwned !== news.isOwned) {
-      this.#show({ ...(this.snapshot ?? news), isOwned: news.isOwned });
+    if (this.snapshot?.isOwned !== isOwned || this.snapshot.run !== run) {
+      this.#show({ ...(this.snapshot ?? news), run, isOwned });
       this.aimDelay();
     }
-    const viewTime = news.run.timeAt(now) - this.lagAt(now);
-    const holds = this.#holdsNews(now) && (before !== undefined || enters);
+    const viewTime = run.timeAt(now) - this.lagAt(now);
+    const holds = this.#holdsNews(now);
     const shown = !holds ? news : (before ?? firstShownOf(news, viewTime, isJoin));
     if (shown !== before) this.#show(shown);
     if (isJoin) this.joinedUpTo = this.snapshot?.records.at(-1)?.epoch ?? 0;

@@ -168,9 +168,17 @@ export class PredictedHost<Content> {
     const isDeferred = (other: ReplicaHandle) =>
       other.epoch === next?.epoch && kindOf(other, next, all, at) === "deferred";
     const kind = next && this.handles.some(isDeferred) ? "answer" : kindOf(handle, record, all, at);
-    // A prediction was timed by the old estimate, so its old record means nothing on the new clock.
-    const before = news.isClockStep && kind !== "news" ? { record, at } : { record: was, at: wasAt };
-    handle.presenter?.correct(before, { record, at }, kind, now);
+    // A prediction was timed by the old estimate of the clock, so its old record holds only at its last frame's time.
+    if (news.isClockStep && kind !== "news") {
+      handle.presenter?.correct(
+        { record: handle.record, at: handle.presenter.timeline.at },
+        { record, at },
+        "news",
+        now,
+      );
+    } else {
+      handle.presenter?.correct({ record: was, at: wasAt }, { record, at }, kind, now);
+    }
     handle.replace(record, at);
   }
 
