@@ -71,13 +71,12 @@ export class MarkerScanner {
     this.#matchWindows(this.cursor, at);
   }
 
-  /** A correction can put a paused playback back before a claim marker, which is not offered twice. */
-  hasOffered({ slot }: PlacedMarker, cycle: number): boolean {
-    const offered = this.#offered;
-    if (!offered) return false;
-    return cycle === offered.cycle
-      ? offered.slots.includes(slot)
-      : cycle < offered.cycle !== this.#handle.record.backwards;
+  /** Notes that a claim marker is being emitted. False if it was already: a correction or a new owner can come back to it. */
+  offer({ slot }: PlacedMarker, cycle: number): boolean {
+    const { cycle: lastCycle, slots } = this.#offered ?? { cycle, slots: NONE as readonly number[] };
+    const isOld = cycle === lastCycle ? slots.includes(slot) : cycle < lastCycle !== this.#handle.record.backwards;
+    if (!isOld) this.#offered = { cycle, slots: cycle === lastCycle ? [...slots, slot] : [slot] };
+    return !isOld;
   }
 
   closeAll(at: number): void {
@@ -124,8 +123,7 @@ export class MarkerScanner {
   #offerClaim(placed: PlacedMarker, cycle: number, at: number): void {
     const { owner } = this.#handle;
     const { events } = owner.context;
-    if (this.hasOffered(placed, cycle) || !events.wants("marker")) return;
-    this.#offered = { cycle, slots: [...(this.#offered?.cycle === cycle ? this.#offered.slots : NONE), placed.slot] };
+    if (!events.wants("marker") || !this.offer(placed, cycle)) return;
     events.push("marker", markerEvent(this.#handle, placed, cycle, owner.emitterTime(at), false));
   }
 

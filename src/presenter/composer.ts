@@ -4,7 +4,7 @@ import { partWeights, shownTime, timeInPart } from "../playback/timeline.ts";
 import type { PlaybackPresenter } from "./playback-presenter.ts";
 import type { Course } from "./reused-layer.ts";
 import { LOCAL_TIME, MARGIN, ReusedLayer } from "./reused-layer.ts";
-import type { FrozenLayer } from "./shown/freezes.ts";
+import type { FrozenCopy } from "./shown/member.ts";
 
 const STANDING: Course = { base: LOCAL_TIME, span: Infinity, rate: 0, weightRate: 0, loop: undefined };
 /** Shared, since one layer is planned at a time. */
@@ -24,8 +24,8 @@ export class Composer<Content> {
     return true;
   }
 
-  addFrozen(playback: PlaybackPresenter<Content>, frozen: readonly FrozenLayer[], share: number, now: number): void {
-    for (const { part, cycle, time, weight, target } of frozen) {
+  addFrozen(playback: PlaybackPresenter<Content>, { layers, weight }: FrozenCopy, now: number): void {
+    for (const { part, cycle, time, share, target } of layers) {
       const layer = this.#add(playback, part, cycle, time, weight * share);
       layer.target = target;
       layer.setCourse(now, STANDING, 0, 0, 0);

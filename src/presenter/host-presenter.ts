@@ -1,4 +1,3 @@
-import { clamp } from "../base/numbers.ts";
 import type { Handle } from "../playback/handle.ts";
 import type { PlaybackRecord } from "../playback/record.ts";
 import { isActive, NONE } from "../playback/record.ts";
@@ -12,8 +11,6 @@ import { EvaluatorBinding } from "./evaluator-binding.ts";
 import type { PresentingHost } from "./playback-presenter.ts";
 import { PlaybackPresenter } from "./playback-presenter.ts";
 import type { ReusedLayer } from "./reused-layer.ts";
-import type { Freeze } from "./shown/freezes.ts";
-import { Freezes } from "./shown/freezes.ts";
 import type { Member } from "./shown/member.ts";
 import { ShownWeights } from "./shown/shown-weights.ts";
 import type { Evaluator } from "./types.ts";
@@ -37,12 +34,11 @@ export class HostPresenter<Content> implements PresentingHost<Content> {
   isPaused = false;
   readonly #composer = new Composer<Content>();
   readonly #weights = new ShownWeights();
-  #freezes: Freezes | undefined;
   /** When a frame must next be composed in full. */
   #composeAt = -Infinity;
   /** A command has bent the layers' lines since the last frame. */
   #needsPlan = false;
-  /** The last frame moved, on an evaluator. */
+  /** The last frame moved, on the skeleton that it has now. */
   #wasOnScreen = false;
   #isClosed = false;
 
@@ -61,7 +57,9 @@ export class HostPresenter<Content> implements PresentingHost<Content> {
   }
 
   attach(evaluator: Evaluator<Content>): void {
+    const { generation } = this.binding;
     this.binding.attach(evaluator);
+    this.#wasOnScreen &&= generation === this.binding.generation;
     this.#evaluatorChanged();
   }
 
@@ -85,8 +83,7 @@ export class HostPresenter<Content> implements PresentingHost<Content> {
 
   /** The host is gone, and its picture with it at once. With `isForGood`, the evaluator is let go after one last frame. */
   clear(isForGood: boolean): void {
-    this.#freezes = undefined;
-    this.#weights.clear();
+    this.#weights.clear(this.playbacks);
     for (const playback of this.playbacks) this.remove(playback);
     this.#composer.finish();
     this.#isClosed = isForGood;
@@ -107,11 +104,6 @@ export class HostPresenter<Content> implements PresentingHost<Content> {
     playback?.lease?.commit(entry);
     playback?.changed();
     return playback !== undefined;
-  }
-
-  isMoving(playback: PlaybackPresenter<Content>): boolean {
-    const isFrozen = this.#freezeOf(playback)?.layers.has(playback);
-    return this.binding.evaluator !== undefined && !this.isPaused && !isFrozen;
   }
 
   hasEarlyOn(track: string): boolean {
@@ -164,43 +156,26 @@ export class HostPresenter<Content> implements PresentingHost<Content> {
     this.#needsPlan = false;
     for (const playback of this.playbacks) playback.decide(now);
     if (this.playbacks.length > 1) this.#sortPlaybacks();
-    this.#updateFreezes(now);
-    const needsEachFrame = this.#weigh(now);
+    this.#weigh(now);
     const isWaiting = this.#writeLayers(now);
-    if (needsEachFrame || isWaiting) {
+    if (isWaiting || this.#weights.isActive) {
       this.#composeAt = Math.min(this.#composeAt, binding.evaluator ? now : now + UNATTACHED_INTERVAL);
     }
-    this.#wasOnScreen = binding.evaluator !== undefined;
     if (this.isEmpty) this.context.hosts.delete(this);
   }
 
-  #updateFreezes(now: number): void {
-    const { playbacks } = this;
-    if (playbacks.some(isLoading)) this.#freezes ??= new Freezes();
-    this.#freezes?.update(playbacks, this.layers, now, this.context.settings.lateFadeIn);
-    if (this.#freezes?.byTrack.size === 0 || !this.binding.evaluator) this.#freezes = undefined;
-  }
-
-  /** Gives each playback its place and its weight. True while a weight differs from its timeline's. */
-  #weigh(now: number): boolean {
+  #weigh(now: number): void {
     const { settings, lastFramedAt } = this.context;
-    const { lateFadeIn } = settings;
-    let isFadingInLate = false;
-    for (const playback of this.playbacks) {
-      const { timeline, lateSince } = playback;
-      playback.weight = 0;
-      if (!this.#followsTimeline(playback)) continue;
-      playback.presented();
-      timeline.moveTo(timeline.record, timeline.at, now);
-      const lateShare = lateSince === undefined || lateFadeIn === 0 ? 1 : clamp((now - lateSince) / lateFadeIn, 0, 1);
-      playback.weight = timeline.weight * Math.min(this.#freezeOf(playback)?.liveShare ?? 1, lateShare);
-      isFadingInLate ||= lateShare < 1;
-    }
-    if (!this.binding.evaluator) this.#weights.clear();
-    const shown = this.binding.evaluator ? this.layers : NONE;
-    const isContinuous = this.#wasOnScreen && shown !== NONE && now < lastFramedAt + LONGEST_FRAME;
-    this.#weights.apply(this.playbacks, { shown, isContinuous, frozenTracks: this.#freezes?.byTrack, lateFadeIn, now });
-    return isFadingInLate || this.#weights.isActive || this.#freezes !== undefined;
+    const isAttached = this.binding.evaluator !== undefined;
+    const seconds = this.#wasOnScreen && now < lastFramedAt + LONGEST_FRAME ? now - lastFramedAt : Infinity;
+    if (!isAttached) this.#weights.clear(this.playbacks);
+    this.#weights.weigh(this.playbacks, {
+      shown: isAttached ? this.layers : NONE,
+      seconds,
+      lateFadeIn: settings.lateFadeIn,
+      now,
+    });
+    this.#wasOnScreen = isAttached;
   }
 
   /** Also lets go of what has left the picture for good. True while time alone may change a playback's status. */
@@ -209,29 +184,19 @@ export class HostPresenter<Content> implements PresentingHost<Content> {
     const composer = this.#composer;
     let isWaiting = false;
     for (const playback of this.playbacks) {
-      const freeze = this.#freezeOf(playback);
-      const frozen = freeze?.layers.get(playback);
-      const isLeaving = playback.status !== "showing" && playback.weight > 0;
-      if (freeze && frozen && !binding.misfitOf(playback.lease))
-        composer.addFrozen(playback, frozen, freeze.frozenShare, now);
-      if (isLeaving) playback.timeline.runOn();
-      if (isLeaving ? !binding.misfitOf(playback.lease) : this.#followsTimeline(playback))
-        composer.addMoving(playback, now);
-      if (playback.status === "over" && !frozen && !isLeaving) this.remove(playback);
+      const { status, frozen, timeline, lease } = playback;
+      const isLeaving = status !== "showing" && playback.weight > 0;
+      if (isLeaving) timeline.runOn();
+      // A new skeleton may not take what stays from before it.
+      const fits = !(frozen || isLeaving) || !binding.misfitOf(lease);
+      if (frozen && fits) composer.addFrozen(playback, frozen, now);
+      if (playback.isInFrame || (isLeaving && fits)) composer.addMoving(playback, now);
+      if (status === "over" && !frozen && !isLeaving) this.remove(playback);
       else
         isWaiting ||= binding.evaluator ? playback.needsEachFrame : playback.record.intent.lateBind !== "phaseAligned";
     }
     composer.finish();
     return isWaiting;
-  }
-
-  #freezeOf({ handle }: PlaybackPresenter<Content>): Freeze | undefined {
-    return this.#freezes?.byTrack.get(handle.track);
-  }
-
-  #followsTimeline(playback: PlaybackPresenter<Content>): boolean {
-    const freeze = this.#freezeOf(playback);
-    return playback.status === "showing" && (!freeze || freeze.thawedAt !== undefined);
   }
 
   /** A prediction that is confirmed may turn out older than a play of the authority's that was heard of first. */
@@ -259,10 +224,6 @@ export class HostPresenter<Content> implements PresentingHost<Content> {
     for (const playback of this.playbacks) playback.changed();
     this.invalidate();
   }
-}
-
-function isLoading({ status }: Member): boolean {
-  return status === "loading";
 }
 
 function byAge({ handle: a }: Member, { handle: b }: Member): number {

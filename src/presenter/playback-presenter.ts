@@ -2,7 +2,7 @@ import { addSample } from "../base/summary.ts";
 import { isPlaceholder } from "../catalog/pin.ts";
 import type { PlaybackRecord } from "../playback/record.ts";
 import { hasEnded, isLive, wasCutShort } from "../playback/record.ts";
-import { positionAt, weightAt } from "../playback/timeline.ts";
+import { positionAt } from "../playback/timeline.ts";
 import type { ContentEntry } from "./content/coordinator.ts";
 import { pinKey } from "./content/coordinator.ts";
 import { ContentLease } from "./content/lease.ts";
@@ -14,7 +14,7 @@ import { lateVerdict, staysUnseen } from "./late-bind.ts";
 import { WAITS } from "./meter.ts";
 import type { Moment } from "./shown/easing.ts";
 import type { NewsKind } from "./shown/head-start.ts";
-import type { Status } from "./shown/member.ts";
+import type { FrozenCopy, Member, Status } from "./shown/member.ts";
 import type { Siblings } from "./shown/shown-timeline.ts";
 import { ShownTimeline } from "./shown/shown-timeline.ts";
 
@@ -22,8 +22,8 @@ import { ShownTimeline } from "./shown/shown-timeline.ts";
 export interface PresentingHost<Content> extends Siblings {
   readonly context: PresenterContext<Content>;
   readonly binding: EvaluatorBinding<Content>;
-  /** Whether the playback's layers follow its timeline on this frame, and are neither paused nor frozen. */
-  isMoving(playback: PlaybackPresenter<Content>): boolean;
+  /** The picture stands still on this machine. */
+  readonly isPaused: boolean;
   /** The next frame must be worked out in full. */
   invalidate(): void;
   /** No status has changed, but the layers must be placed afresh. */
@@ -33,17 +33,18 @@ export interface PresentingHost<Content> extends Siblings {
 }
 
 /** Decides whether one playback is shown. Its lease has the content, and its `timeline` says where it is shown. */
-export class PlaybackPresenter<Content> {
+export class PlaybackPresenter<Content> implements Member {
   readonly handle: PresentedHandle;
   readonly timeline: ShownTimeline;
   /** On the replica's clock. */
   readonly learnedAt: number;
   status: Status = "scheduled";
   wasShown = false;
-  /** When it came on screen after waiting for content, and so began its late fade-in. Infinity while it waits. */
-  lateSince: number | undefined;
-  /** Its weight in the frame that is being worked out, once late news and waits have had their say. */
+  hasWaited = false;
   weight = 0;
+  frozen: FrozenCopy | undefined;
+  /** The last full frame placed it by its timeline. One that is showing is left out while its track is frozen. */
+  isInFrame = false;
   lease: ContentLease<Content> | undefined;
   readonly #host: PresentingHost<Content>;
   readonly #known: Acquaintance;
@@ -108,7 +109,7 @@ export class PlaybackPresenter<Content> {
     const { timeline } = this;
     const { record, owner } = this.handle;
     if (timeline.isApart || !(record.phase === "playing" || hasEnded(record))) return;
-    if (this.status !== "showing" || !this.#host.isMoving(this)) {
+    if (this.status !== "showing" || this.frozen || this.#host.isPaused || !this.#host.binding.evaluator) {
       timeline.markers.miss({ record, at });
       return;
     }
@@ -128,7 +129,6 @@ export class PlaybackPresenter<Content> {
     }
     const changedAt = Math.min(before.at, after.record.anchor);
     if (changedAt > before.record.anchor) timeline.markers.miss({ record: before.record, at: changedAt });
-    timeline.learn(weightAt(before.record, before.at), after);
   }
 
   /** A predicted command on it was refused. What that showed gives way gradually. */
@@ -145,6 +145,7 @@ export class PlaybackPresenter<Content> {
 
   /** Sets its status for a frame. */
   decide(now: number): void {
+    this.isInFrame = false;
     this.timeline.setTime(this.handle.owner.catchUp(now));
     if (this.#isOver) return;
     const status = this.#statusNow(now);
@@ -153,8 +154,7 @@ export class PlaybackPresenter<Content> {
     const isOut = status === "faded" || status === "expired" || status === "unseen";
     this.status = isOut && this.handle.reason ? "over" : status;
     if (status !== "showing") this.timeline.markers.hasPose = false;
-    if (status === "loading" && !this.wasShown) this.lateSince = Infinity;
-    if (status === "showing" && this.lateSince === Infinity) this.lateSince = now;
+    this.hasWaited ||= status === "loading";
     this.#meter();
   }
 
@@ -169,8 +169,19 @@ export class PlaybackPresenter<Content> {
     return verdict === "replay";
   }
 
-  /** It follows its timeline in this frame's layers. */
-  presented(): void {
+  enterFrame(now: number): number {
+    const { timeline } = this;
+    this.#notePresented();
+    this.isInFrame = true;
+    timeline.moveTo(timeline.record, timeline.at, now);
+    return timeline.weight;
+  }
+
+  partOf(content: unknown): number {
+    return this.lease?.entries.findIndex(({ resident }) => resident?.content === content) ?? -1;
+  }
+
+  #notePresented(): void {
     const { events, meter } = this.#host.context;
     const { record, reason } = this.handle;
     const { at, isReplay } = this.timeline;
@@ -222,7 +233,7 @@ export class PlaybackPresenter<Content> {
     }
     if (isTooLate) {
       // Over between two frames, or on its way here, with nothing lacking: its markers are only late.
-      const lackedNothing = readiness === "showing" && this.lateSince === undefined;
+      const lackedNothing = readiness === "showing" && !this.hasWaited;
       if (record.cause === "ended" && lackedNothing) timeline.moveTo(record, timeline.at, now);
       return "faded";
     }

@@ -1,4 +1,5 @@
 import { Catalog } from "playhead";
+import { TestRoom } from "playhead/testing";
 import { expect, test } from "vitest";
 import { clip, localHost, near, ownedRoom, refusal } from "./support.js";
 
@@ -81,4 +82,14 @@ test.each([
   ],
 ])("travel %j is refused", (travel) => {
   expect(() => new Catalog([clip("bad", 1, { travel })])).toThrow(refusal("bad-argument", /"bad": travel/));
+});
+
+test("a play from before the welcome takes its owner as far as the authority", async () => {
+  const room = new TestRoom({ catalog: travelling() });
+  const hero = room.authority.spawn("hero", { owner: "ada" });
+  const mine = room.join("ada", { network: { delay: 0.2 } }).replica.host("hero");
+  const move = bodyOf(mine);
+  mine.play("ahead");
+  for (let i = 0; i < 30; i++) await room.advance(0.1).then(move);
+  for (const body of [move(), bodyOf(hero)()]) expect(body).toEqual(place(0, 2));
 });

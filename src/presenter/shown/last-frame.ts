@@ -24,16 +24,18 @@ export class LastFrame {
     this.#until = Math.max(now, ...waits);
   }
 
+  /** News has said that it did not end after all. */
+  get isUndone(): boolean {
+    return [...this.weights.keys()].some(({ status }) => status === "showing");
+  }
+
   /** Defined when all of the body that `shown`, the last frame's layers, had has ended since, with no fade. */
   static after(members: readonly Member[], shown: readonly Layer<unknown>[], now: number): LastFrame | undefined {
     if (!members.some(hasJustEnded)) return undefined;
     const onScreen = members.filter((member) => isBody(member) && weightIn(shown, member) > 0);
-    const ended = onScreen.filter(hasJustEnded);
+    const ended = onScreen.filter((member) => hasJustEnded(member) && !member.frozen);
     if (ended.length === 0 || onScreen.some(({ status }) => status === "showing")) return undefined;
-    return new LastFrame(
-      new Map(ended.map((member) => [member, Math.max(weightIn(shown, member), member.record.weight.to)])),
-      now,
-    );
+    return new LastFrame(new Map(ended.map((member) => [member, weightIn(shown, member)])), now);
   }
 
   /** Sets the weights of those that stay, after the others have theirs. False when nothing stays. */

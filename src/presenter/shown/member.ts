@@ -1,3 +1,4 @@
+import type { Point } from "../../catalog/types.ts";
 import type { PlaybackRecord } from "../../playback/record.ts";
 import type { Layer } from "../../playback/types.ts";
 import type { PresentedHandle } from "../context.ts";
@@ -18,13 +19,29 @@ export type Status =
   | "faded"
   | "over";
 
-/** What the parts that weigh a host's playbacks against each other read of each, and the one thing that they write. */
+/** What the parts that weigh a host's playbacks against each other need of each. */
 export interface Member {
   readonly handle: PresentedHandle;
   readonly timeline: ShownTimeline;
   /** What the picture follows. */
   readonly record: PlaybackRecord;
   readonly status: Status;
+  readonly wasShown: boolean;
+  /** Its host was presented without it, for want of its content. */
+  readonly hasWaited: boolean;
+  /** What the weighing sets: the weight of its moving layers, and its frozen ones, if it has any. */
+  weight: number;
+  frozen: FrozenCopy | undefined;
+  /** Puts it into this frame where its timeline is, and returns the timeline's weight. */
+  enterFrame(now: number): number;
+  /** Which of its pin's parts has that content, or -1. */
+  partOf(content: unknown): number;
+}
+
+/** A playback's layers as they were on the frame before its track began to wait for content. */
+export interface FrozenCopy {
+  /** Each `share` is of the copy's `weight`. */
+  readonly layers: readonly { part: number; cycle: number; time: number; share: number; target: Point | undefined }[];
   weight: number;
 }
 

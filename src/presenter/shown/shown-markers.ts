@@ -124,5 +124,5 @@ export class ShownMarkers implements Loop {
 
 function comesFromTimeline({ placed }: Edge, cycle: number, { owner, scanner }: Handle): boolean {
   if (placed.marker.kind === "gameplay") return owner.authoritative;
-  return placed.marker.kind === "claim" && (owner.makesClaims || scanner?.hasOffered(placed, cycle) === true);
+  return placed.marker.kind === "claim" && (owner.makesClaims || scanner?.offer(placed, cycle) === false);
 }

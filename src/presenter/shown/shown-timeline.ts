@@ -16,8 +16,6 @@ import { ShownMarkers } from "./shown-markers.ts";
 
 /** When a host's clock goes back by more than this, the answer that gave a head start no longer means anything. */
 const CLOCK_STEP = 0.25;
-/** A change of weight that nobody would see. */
-const FAINTEST_JUMP = 1e-3;
 
 /** What the other playbacks of its track mean for one playback's shown timeline. */
 export interface Siblings {
@@ -28,8 +26,8 @@ export interface Siblings {
 }
 
 /**
- * The one owner of how a playback on screen differs from its timeline. It follows the handle's record, a replay or a
- * head start; eases late news out of the position and the point; and notes when such news made the weight jump.
+ * Where one playback is on screen, which may differ from its timeline. It follows the handle's record, a replay or a
+ * head start, and eases late news out of the position and the point.
  */
 export class ShownTimeline {
   /** The host's time at this frame. */
@@ -39,17 +37,18 @@ export class ShownTimeline {
   weight = 0;
   /** A blend space's point, or a control's target. */
   point: readonly number[] | undefined;
-  /** Late news has made the weight jump since the last frame. The track's `CatchUp` hides that. */
-  hasJumped = false;
+  /** It came into view with its host, and so has no weight on screen to fade from. */
+  isJoining = false;
   /** A command that it predicted has been refused since the last frame. */
   wasRefused = false;
   /** The record that the last frame found. */
   lastRecord: PlaybackRecord | undefined;
   readonly markers: ShownMarkers;
   readonly #handle: PresentedHandle;
-  /** The record and the lead that gave `place`. */
+  /** The record, the lead and the instant that gave `place`. */
   #placedBy: PlaybackRecord;
   #placedLead = 0;
+  #placedAt = 0;
   #replay: LateReplay | undefined;
   #headStart: HeadStart | undefined;
   #easing: Easing | undefined;
@@ -106,16 +105,10 @@ export class ShownTimeline {
     this.#replay = new LateReplay(this.#handle.record, weight, this.at);
     this.#followReplay(this.#replay, siblings, false, now);
     this.markers.restart(this.record);
-    this.hasJumped = false;
   }
 
   withdrawReplay(fade: number | undefined, at: number): void {
     this.#replay?.withdraw(fade, at);
-  }
-
-  /** News of a playback that has not been shown. */
-  learn(weightBefore: number, { record, at }: Moment): void {
-    this.hasJumped ||= Math.abs(weightAt(record, at) - weightBefore) > FAINTEST_JUMP;
   }
 
   /** News has replaced `before` by `after`, under a playback that has been shown. */
@@ -137,6 +130,7 @@ export class ShownTimeline {
     this.#placedBy = record;
     const lead = this.#leadAt(record, at, now - ago);
     this.#placedLead = lead;
+    this.#placedAt = at;
     const rate = nominalRate(record);
     placeAt(record, at, this.place, lead);
     this.weight = this.#weightAt(record, at);
@@ -149,13 +143,14 @@ export class ShownTimeline {
   /** The frame has dealt with what happened since the one before. */
   endFrame(): void {
     this.lastRecord = this.record;
-    this.hasJumped = this.wasRefused = false;
+    this.wasRefused = false;
   }
 
   /** Keeps moving after it has left the timeline, for as long as it takes to leave the screen. It fires nothing. */
   runOn(): void {
     const record = hasEnded(this.record) ? this.record : this.#placedBy;
-    placeAt(record, this.at, this.place, hasEnded(record) ? 0 : this.#placedLead);
+    this.#placedAt = Math.max(this.#placedAt, this.at);
+    placeAt(record, this.#placedAt, this.place, hasEnded(record) ? 0 : this.#placedLead);
   }
 
   /** Where it is on screen, as clip time from the start of cycle 0. */
@@ -192,10 +187,8 @@ export class ShownTimeline {
   #ease(before: Moment, after: Moment, isAnswer: boolean, now: number): void {
     this.#easing ??= new Easing();
     this.#easing.update(before.record, before.at, now);
-    const weightBefore = this.#weightAt(before.record, before.at);
     this.#easing.correct(before, after, isAnswer);
     this.#pointEasing = easePoint(this.#pointEasing, before, after, now);
-    this.hasJumped ||= Math.abs(this.#weightAt(after.record, after.at) - weightBefore) > FAINTEST_JUMP;
   }
 
   /** An answer that starts a play later must not take its fade-in back either. */

@@ -90,7 +90,8 @@ export class PredictedHost<Content> {
 
   /** The travel since the last call. */
   takeTravel(at: number): Motion {
-    const { total } = travelUntil(this.#odometer, this.records, at);
+    // What is predicted on a host that is not in view yet is handed over when it is.
+    const { total } = this.#owner.number === 0 ? UNTRAVELLED : travelUntil(this.#odometer, this.records, at);
     const motion = chain(this.#untaken, motionBetween(this.#taken, total));
     this.#taken = total;
     this.#untaken = NO_MOTION;
@@ -112,7 +113,7 @@ export class PredictedHost<Content> {
     const before = advance(this.records, news.wasAt);
     const records = advance(this.#withOwnRamps(news, before), at);
     this.#odometer = travelUntil(news.overlaid.odometer, news.overlaid.records, at);
-    if (news.hasPast) this.#taken = this.#odometer.total;
+    if (news.hasPast && snapshot) this.#taken = travelUntil(snapshot.odometer, snapshot.records, at).total;
     const kept: ReplicaHandle[] = [];
     for (const handle of this.handles) {
       const was = recordOf(before, handle.record.epoch) ?? handle.record;
@@ -194,7 +195,7 @@ export class PredictedHost<Content> {
     handle.record = record;
     handle.begin(at, isJoin);
     handle.show(this.#presenter, isJoin ? at : undefined);
-    if (!hasPast) handle.presenter?.timeline.learn(0, { record, at });
+    if (handle.presenter) handle.presenter.timeline.isJoining = hasPast;
     handle.announce(word, at);
     return handle;
   }

@@ -25,8 +25,10 @@ export function checkRequests(world) {
     const weight = options?.weight ?? request.weight;
     if (weight === undefined || forgers.has(client)) return;
     const serial = serialOf(weight);
-    if (serial <= latest.get(client)) fail(`${client}'s request #${serial} comes after its #${latest.get(client)}`);
-    latest.set(client, serial);
+    // A merged setter keeps its place among the commands of its own host only.
+    const sender = `${client} ${host.id}`;
+    if (serial <= latest.get(sender)) fail(`${client}'s request #${serial} comes after its #${latest.get(sender)}`);
+    latest.set(sender, serial);
   });
   world.on("save", (saved) => {
     saved.requests = new Map(latest);

@@ -17,13 +17,12 @@ export function checkViewTimes(world) {
     const isSteady = last?.wanted === wanted && last.changes === player.delayChanges && seconds < 0.11;
     const since = isSteady ? last.since : after.at;
     views.set(after, { time, wanted, since, changes: player.delayChanges });
-    if (!last) return;
+    // After a restart, each host stays on the clock of the authority before until it is heard of again.
+    if (!last || world.restarts > restartsWhenConverged) return;
     const fail = (text) => world.fail("view-times", `${player.id}'s view of ${hostId} ${text}`);
     const moved = time - last.time;
     if (!(moved >= -ROUNDING && moved <= 2 * seconds + ROUNDING)) fail(`moves by ${moved} s in ${seconds} s`);
     const delay = after.at + after.offset - time;
-    // A host that was last heard of before a restart is still on the clock of the authority before.
-    if (world.restarts > restartsWhenConverged) return;
     if (after.at - since > EASING_SECONDS && !(Math.abs(delay - wanted) <= UNSEEN_CHANGE)) {
       fail(`is ${delay} s in the past, not ${wanted} s`);
     }
