@@ -67,7 +67,7 @@ export class HostFeed<Content> {
     const holds = this.#holdsNews(now);
     const shown = !holds ? news : (before ?? firstShownOf(news, viewTime, isJoin));
     if (shown !== before) this.#show(shown);
-    if (isJoin) this.joinedUpTo = this.snapshot?.records.at(-1)?.epoch ?? 0;
+    if (isJoin) this.joinedUpTo = (before ? news : shown).records.at(-1)?.epoch ?? 0;
     if (!holds) return;
     this.held?.add(shown, news, sentAt);
     this.showUntil(viewTime);
