@@ -30,6 +30,7 @@ export interface Limits {
   clientHostBytes: number;
   /** Markers, window edges and cycles that a client's playbacks may pass in a second, for each 20 hosts of its own. */
   clientEventsPerSecond: number;
+  /** One packet from a client. */
   clientPacketBytes: number;
   /** A host's `data`, as JSON. */
   hostDataBytes: number;
