@@ -14,6 +14,8 @@ export interface Setup {
   humanoid?: Record<string, string>;
   /** The turn about Y that makes it face +Z. */
   turn: number;
+  /** How high its head is at rest, in its own units, if it has one. */
+  headHeight?: number;
   clips: { name: string; loop: boolean }[];
   /** Which of the model's clips stands in for each that the pages need. */
   cast: Record<Role, string>;
@@ -24,7 +26,7 @@ export interface Setup {
 }
 
 export type Role =
-  "idle" | "walk" | "run" | "wave" | "dance" | "attack" | "combo-1" | "combo-2" | "combo-3" | "flinch" | "die";
+  "idle" | "walk" | "run" | "wave" | "dance" | "attack" | "combo-1" | "combo-2" | "combo-3" | "roll" | "flinch" | "die";
 
 export interface Place {
   x: number;
@@ -38,6 +40,15 @@ export interface Fighter extends Place {
   name: string;
   hue: number;
   health: number;
+  /** When it was at that place, on the authority's clock. */
+  at: number;
+}
+
+/** A blow that reached someone. */
+interface Clash {
+  by: string;
+  target: string;
+  clip: string;
 }
 
 /** Where the authority's playback stood at its time `at`. */
@@ -54,7 +65,7 @@ export type ToServer =
   | { type: "play"; clip: string }
   | { type: "publish" }
   | { type: "dance" }
-  | ({ type: "move" } & Place);
+  | ({ type: "move"; at: number } & Place);
 
 export type ToPage =
   | { type: "welcome"; id: string; token: string }
@@ -64,4 +75,5 @@ export type ToPage =
   | { type: "published"; version: string }
   | { type: "fighters"; fighters: Fighter[] }
   | { type: "miss"; clip: string }
-  | { type: "hit"; by: string; target: string; clip: string; damage: number; through: "claim" | "marker" };
+  | ({ type: "dodge" } & Clash)
+  | ({ type: "hit"; damage: number; through: "claim" | "marker"; wasUnseen: boolean } & Clash);

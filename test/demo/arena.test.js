@@ -33,11 +33,11 @@ describe.skipIf(!hasChromium)("the arena", { timeout: 120_000 }, () => {
     authority.on("claim", ({ name, playback }) => claims.push(`${playback.clip.name} ${name}`));
     const { page } = await enter();
     await page.keyboard.down("j");
-    await eventually(() => page.evaluate(() => demo.player.isSwinging)).toBe(false);
+    await eventually(() => page.evaluate(() => demo.player.isActing)).toBe(false);
     await page.keyboard.up("j");
     await expect.poll(() => claims, { timeout: 5000 }).toEqual(["combo-1 hit", "combo-2 hit", "combo-3 hit"]);
     await eventually(() => healthOfDummy(page)).toBe(60);
-    await eventually(() => page.evaluate(() => demo.player.isSwinging)).toBe(false);
+    await eventually(() => page.evaluate(() => demo.player.isActing)).toBe(false);
 
     await page.keyboard.press("k");
     await eventually(() => healthOfDummy(page)).toBe(35);
@@ -58,7 +58,7 @@ describe.skipIf(!hasChromium)("the arena", { timeout: 120_000 }, () => {
   test("cheating is refused with reasons, and does no more damage than one honest blow", { retry: 2 }, async () => {
     const { page } = await enter();
     await press(page, "Cheat");
-    await page.getByText("Skip to the last blow").waitFor();
+    await page.getByText("Strike in the middle of a roll").waitFor();
     const answers = await page
       .locator(".log li")
       .evaluateAll((items) => items.map((item) => [...item.children].slice(0, 2).map((part) => part.textContent)));
@@ -67,14 +67,35 @@ describe.skipIf(!hasChromium)("the arena", { timeout: 120_000 }, () => {
       "One honest claim": "accepted",
       "The same claim, 5 more times": "duplicate",
       "Claim an invented marker": "unknown-marker",
-      "Cancel a blow, then claim it": "stale",
       "Claim as the guard": "not-owner",
       "Make the dummy die": "not-owner",
       "Attack at 10× speed": "denied",
+      "Attack unseen, at weight 0": "denied",
+      "Roll at 3× speed": "denied",
       "Skip to the last blow": "denied",
+      "Strike in the middle of a roll": "denied",
     });
+    const reasonFor = (attempt) => page.locator(".log li", { hasText: attempt }).locator("small").textContent();
+    expect(await reasonFor("at weight 0")).toMatch(/`weight` is not the state's/);
+    expect(await reasonFor("middle of a roll")).toMatch(/no transition leads there from "roll"/);
     await eventually(() => healthOfDummy(page)).toBe(90);
     expect(await page.locator(".log li:has([data-tone=bad]):not(:has(small))").count()).toBe(0);
+  });
+
+  test("a roll moves the player by its travel, and the guard is drawn as far back as the slider says", async () => {
+    const { page, host } = await enter();
+    const place = () => page.evaluate(() => demo.player.place);
+    const before = await place();
+    await press(page, "Roll");
+    await eventually(() => page.evaluate(() => demo.player.isActing)).toBe(false);
+    const after = await place();
+    expect(Math.hypot(after.x - before.x, after.z - before.z)).toBeCloseTo(2.4, 0);
+    let travelled = 0;
+    await eventually(() => (travelled += host.takeRootMotion().z)).toBeCloseTo(2.4, 2);
+
+    await page.getByLabel("View delay").fill("800");
+    const lagOfGuard = () => demo.replica.authorityNow() - demo.replica.host("guard").viewTime();
+    await eventually(() => page.evaluate(lagOfGuard)).toBeCloseTo(0.8, 2);
   });
 
   test("on a phone a finger walks, the figures are large, and a blow into the air says so", async () => {
@@ -113,7 +134,7 @@ describe.skipIf(!hasChromium)("the arena", { timeout: 120_000 }, () => {
     await press(page, "Inspector");
     await eventually(() => page.locator("playhead-inspector .refusals p").allTextContents()).toEqual([
       expect.stringMatching(/^not-owner \S/),
-      "denied must be queued behind combo-2",
+      expect.stringMatching(/^denied .*combo-3.*no transition leads there/),
     ]);
     for (const control of await page.locator("main :is(button, input)").all()) {
       await control.evaluate((element) => element.scrollIntoView({ block: "end" }));
@@ -140,7 +161,7 @@ describe.skipIf(!hasChromium)("the arena", { timeout: 120_000 }, () => {
     await eventually(async () => {
       await first.page.keyboard.press("k");
       return swingsWhileRunning();
-    }).toEqual(["spine"]);
+    }).toEqual(["@spine"]);
     await eventually(() => first.page.evaluate(() => demo.ring.footsteps)).toBeGreaterThan(0);
     expect([...gaits].join()).toMatch(/left|right|back/);
     await first.page.keyboard.up("s");

@@ -84,7 +84,14 @@ describe("the demo's server", () => {
     expect(rooms.arena.authority.catalog.get("move").points.map(({ clip }) => clip)).toEqual(["idle", ...gaits]);
     expect(await (await fetch(`${url}setup.json`)).json()).toMatchObject({
       strafes: true,
-      cast: { idle: "Idle", walk: "Walking_A", run: "Running_A", die: "Death_A", flinch: "Hit_A" },
+      cast: {
+        idle: "Idle",
+        walk: "Walking_A",
+        run: "Running_A",
+        die: "Death_A",
+        flinch: "Hit_A",
+        roll: "Dodge_Forward",
+      },
     });
   });
 });

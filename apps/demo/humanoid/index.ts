@@ -7,10 +7,11 @@ import { LOOKS } from "./looks.ts";
 import type { Motion } from "./motion.ts";
 import { solve } from "./posture.ts";
 import { JOINTS, jointIndex, restOffset } from "./rig.ts";
+import { roll } from "./roll.ts";
 import { mergeParts } from "./shapes.ts";
 
 const KEYS_PER_SECOND = 30;
-const MOTIONS = [idle, dance, kickDance, wave, attack, ...combo, flinch, die, ...gaits];
+const MOTIONS = [idle, dance, kickDance, wave, attack, ...combo, flinch, die, roll, ...gaits];
 
 interface HumanoidOptions {
   /** Default "plain". */

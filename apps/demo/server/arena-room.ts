@@ -1,10 +1,15 @@
-import { Authority, type AuthorityHost, type MarkerEvent } from "playhead";
-import type { Fighter, ToPage } from "../messages.ts";
-import { distance, FULL_HEALTH, headingTo, keepInRing, REACH, wrapAngle } from "../rules.ts";
+import { Authority, type MarkerEvent } from "playhead";
+import { fighterGraph } from "../fighter-graph.ts";
+import { gazeAt } from "../gaze.ts";
+import type { Fighter, Place, ToPage } from "../messages.ts";
+import { FULL_HEALTH, keepInRing, MAX_VIEW_DELAY, nearestOpponent, wrapAngle } from "../rules.ts";
+import { Trail } from "../trail.ts";
 import { arenaCatalog } from "./arena-catalog.ts";
-import { type Combatant, judge } from "./arena-rules.ts";
 import type { Cast } from "./cast.ts";
+import { Head } from "./head.ts";
+import { checkHit } from "./hit-check.ts";
 import type { Library } from "./library.ts";
+import { type Member, snapshotOf } from "./member.ts";
 import { Patrol } from "./patrol.ts";
 import type { Room, Visitor } from "./room.ts";
 
@@ -12,65 +17,76 @@ const DAMAGE: Record<string, number> = { "combo-1": 10, "combo-2": 10, "combo-3"
 /** Long enough for the news to reach a bad line before the first frame. */
 const DANCE_DELAY = 0.8;
 const SECONDS_DEAD = 3;
-
-interface Member extends Combatant, Fighter {
-  host: AuthorityHost;
-  revivesAt?: number;
-}
+const STANDING = { velocity: [0, 0], gaze: undefined, chains: false };
 
 /** Each visitor owns a character. Only claims and gameplay markers take health. */
 export function arenaRoom(library: Library, cast: Cast): Room {
   const members = new Map<string, Member>();
   const visitors = new Map<string, Visitor>();
-  const authority: Authority = new Authority({
-    catalog: arenaCatalog(library, cast),
-    authorize: (request) => judge(request, members.get(request.host.id) as Member, authority.now()),
-  });
+  const catalog = arenaCatalog(library, cast);
+  const authority = new Authority({ catalog, authorize: fighterGraph.authorize, maxViewDelay: MAX_VIEW_DELAY });
+  const head = cast.head === undefined ? undefined : new Head(library.asModel(catalog), cast.head, cast.turn);
   const tellAll = (message: ToPage) => {
     for (const visitor of visitors.values()) visitor.send(message);
   };
 
-  function enter(fighter: Omit<Fighter, "health">, owner?: string): Member {
-    const member = { ...fighter, health: FULL_HEALTH, host: authority.spawn(fighter.id, { owner }) };
-    member.host.play("move");
+  function enter(badge: Pick<Fighter, "id" | "name" | "hue">, place: Place): Member {
+    const host = authority.spawn(badge.id);
+    const driver = fighterGraph.drive(host);
+    driver.update(STANDING);
+    const member = { ...badge, health: FULL_HEALTH, host, driver, trail: new Trail(authority.now(), place) };
     members.set(member.id, member);
     return member;
   }
 
-  /** A claim says only that the blow was struck. Whom it reaches is the server's to say. */
-  function strike({ playback }: MarkerEvent, through: "claim" | "marker"): void {
+  /** A claim says only that the blow was struck, and what its sender saw. Whom it reaches is the server's to say. */
+  function strike({ playback, at }: MarkerEvent, seenAt: number, through: "claim" | "marker"): void {
     const [attacker, clip] = [members.get(playback.hostId), playback.clip.name];
     if (!attacker || attacker.health <= 0) return;
-    const targets = [...members.values()].filter((target) => {
-      const isAhead = Math.abs(wrapAngle(headingTo(attacker, target) - attacker.heading)) < Math.PI / 2;
-      const isInReach = distance(attacker, target) <= REACH && (isAhead || through === "marker");
-      return target !== attacker && target.health > 0 && isInReach;
-    });
-    if (targets.length === 0) visitors.get(attacker.id)?.send({ type: "miss", clip });
-    for (const target of targets) {
-      target.health = Math.max(0, target.health - DAMAGE[clip]);
-      tellAll({ type: "hit", by: attacker.id, target: target.id, clip, damage: DAMAGE[clip], through });
-      if (target.health > 0) target.host.play("flinch");
-      else fall(target);
+    const blow = { from: attacker.trail.sample(at), seenAt, goesAllAround: clip === "attack" };
+    const reached = [...members.values()]
+      .filter((victim) => victim !== attacker && victim.health > 0)
+      .map((victim) => ({ victim, verdict: checkHit(blow, victim, head) }))
+      .filter(({ verdict }) => verdict !== "out of reach");
+    if (reached.length === 0) visitors.get(attacker.id)?.send({ type: "miss", clip });
+    for (const { victim, verdict } of reached) {
+      const news = { by: attacker.id, target: victim.id, clip };
+      if (verdict === "dodged") {
+        tellAll({ type: "dodge", ...news });
+        continue;
+      }
+      const wasUnseen = verdict === "unseen";
+      const damage = DAMAGE[clip] * (wasUnseen ? 2 : 1);
+      tellAll({ type: "hit", ...news, damage, through, wasUnseen });
+      hurt(victim, damage);
     }
   }
 
-  function fall(member: Member): void {
-    member.host.track("action")?.stop();
-    member.host.play("die", { locked: true });
-    member.revivesAt = authority.now() + SECONDS_DEAD;
+  function hurt(member: Member, damage: number): void {
+    member.health = Math.max(0, member.health - damage);
+    member.driver.send(member.health > 0 ? "hurt" : "die");
+    if (member.health === 0) member.revivesAt = authority.now() + SECONDS_DEAD;
   }
 
   function revive(member: Member): void {
-    member.host.track("fate")?.stop(0.5);
+    member.driver.send("revive");
     member.health = FULL_HEALTH;
     member.revivesAt = undefined;
   }
 
-  authority.on("claim", (event) => strike(event, "claim"));
-  authority.on("marker", (event) => strike(event, "marker"));
-  enter({ id: "dummy", name: "Dummy", hue: 45, x: 0, z: 0, heading: 0 });
-  const patrol = new Patrol(enter({ id: "guard", name: "Guard", hue: 0, x: 0, z: -4, heading: 0 }), cast.strafes);
+  /** Drives one of the server's own fighters. */
+  function drive({ id, driver, trail }: Member, velocity: number[]): void {
+    const others = Array.from(members.values(), snapshotOf).filter((other) => other.id !== id);
+    const gaze = gazeAt(driver, trail.last, nearestOpponent(trail.last, others), cast);
+    driver.update({ velocity, gaze, chains: false });
+  }
+
+  authority.on("claim", (claim) => strike(claim, claim.seenAt, "claim"));
+  // A gameplay marker is the server's own, and so is judged in the server's present.
+  authority.on("marker", (marker) => strike(marker, marker.at, "marker"));
+  const dummy = enter({ id: "dummy", name: "Dummy", hue: 45 }, { x: 0, z: 0, heading: 0 });
+  const guard = enter({ id: "guard", name: "Guard", hue: 0 }, { x: 0, z: -4, heading: 0 });
+  const patrol = new Patrol(guard, cast.strafes);
   let arrivals = 0;
 
   return {
@@ -80,7 +96,7 @@ export function arenaRoom(library: Library, cast: Cast): Room {
       const angle = -1.3 + 2.4 * arrivals++;
       const place = { x: 1.5 * Math.sin(angle), z: 1.5 * Math.cos(angle), heading: wrapAngle(angle + Math.PI) };
       const hue = (170 + 67 * (arrivals - 1)) % 360;
-      enter({ id: visitor.id, name: `Player ${arrivals}`, hue, ...place }, `${visitor.id}/player`);
+      enter({ id: visitor.id, name: `Player ${arrivals}`, hue }, place).host.setOwner(`${visitor.id}/player`);
       visitors.set(visitor.id, visitor);
     },
     leave(visitor) {
@@ -91,7 +107,9 @@ export function arenaRoom(library: Library, cast: Cast): Room {
     hear(visitor, message) {
       const member = members.get(visitor.id) as Member;
       if (message.type === "move" && member.health > 0) {
-        keepInRing(Object.assign(member, { x: message.x, z: message.z, heading: message.heading }));
+        // The page's own stamp keeps its body with its plays, which are dated back too.
+        keepInRing(message);
+        member.trail.add(Math.min(message.at, authority.now()), message);
       } else if (message.type === "dance") {
         const start = authority.now() + DANCE_DELAY;
         for (const { host } of members.values()) {
@@ -105,12 +123,10 @@ export function arenaRoom(library: Library, cast: Cast): Room {
       for (const member of members.values())
         if (member.revivesAt !== undefined && now > member.revivesAt) revive(member);
       if (visitors.size === 0) return;
-      patrol.step(
-        now,
-        Array.from(visitors.keys(), (id) => members.get(id) as Member),
-      );
-      const fighters = Array.from(members.values(), ({ host, lastBlow, revivesAt, ...fighter }) => fighter);
-      tellAll({ type: "fighters", fighters });
+      const players = Array.from(visitors.keys(), (id) => snapshotOf(members.get(id) as Member));
+      drive(guard, patrol.step(now, players));
+      drive(dummy, [0, 0]);
+      tellAll({ type: "fighters", fighters: Array.from(members.values(), snapshotOf) });
     },
   };
 }

@@ -1,7 +1,9 @@
 // Finds, in any model, the clips and the joint that the pages need. Names are all there is to go by.
 import type { ClipInfo } from "playhead";
+import { Pose } from "playhead/pose";
 import type { SkeletonData } from "../../../src/pose/data.ts";
 import { skeletonOf } from "../../../src/pose/skeleton.ts";
+import { turnToFront } from "../facing.ts";
 import { GAITS } from "../gaits.ts";
 import type { Role } from "../messages.ts";
 
@@ -12,10 +14,16 @@ export interface Cast {
   strafes: boolean;
   /** The joint from which an attack takes over, if the model has one. */
   upperBody: string | undefined;
+  /** The joint that follows an opponent, if the model has one, and how high it is at rest. */
+  head: string | undefined;
+  headHeight: number | undefined;
+  /** The turn about Y that makes the model face +Z. */
+  turn: number;
 }
 
 export const DEATH = /(?<![a-z])(die|dead|death|dying)/i;
 const ATTACK = /attack|slash|punch|strike|swing|kick|bite/i;
+const ROLL = /(?<![a-z])roll|dodge|evade|dash/i;
 const SIDEWAYS = /left|right|back/i;
 
 export function castModel(all: readonly ClipInfo[], skeleton: SkeletonData): Cast {
@@ -42,6 +50,7 @@ export function castModel(all: readonly ClipInfo[], skeleton: SkeletonData): Cas
     "combo-1": blow(1),
     "combo-2": blow(2),
     "combo-3": blow(3),
+    roll: like(ROLL, ahead) ?? run,
     flinch: like(/flinch|hurt|^hit/i) ?? idle,
     die: like(DEATH) ?? idle,
   };
@@ -56,15 +65,17 @@ export function castModel(all: readonly ClipInfo[], skeleton: SkeletonData): Cas
     return source ? [{ name, source, at }] : [];
   });
   const strafes = ["left", "right", "back"].every((heading) => gaits.some(({ name }) => name.endsWith(heading)));
-  const upperBody = skeletonOf(skeleton).humanoid?.spine ? "@spine" : findUpperBody(skeleton);
-  return { clips, gaits, strafes, upperBody };
+  const rig = skeletonOf(skeleton);
+  const upperBody = rig.humanoid?.spine ? "@spine" : findJoint(skeleton, [/spine/i, /abdomen/i, /chest|torso/i]);
+  const head = rig.humanoid?.head ? "@head" : findJoint(skeleton, [/head/i]);
+  const headHeight = head === undefined ? undefined : new Pose(rig).worldMatrix(head)[13];
+  return { clips, gaits, strafes, upperBody, head, headHeight, turn: turnToFront(rig) };
 }
 
-function findUpperBody({ nodes, roots }: SkeletonData): string | undefined {
+/** The topmost joint whose name fits, by the first pattern that any fits. */
+function findJoint({ nodes, roots }: SkeletonData, patterns: RegExp[]): string | undefined {
   const topDown = [...roots];
   for (const index of topDown) topDown.push(...nodes[index].children);
   const joints = topDown.map((index) => nodes[index]).filter((node) => node.children.length > 0);
-  return [/spine/i, /abdomen/i, /chest|torso/i]
-    .map((pattern) => joints.find((joint) => pattern.test(joint.name))?.name)
-    .find(Boolean);
+  return patterns.map((pattern) => joints.find((joint) => pattern.test(joint.name))?.name).find(Boolean);
 }

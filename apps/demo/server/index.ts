@@ -10,7 +10,6 @@ import type { ModelData } from "../../../src/files/model.ts";
 import { readModel } from "../../../src/gltf/read-model.ts";
 import { type Skeleton, skeletonOf } from "../../../src/pose/skeleton.ts";
 import { listen } from "../../../src/transports/ws-server/listen.ts";
-import { turnToFront } from "../facing.ts";
 import type { RoomName, Setup } from "../messages.ts";
 import { arenaRoom } from "./arena-room.ts";
 import { type Cast, castModel, DEATH } from "./cast.ts";
@@ -76,7 +75,8 @@ function describe(models: string[], isOwn: boolean, library: Library, cast: Cast
     ...(isOwn ? { ownModel: basename(models[0]) } : { otherLook: "/humanoid-armour.glb" }),
     files: models.map((_, i) => `/model/${i}`),
     humanoid: skeleton.humanoid,
-    turn: turnToFront(skeleton),
+    turn: cast.turn,
+    headHeight: cast.headHeight,
     clips: library.clips.map(({ name }) => ({ name, loop: loops(name) })),
     cast: Object.fromEntries(roles),
     strafes: cast.strafes,

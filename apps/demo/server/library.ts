@@ -1,8 +1,12 @@
-import { Catalog, type ClipInfo } from "playhead";
+import { Catalog, type ClipInfo, type TravelKey } from "playhead";
 import { bake, packModel } from "../../../src/baked/bake.ts";
 import { encodeClipFile, parseClipFile } from "../../../src/files/clip-file.ts";
 import { contentHash } from "../../../src/files/hash.ts";
-import type { ModelData } from "../../../src/files/model.ts";
+import { type Model, type ModelData, modelFromData } from "../../../src/files/model.ts";
+import { resolveReading } from "../../../src/files/reading.ts";
+import { withTravel } from "../../../src/gltf/edits/onto-model.ts";
+import { budget } from "../../../src/gltf/read-gltf.ts";
+import type { ChannelData, SkeletonData } from "../../../src/pose/data.ts";
 
 /** A model baked in memory, with the clips that the rooms make from its own. */
 export class Library {
@@ -10,10 +14,11 @@ export class Library {
   readonly files: Map<string, Uint8Array>;
   /** The model's clips, each with its `uri`. */
   readonly clips: readonly ClipInfo[];
-  readonly #model: ModelData;
+  /** With the clips that were made since. */
+  readonly #model: ModelData & { content: Map<string, Uint8Array>; rests: Map<string, SkeletonData> };
 
   constructor(model: ModelData) {
-    this.#model = model;
+    this.#model = { ...model, content: new Map(model.content), rests: new Map(model.rests) };
     const { files, clips } = bake(model);
     this.files = files;
     this.clips = clips.filter((clip) => !clip.points);
@@ -22,7 +27,7 @@ export class Library {
   /** A new clip with the keys of `source`, stretched to its own duration. */
   derive(source: ClipInfo, info: Omit<ClipInfo, "version" | "uri">): ClipInfo {
     const stretch = source.duration > 0 ? info.duration / source.duration : 1;
-    const { channels } = parseClipFile(this.#model.content.get(source.version) as Uint8Array);
+    const { channels } = this.#keysOf(source);
     const stretched = channels.map((channel) => {
       const times = channel.times.map((time) => time * stretch);
       if (channel.interpolation !== "CUBICSPLINE") return { ...channel, times };
@@ -31,15 +36,37 @@ export class Library {
       const values = channel.values.map((value, i) => (Math.floor(i / width) % 3 === 1 ? value : value / stretch));
       return { ...channel, times, values };
     });
-    const file = encodeClipFile({ ...info, version: "0" }, stretched);
-    const version = contentHash(file);
-    const { clips, files } = packModel({
-      ...this.#model,
-      catalog: new Catalog([{ ...info, version }]),
-      content: new Map([[version, file]]),
-      rests: new Map([[version, this.#model.rests.get(source.version) ?? this.#model.skeleton]]),
-    });
+    const { clips, files } = packModel({ ...this.#model, catalog: new Catalog([this.#keep(info, stretched, source)]) });
     for (const [path, bytes] of files) this.files.set(path, bytes);
     return clips[0];
+  }
+
+  /** A source for `derive` with the travel taken out of its keys, as `rootMotion` in a markers file does. */
+  inPlace(source: ClipInfo): ClipInfo & { travel: readonly TravelKey[] } {
+    const charge = budget("the search for travel", resolveReading({}));
+    const found = withTravel(this.#keysOf(source), this.#model.skeleton, { turn: false }, charge);
+    const { name, duration } = source;
+    return found
+      ? { ...this.#keep({ name, duration }, found.channels, source), travel: found.travel }
+      : { ...source, travel: [] };
+  }
+
+  /** For posing the layers of a room with that catalog. */
+  asModel(catalog: Catalog): Model {
+    return modelFromData({ ...this.#model, catalog });
+  }
+
+  #keysOf({ version }: ClipInfo) {
+    const { content, rests, skeleton } = this.#model;
+    return { ...parseClipFile(content.get(version) as Uint8Array), rest: rests.get(version) ?? skeleton };
+  }
+
+  #keep(info: Omit<ClipInfo, "version" | "uri">, channels: readonly ChannelData[], source: ClipInfo): ClipInfo {
+    const { content, rests, skeleton } = this.#model;
+    const file = encodeClipFile({ ...info, version: "0" }, channels);
+    const version = contentHash(file);
+    content.set(version, file);
+    rests.set(version, rests.get(source.version) ?? skeleton);
+    return { ...info, version };
   }
 }

@@ -20,7 +20,7 @@ const Message: v.GenericSchema<string, ToServer> = v.pipe(
     v.object({ type: v.literal("play"), clip: v.string() }),
     v.object({ type: v.literal("publish") }),
     v.object({ type: v.literal("dance") }),
-    v.object({ type: v.literal("move"), x: number, z: number, heading: number }),
+    v.object({ type: v.literal("move"), at: number, x: number, z: number, heading: number }),
   ]),
 );
 

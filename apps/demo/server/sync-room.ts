@@ -15,7 +15,11 @@ export function syncRoom(library: Library, cast: Cast): Room {
       return { name, version, duration, uri, defaults };
     }),
   );
-  const authority = new Authority({ catalog, authorize: ({ command }) => command === "play" });
+  const authority = new Authority({
+    catalog,
+    authorize: (request) =>
+      (request.command === "play" && request.options.track === "base") || { deny: "a page only chooses the clip" },
+  });
   const hero = authority.spawn("hero");
   const visitors = new Set<Visitor>();
   hero.play(cast.clips.dance.name);

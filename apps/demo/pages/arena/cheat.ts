@@ -19,10 +19,10 @@ export async function cheat(
   const { host } = player;
   player.isCheating = true;
   try {
-    await until(() => !player.isSwinging);
+    await until(() => !player.isActing);
     const blow = host.play("combo-1");
     const early = blow.claim("hit");
-    await reaches(blow, 0.3);
+    await reaches(blow, 0.35);
     const honest = blow.claim("hit");
     const repeats = Array.from({ length: 5 }, () => blow.claim("hit"));
     const invented = blow.claim("instant-kill");
@@ -33,16 +33,15 @@ export async function cheat(
     tell("Claim an invented marker", await invented);
 
     await blow.finished;
-    const feint = host.play("combo-1");
-    feint.stop(0.6);
-    await until(() => feint.state === "done" || feint.time >= 0.3);
-    tell("Cancel a blow, then claim it", await feint.claim("hit"));
-
     const stolen = replica.host("guard").track("base");
     if (stolen) tell("Claim as the guard", await stolen.claim("footstep"));
     tell("Make the dummy die", await replica.host("dummy").play("die").confirmed);
     tell("Attack at 10× speed", await host.play("combo-1", { speed: 10 }).confirmed);
+    tell("Attack unseen, at weight 0", await host.play("combo-1", { weight: 0 }).confirmed);
+    tell("Roll at 3× speed", await host.play("roll", { speed: 3 }).confirmed);
     tell("Skip to the last blow", await host.play("combo-3").confirmed);
+    host.play("roll");
+    tell("Strike in the middle of a roll", await host.play("combo-1").confirmed);
   } finally {
     player.isCheating = false;
   }

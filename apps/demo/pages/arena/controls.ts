@@ -7,8 +7,8 @@ export class Controls {
   readonly #keys: Keys;
   readonly #stick: Stick;
 
-  constructor(surface: HTMLElement, actions: { strike(): void; smash(): void }) {
-    this.#keys = new Keys({ KeyJ: () => actions.strike(), KeyK: () => actions.smash() });
+  constructor(surface: HTMLElement, actions: { strike(): void; smash(): void; roll(): void }) {
+    this.#keys = new Keys({ KeyJ: () => actions.strike(), KeyK: () => actions.smash(), KeyL: () => actions.roll() });
     this.#stick = new Stick(surface);
   }
 

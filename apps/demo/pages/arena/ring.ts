@@ -3,7 +3,7 @@ import type { Clip } from "playhead/pose";
 import { threeEvaluator } from "playhead/three";
 import { Group, Mesh, MeshBasicMaterial, type Object3D, RingGeometry, Vector3 } from "three";
 import type { Fighter, Place } from "../../messages.ts";
-import { FULL_HEALTH, RING_RADIUS, wrapAngle } from "../../rules.ts";
+import { FULL_HEALTH, RING_RADIUS } from "../../rules.ts";
 import type { Character, Figure } from "../common/character.ts";
 import { el } from "../common/dom.ts";
 import { now } from "../common/loop.ts";
@@ -62,19 +62,17 @@ export class Ring extends View {
     });
   }
 
-  /** Others glide to the places that the server last told of. The player is where the controls put it. */
-  update(elapsed: number, fighters: Fighter[], me: string, myPlace: Place): void {
+  update(elapsed: number, me: Fighter, others: Fighter[]): void {
+    const fighters = [me, ...others];
     for (const [id, avatar] of this.avatars) if (!fighters.some((fighter) => fighter.id === id)) avatar.dispose();
     for (const fighter of fighters) {
-      const isMe = fighter.id === me;
-      const { root, pivot, health } = this.avatars.get(fighter.id) ?? this.#add(fighter, isMe);
-      const [{ x, z, heading }, ease] = isMe ? [myPlace, 1] : [fighter, 1 - Math.exp(-14 * elapsed)];
-      root.position.lerp(new Vector3(x, 0, z), ease);
-      root.rotation.y += wrapAngle(heading - root.rotation.y) * ease;
+      const { root, pivot, health } = this.avatars.get(fighter.id) ?? this.#add(fighter, fighter === me);
+      root.position.set(fighter.x, 0, fighter.z);
+      root.rotation.y = fighter.heading;
       health.value = fighter.health;
       if (!this.#hasDeathClip) tip(pivot, fighter.health <= 0, elapsed);
     }
-    this.#follow(myPlace, elapsed);
+    this.#follow(me, elapsed);
   }
 
   #follow({ x, z }: Place, elapsed: number): void {
@@ -104,13 +102,11 @@ export class Ring extends View {
     setTimeout(() => number?.remove(), 900);
   }
 
-  #add({ id, name, hue, x, z, heading }: Fighter, isMe: boolean): Avatar {
+  #add({ id, name, hue }: Fighter, isMe: boolean): Avatar {
     const figure = id === "guard" ? this.#guard : this.#character.make();
     const pivot = figure.root;
     const base = disc(0.48, `hsl(${hue}, 45%, 36%)`, 4);
     const root = new Group().add(pivot, base);
-    root.position.set(x, 0, z);
-    root.rotation.y = heading;
     const health = Object.assign(el("meter"), { max: FULL_HEALTH, low: 40, optimum: FULL_HEALTH, ariaLabel: name });
     const tag = el("div", isMe ? "tag me" : "tag", isMe ? `${name} (you)` : name, health);
     const host = this.#replica.host(id);
