@@ -79,6 +79,8 @@ describe.skipIf(!hasChromium)("the arena", { timeout: 120_000 }, () => {
     expect(await reasonFor("at weight 0")).toMatch(/`weight` is not the state's/);
     expect(await reasonFor("middle of a roll")).toMatch(/no transition leads there from "roll"/);
     await eventually(() => healthOfDummy(page)).toBe(90);
+    await eventually(() => page.evaluate(() => demo.player.isReady)).toBe(true);
+    expect(await page.getByText("Your combo-1").count()).toBe(0);
     expect(await page.locator(".log li:has([data-tone=bad]):not(:has(small))").count()).toBe(0);
   });
 

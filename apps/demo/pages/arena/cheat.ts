@@ -40,8 +40,9 @@ export async function cheat(
     tell("Attack unseen, at weight 0", await host.play("combo-1", { weight: 0 }).confirmed);
     tell("Roll at 3× speed", await host.play("roll", { speed: 3 }).confirmed);
     tell("Skip to the last blow", await host.play("combo-3").confirmed);
-    host.play("roll");
+    const roll = host.play("roll");
     tell("Strike in the middle of a roll", await host.play("combo-1").confirmed);
+    await roll.finished;
   } finally {
     player.isCheating = false;
   }

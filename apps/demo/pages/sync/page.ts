@@ -59,7 +59,9 @@ export function show(main: HTMLElement, character: Character, setup: Setup) {
     else game.send({ type: "play", clip });
   }
 
-  const clips = new Map(setup.clips.map(({ name }) => [name, button(name, () => play(name), "chip")]));
+  // The demo's roll travels, and would leave its pane.
+  const offered = setup.clips.filter(({ name }) => setup.ownModel || name !== setup.cast.roll);
+  const clips = new Map(offered.map(({ name }) => [name, button(name, () => play(name), "chip")]));
   const clipList = card("Clips", el("div", "chips", ...clips.values()));
   let lit: HTMLElement | undefined;
   function light(chip: HTMLElement | undefined): void {
