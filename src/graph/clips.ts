@@ -53,6 +53,12 @@ export function isExclusive(clip: ClipInfo, catalog: Catalog): boolean {
   return isGuarded && !clip.clientMay?.includes("overlap");
 }
 
+/** Whether only a transition ends the state. */
+export function isEndless(state: GraphState, catalog: Catalog): boolean {
+  const { loop, hold = false } = optionsOf(state, catalog);
+  return loop === true || hold || catalog.get(state.name)?.control !== undefined;
+}
+
 /** For how many seconds a state that ends plays. A blend space counts as its longest clip. */
 export function lengthOf(state: GraphState, catalog: Catalog): number {
   const { loop, speed = 1 } = optionsOf(state, catalog);
@@ -70,8 +76,7 @@ function checkState(state: GraphState, catalog: Catalog, track: string): void {
   const refuse = (problem: string) => new PlayheadError("bad-argument", `${track}, state ${quote(name)} ${problem}`);
   if (state.blend && !clip.points) throw refuse("has a `blend`, but is no blend space");
   if (state.target && !clip.control) throw refuse("has a `target`, but is no control");
-  const { loop, hold } = optionsOf(state, catalog);
-  if (state.next !== undefined && (loop === true || hold || clip.control)) {
+  if (state.next !== undefined && isEndless(state, catalog)) {
     throw refuse("never ends, so it cannot have a `next`. Give it `loop: false` and `hold: false`, or a transition");
   }
 }

@@ -1,5 +1,5 @@
 import type { Catalog, CommandRequest, RecentPlay, TimeSpan } from "../index.ts";
-import { lengthOf } from "./clips.ts";
+import { isEndless, lengthOf } from "./clips.ts";
 import type { GraphTrack } from "./definition.ts";
 import { chainOf, stateOf } from "./definition.ts";
 
@@ -25,30 +25,40 @@ export interface Timeline {
 }
 
 export function timelineOf(track: GraphTrack, { recent, host }: CommandRequest): Timeline {
-  const plays = recent(track.name);
-  const started = plays.filter(({ startedAt }) => startedAt !== undefined);
-  const newest = started.findLast(({ leftAt }) => leftAt === undefined) ?? started.at(-1);
-  if (!newest || (newest.leftAt !== undefined && (newest.stopped || !newest.ended))) {
-    return { stays: [emptyAfter(newest, track, host.catalog)], lateBy: 0, last: undefined };
-  }
-  const end = started.indexOf(newest);
-  let first = end;
-  while (first > 0 && started[first].command === "queue" && started[first - 1].ended) first--;
-  const chain = [...started.slice(first, end + 1), ...plays.slice(started.length)];
-  const stays: Stay[] = chain.map((play) => {
+  const chain = latestChain(recent(track.name));
+  const last = chain.at(-1);
+  const emptyAt = last ? (last.leftAt ?? Infinity) + timeOwed(track, chain, host.catalog) : -Infinity;
+  const empty = { state: null, play: undefined, isSteered: false, from: emptyAt, until: Infinity };
+  const wasStopped = last?.leftAt !== undefined && (last.stopped || !last.ended);
+  if (!last || wasStopped) return { stays: [empty], lateBy: 0, last: undefined };
+  const stays = chain.map((play): Stay => {
     const state = play.playback.clip.name;
-    const isSteered = stateOf(track, state)?.blend !== undefined;
+    const isSteered = play.startedAt !== undefined && stateOf(track, state)?.blend !== undefined;
     return { state, play, isSteered, from: play.startedAt ?? Infinity, until: play.leftAt ?? Infinity };
   });
-  const last = chain[chain.length - 1];
-  stays.push(emptyAfter(last, track, host.catalog));
+  const state = stateOf(track, last.playback.clip.name);
+  if (last.leftAt !== undefined || !state || !isEndless(state, host.catalog)) stays.push(empty);
   return { stays, lateBy: Math.max(...chain.map(({ lateBy }) => lateBy)), last };
 }
 
-function emptyAfter(last: RecentPlay | undefined, track: GraphTrack, catalog: Catalog): Stay {
-  if (!last) return { state: null, play: undefined, isSteered: false, from: -Infinity, until: Infinity };
-  // A client that never queues a `next` must not get to the empty track any sooner for it.
-  const skipped = last.byClient && last.ended ? chainOf(track, stateOf(track, last.playback.clip.name)?.next) : [];
-  const owed = skipped.reduce((sum, state) => sum + lengthOf(state, catalog), 0);
-  return { state: null, play: undefined, isSteered: false, from: (last.leftAt ?? Infinity) + owed, until: Infinity };
+/** The track's last play, what has followed it by being queued, and what is still to follow. */
+function latestChain(plays: readonly RecentPlay[]): RecentPlay[] {
+  const started = plays.filter(({ startedAt }) => startedAt !== undefined);
+  const current = started.findLast(({ leftAt }) => leftAt === undefined);
+  const end = current ? started.indexOf(current) : started.length - 1;
+  let first = Math.max(0, end);
+  while (first > 0 && started[first].command === "queue" && started[first - 1].ended) first--;
+  return [...started.slice(first, end + 1), ...(current ? plays.slice(started.length) : [])];
+}
+
+/** How long the `next`s would have played that a client left out. It must not get to the empty track sooner for that. */
+function timeOwed(track: GraphTrack, chain: readonly RecentPlay[], catalog: Catalog): number {
+  const last = chain[chain.length - 1];
+  if (!last.byClient || !last.ended) return 0;
+  const names = chain.map(({ playback }) => playback.clip.name);
+  const rest = chainOf(track, stateOf(track, names.at(-1))?.next);
+  // A ring runs out while its driver gets no frames, so only its first round is owed.
+  const isRing = rest.at(-1)?.next !== undefined;
+  if (isRing && chain[0].command === "queue") return 0;
+  return rest.reduce((sum, state) => sum + (names.includes(state.name) ? 0 : lengthOf(state, catalog)), 0);
 }

@@ -9,6 +9,7 @@ test.for([
   ["its `weight` is not the state's", (mine) => swing(mine, "slash1", { weight: 0 })],
   ["only the authority enters that state", (mine) => mine.play("die", { hold: true, fadeIn: 0.1 })],
   ["the graph has no such track", (mine) => mine.play("taunt", { track: "emote" })],
+  ['no transition leads there from "move"', (mine) => mine.play("move", { loop: true, fadeIn: 0.1 })],
   ["a driver never does that", (mine) => mine.track("base").setSpeed(2)],
   ["its fade is not the state's `inputFade`", (mine) => mine.track("base").setBlend([1], 100)],
   ["no transition empties that track", (mine) => mine.track("base").stop()],
@@ -16,7 +17,7 @@ test.for([
   const { room, mine, stopDriving, refusals } = await drivenRoom();
   stopDriving();
   ask(mine);
-  await room.advance(0.6);
+  await room.advance(0.3);
   expect(refusals()).toEqual([expect.stringContaining(reason)]);
 });
 

@@ -60,6 +60,15 @@ test("a ring of `next`s goes round for ever", async () => {
   expect(refusals()).toEqual([]);
 });
 
+test("a ring that ran out while its driver got no frames starts again, and is not refused", async () => {
+  const { room, driver, input, stopDriving, refusals } = await drivenRoom();
+  stopDriving();
+  while (driver.state("face") !== null) await room.advance(0.05);
+  driver.update(input);
+  await room.advance(0.5);
+  expect([driver.state("face"), refusals()]).toEqual(["stare", []]);
+});
+
 test("on an owned host the authority's `update` takes only `authorityOnly` transitions", async () => {
   const tracks = heroTracks();
   tracks.base.transitions.push({ from: "*", to: "die", when: (input) => input.health === 0, authorityOnly: true });
