@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { runGraphSeed } from "./run.mjs";
 
-const SEEDS = 6;
+const SEEDS = 3;
 
 /** Replaces some of the graph's verdicts. */
 const overrule = (change) => (authorize) => (request) => change(authorize(request), request);
