@@ -20,7 +20,10 @@ export function installManifest(path) {
   const lock = join(folder, "package-lock.json");
   const stamp = join(modules, ".installed-lock");
   const isInstalled = () => existsSync(stamp) && readFileSync(stamp, "utf8") === readFileSync(lock, "utf8");
+  const exists = existsSync(modules);
   if (isInstalled()) return folder;
+  // Only now, since after the install it may be another run's, and in use.
+  if (exists) rmSync(modules, { recursive: true, force: true });
 
   console.log(`Installing the packages of ${path}.`);
   mkdirSync(join(root, ".cache"), { recursive: true });
@@ -30,12 +33,15 @@ export function installManifest(path) {
     const options = { cwd: staging, stdio: ["ignore", "ignore", "inherit"], shell: process.platform === "win32" };
     execFileSync("npm", ["ci", "--ignore-scripts", "--no-audit", "--loglevel=error"], options);
     copyFileSync(lock, join(staging, "node_modules/.installed-lock"));
-    if (isInstalled()) return folder;
-    rmSync(modules, { recursive: true, force: true });
-    renameSync(join(staging, "node_modules"), modules);
     // A "file:" dependency would make npm run `prepare`, which rebuilds dist/ under whatever is using it.
-    symlinkSync(relative(modules, root), join(modules, "playhead"), "junction");
+    const checkout = process.platform === "win32" ? root : relative(modules, root);
+    symlinkSync(checkout, join(staging, "node_modules/playhead"), "junction");
+    // The folder appears whole. If another run's is there first, this throws and that one serves.
+    renameSync(join(staging, "node_modules"), modules);
     return folder;
+  } catch (error) {
+    if (isInstalled()) return folder;
+    throw error;
   } finally {
     rmSync(staging, { recursive: true, force: true });
   }
