@@ -65,8 +65,11 @@ export class Past {
       const { content, time, weight } = layer;
       const [start, end] = [earlier.get(keyOf(layer)), later.get(keyOf(layer))];
       const motion = start === undefined || end === undefined ? "forwards" : motionOf(end - start);
-      const place = `${content.name} at ${time.toFixed(3)} of ${content.duration.toFixed(3)} s`;
-      const words = `${place}, weight ${weight.toFixed(2)}${MOTION_WORDS[motion]}`;
+      const strength = `weight ${weight.toFixed(2)}`;
+      const towards = layer.target ? ` towards ${layer.target.map((x) => x.toFixed(2)).join(", ")}` : "";
+      const words = content.control
+        ? `${content.name}${towards}, ${strength}`
+        : `${content.name} at ${time.toFixed(3)} of ${content.duration.toFixed(3)} s, ${strength}${MOTION_WORDS[motion]}`;
       const track = history.track(layer.track);
       const sentence = track.explanation ? `${track.explanation.sentence}; ${words}` : words;
       track.explanation = { status: "showing", sentence };

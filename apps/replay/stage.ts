@@ -1,14 +1,13 @@
 import { DirectionalLight, GridHelper, HemisphereLight, PerspectiveCamera, Scene, WebGLRenderer } from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
-import { quote } from "../../src/base/errors.ts";
 import type { ClipInfo } from "../../src/catalog/types.ts";
-import { threeEvaluator } from "../../src/engines/three/index.ts";
 import { element, setText } from "../../src/inspector/dom.ts";
 import type { Layer } from "../../src/playback/types.ts";
 import type { SkeletonData } from "../../src/pose/data.ts";
 import { Clips } from "./clips.ts";
 import { loadFigures } from "./figure.ts";
 import { notify } from "./notices.ts";
+import { Performer } from "./performer.ts";
 
 const SPACING = 0.85;
 /** In percent of the stage's width. */
@@ -60,7 +59,8 @@ export async function openStage(skeleton: SkeletonData, onChange: () => void): P
     const { root, stand, lines } = makeFigure();
     const parts = lines ? [stand, lines] : [stand];
     scene.add(...parts);
-    return { stand, parts, evaluator: threeEvaluator(root), label: frame.appendChild(element("bdi", "name")) };
+    const performer = new Performer(root, skeleton, (clip) => clips.get(clip), notify);
+    return { stand, parts, performer, label: frame.appendChild(element("bdi", "name")) };
   }
 
   function frameHosts(count: number): void {
@@ -78,22 +78,6 @@ export async function openStage(skeleton: SkeletonData, onChange: () => void): P
     orbit.update();
   }
 
-  /** Returns how many of the layers the model can never show. */
-  function present({ evaluator }: (typeof places)[number], layers: Layer<ClipInfo>[]): number {
-    let unfit = 0;
-    const shown = layers.flatMap((layer) => {
-      const content = clips.get(layer.content);
-      if (!content) return [];
-      const misfit = content !== "absent" && evaluator.check?.(content);
-      if (misfit) notify(`Clip ${quote(layer.content.name)} does not fit the model: ${misfit}`);
-      if (content !== "absent" && !misfit) return [{ ...layer, content }];
-      unfit++;
-      return [];
-    });
-    evaluator.present(shown);
-    return unfit;
-  }
-
   return {
     element: frame,
     draw(hosts) {
@@ -109,7 +93,7 @@ export async function openStage(skeleton: SkeletonData, onChange: () => void): P
         const { x, y, z } = place.stand.position.clone().project(camera);
         place.label.hidden = !layers || z > 1;
         if (!layers) continue;
-        unfit += present(place, layers);
+        unfit += place.performer.present(layers);
         setText(place.label, hosts[i].id);
         // No wider than the way to its neighbour, as the ids that a server gives are long.
         const next = place.stand.position
