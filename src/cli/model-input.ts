@@ -10,6 +10,7 @@ export const HUMANOID = fileURLToPath(new URL("../demo/humanoid.glb", import.met
 
 export interface ModelFlags {
   markers?: string;
+  prefix?: string;
   bufferFolder?: string;
   maxBytes?: number;
   json?: boolean;
@@ -22,6 +23,7 @@ export function addModelInput(command: Command): Command {
       "a .glb, .gltf, .vrm or .vrma, by path or URL; several make one catalog, with the first one's skeleton",
     )
     .option("-m, --markers <file>", "a JSON file of markers, clip defaults, root motion, blend spaces and controls")
+    .option("--prefix <text>", "put before each name in the catalog, so that several models can share a room")
     .option("--buffer-folder <dir>", "another folder that a .gltf's buffers may be in")
     .option("--max-bytes <bytes>", "the largest model to read (default: 512 MiB)", parseBytes)
     .option("--json", "print the result as JSON");
@@ -29,10 +31,11 @@ export function addModelInput(command: Command): Command {
 
 export async function readModelInput(
   files: readonly string[],
-  { markers, bufferFolder, maxBytes }: ModelFlags,
+  { markers, prefix, bufferFolder, maxBytes }: ModelFlags,
   onBuffer?: (url: URL) => void,
 ): Promise<ModelData> {
   // Loaded only now, which keeps --help quick.
   const { readModel } = await import("../gltf/read-model.ts");
-  return withProgress((onProgress) => readModel(files, { markers, bufferFolder, maxBytes }, { onBuffer, onProgress }));
+  const options = { markers, prefix, bufferFolder, maxBytes };
+  return withProgress((onProgress) => readModel(files, options, { onBuffer, onProgress }));
 }

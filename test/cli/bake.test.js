@@ -27,6 +27,15 @@ async function bake(at, ...args) {
   return { code, stderr, ...JSON.parse(stdout) };
 }
 
+test("--prefix gives the names and versions that loadModel's option gives", async () => {
+  const at = scratch({ "hero.glb": heroWith(1), "space.json": SPACE });
+  await bake(at, "hero.glb", "--markers", "space.json", "--prefix", "hero/");
+  const { catalog } = await loadModel(at("hero.glb"), { markers: at("space.json"), prefix: "hero/" });
+  const baked = await loadCatalog(at("out"));
+  expect(baked.names().sort()).toEqual(["hero/idle", "hero/move", "hero/run"]);
+  for (const name of baked.names()) expect(baked.get(name).version).toBe(catalog.get(name).version);
+});
+
 test("a changed model adds versions and keeps the old ones, until --prune", async () => {
   const at = scratch({ "1.glb": heroWith(4), "2.glb": heroWith(8), "m.json": SPACE });
   const first = await bake(at, "1.glb", "-m", "m.json");

@@ -16,6 +16,7 @@ export function addReplay(program: Command): void {
     .argument("<recording>", "a file that record() wrote; one that was cut short plays up to the cut")
     .option("--model <file...>", "the character to show it on, and any files with more clips")
     .option("-m, --markers <file>", "the markers file that the room's catalog was made with")
+    .option("--prefix <text>", "the prefix that the model's clips have in the room")
     .option("--baked <dir>", "a baked folder, which also holds the clips' earlier versions")
     .option("-p, --port <port>", "the port on 127.0.0.1; 0 picks a free one", parsePort, 0)
     .option("--no-open", "only print the address")

@@ -17,6 +17,7 @@ import type { Session } from "./types.ts";
 export interface Sources {
   model?: string[];
   markers?: string;
+  prefix?: string;
   baked?: string;
 }
 
@@ -43,7 +44,7 @@ export async function openSession(file: string, sources: Sources): Promise<OpenS
   if (!sources.model && (sources.markers ?? sources.baked) !== undefined) {
     throw new PlayheadError("bad-argument", "--markers and --baked need --model, the character to show the clips on.");
   }
-  const model = await readModelInput(files, { markers: sources.markers });
+  const model = await readModelInput(files, { markers: sources.markers, prefix: sources.prefix });
   const baked = sources.baked === undefined ? undefined : await loadCatalog(sources.baked);
   const isExact = ({ name, version }: ClipInfo) => model.content.has(version) || baked?.get(name, version);
   const hasCharacter = sources.model !== undefined || played.some(isExact);
