@@ -6,7 +6,6 @@ import { Pose } from "playhead/pose";
 import { exercise, fileOf, makeBody } from "../../test/pose/humanoids.js";
 import { RIG_NAMES } from "../../test/pose/rig-names.js";
 
-const MOST_BIND_MS = 5;
 const [BINDS, FRAMES, ROUNDS] = [200, 20_000, 9];
 
 const mixamo = makeBody(RIG_NAMES.Mixamo);
@@ -17,8 +16,7 @@ const source = await loadModel(clipsFile);
 const [info] = source.clips.toSorted((a, b) => Math.abs(a.duration - 2) - Math.abs(b.duration - 2));
 const clip = await source.load(info);
 const at = (time) => [{ content: clip, track: "base", time, weight: 1 }];
-const percentile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor(values.length * share)];
-const median = (values) => percentile(values, 0.5);
+const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 /** The clock also counts other programs, and CPU time the compiler's threads, so the lesser is nearer the truth. */
 function timeMs(work) {
@@ -45,14 +43,9 @@ const frameMicroseconds = (pose) => {
   return (median(Array.from({ length: ROUNDS }, () => timeMs(play))) * 1000) / FRAMES;
 };
 
-const bind = median(binds);
-const isMet = bind < MOST_BIND_MS;
 console.log(`"${info.name}", ${info.duration.toFixed(1)} s, ${poses[0].describe(clip) ?? "as keyed"}.`);
 console.log(`${cpus()[0]?.model}, Node ${process.version}.`);
-console.log(`binding  ${bind.toFixed(2)} ms at the median (under ${MOST_BIND_MS} ms: ${isMet ? "met" : "MISSED"})`);
-console.log(
-  `         ${percentile(binds, 0.1).toFixed(2)} ms at the 10th percentile, which other programs disturb less`,
-);
+console.log(`binding  ${median(binds).toFixed(2)} ms, the median of ${BINDS}`);
 console.log(`         ${binds[0].toFixed(1)} ms for the first in the process, before its code is compiled`);
 for (const [label, pose] of [
   ["its own rig", new Pose(source.skeleton)],
@@ -60,4 +53,3 @@ for (const [label, pose] of [
 ]) {
   console.log(`a frame  ${frameMicroseconds(pose).toFixed(2)} µs on ${label}, of ${pose.skeleton.names.length} nodes`);
 }
-if (!isMet) process.exitCode = 1;

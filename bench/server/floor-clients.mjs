@@ -3,8 +3,8 @@ import { WebSocket } from "ws";
 import { answerCalls } from "./worker.mjs";
 import { CLIENTS } from "./workload.mjs";
 
-/** As a replica's, once its clock has settled. */
-const PINGS_PER_SECOND = 3;
+/** As a replica's on a calm line. */
+const PINGS_PER_SECOND = 1;
 const PING = new Uint8Array(20);
 const FRAME_RATE = 60;
 

@@ -16,7 +16,7 @@ class Plaza extends Room {
 }
 
 const port = Number(process.env.PORT ?? 2567);
-const server = new Server({ transport: new WebSocketTransport({ maxPayload: 32 * 1024 }), greet: false });
+const server = new Server({ transport: new WebSocketTransport(), greet: false });
 server.define("plaza", Plaza);
 await server.listen(port, "127.0.0.1");
 console.log(`Serving at http://127.0.0.1:${port}`);
