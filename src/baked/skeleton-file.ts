@@ -22,6 +22,7 @@ const Fields = fields({
       scale: list(float, 3),
       weights: list(float),
       morphNames: optional(list(text)),
+      expression: optional(text),
     }),
   ),
   humanoid: optional(

@@ -4,7 +4,7 @@ import type { NodeData, SkeletonData } from "../pose/data.ts";
 import type { Spend } from "./buffers.ts";
 import { decompose, orIdentity } from "./decompose.ts";
 import { type Entry, entry, type Root } from "./schema.ts";
-import { readVrmRoles } from "./vrm.ts";
+import { readVrmExpressions, readVrmRoles } from "./vrm.ts";
 
 /** Every node of the file at rest. */
 export function readNodes(root: Root, spend: Spend): SkeletonData {
@@ -20,6 +20,7 @@ export function readNodes(root: Root, spend: Spend): SkeletonData {
       names: names?.length === length && names.some(Boolean) ? names : undefined,
     };
   });
+  const expressions = readVrmExpressions(root.extensions);
   const nodes = root.nodes.map((_, index): NodeData => {
     const node = entry(root, "nodes", index);
     const { weights = [], names } = morphs[node.mesh ?? -1] ?? {};
@@ -32,6 +33,7 @@ export function readNodes(root: Root, spend: Spend): SkeletonData {
       ...restTransform(node),
       weights: weights.map((weight, target) => node.weights?.[target] ?? weight),
       ...(names && { morphNames: names }),
+      ...(expressions.has(index) && { expression: expressions.get(index) }),
     };
   });
   const roots = new Set(findRoots(nodes, "bad-model"));

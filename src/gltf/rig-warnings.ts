@@ -17,8 +17,8 @@ export function rigWarnings(files: readonly RigFile[], clips: readonly ClipData[
   const warnings: string[] = [];
   for (const file of files) {
     const { noBody } = skeletonOf(file.skeleton);
-    if (noBody?.isNear) {
-      const remedy = file === first ? ' The "humanoid" option can name its joints.' : "";
+    if (noBody?.isNear && (file === first || !noBody.loose)) {
+      const remedy = file === first && !noBody.loose ? ' The "humanoid" option can name its joints.' : "";
       warnings.push(`${file.label} is nearly a humanoid, but ${noBody.reason}.${remedy}`);
     }
     if (file === first) continue;

@@ -1,10 +1,24 @@
-// The table of roles in a .vrm or .vrma file.
+// The tables of roles and of expressions in a .vrm or .vrma file.
 import { anyList, anyObject, fields, lenient, natural, optional, text } from "../files/shape.ts";
 import { ROLES, type Roles } from "../pose/rig/roles.ts";
 
 const Table = lenient(fields({ humanoid: fields({ humanBones: anyObject }) }));
 const OldTable = lenient(fields({ humanoid: fields({ humanBones: anyList }) }));
 const Bone = lenient(fields({ node: natural, bone: optional(text, "") }));
+const Group = lenient(anyObject, {});
+const Expressions = lenient(fields({ expressions: fields({ preset: Group, custom: Group }) }));
+const Expression = lenient(fields({ node: natural }));
+
+/** By node: the expression that a .vrma keys on it. */
+export function readVrmExpressions(extensions: Record<string, unknown>): Map<number, string> {
+  const { preset, custom } = Expressions(extensions.VRMC_vrm_animation)?.expressions ?? {};
+  const names = new Map<number, string>();
+  for (const [name, given] of Object.entries({ ...custom, ...preset })) {
+    const expression = Expression(given);
+    if (expression) names.set(expression.node, name);
+  }
+  return names;
+}
 
 /** Undefined for a file with no table. Entries that name no role or no node are passed over. */
 export function readVrmRoles(extensions: Record<string, unknown>, nodeCount: number): Roles | undefined {

@@ -14,6 +14,8 @@ export interface NodeData {
   readonly weights: readonly number[];
   /** The names of those targets, where the file gives them. */
   readonly morphNames?: readonly string[];
+  /** In a .vrma: the expression whose weight is the x of this node's translation. */
+  readonly expression?: string;
 }
 
 export interface SkeletonData {

@@ -114,3 +114,49 @@ export function exercise({ nodes, roles }, only = /./) {
 /** A body's file, with one clip, "exercise", if it is given channels. */
 export const fileOf = ({ nodes }, channels, rest = {}) =>
   makeGlb({ nodes, clips: channels ? [{ name: "exercise", channels }] : [], ...rest });
+
+/**
+ * A body and its clip as Rigify exports them: each joint that `loose` matches hangs from a control, and has keys that
+ * keep it where it was. The clip's channels must share their times.
+ */
+export function loosened({ nodes }, channels, loose) {
+  const { times } = channels[0];
+  const parentOf = (node) => nodes.findIndex(({ children }) => children.includes(node));
+  const partsAt = (node, key) => {
+    const parts = [new Vector3(), new Quaternion(), new Vector3()];
+    worldAt(node, key).decompose(...parts);
+    const [translation, rotation, scale] = parts.map((part) => part.toArray());
+    return { translation, rotation, scale };
+  };
+  function worldAt(node, key) {
+    if (node < 0) return new Matrix4();
+    const read = (path, into, width) => {
+      const keyed = key !== undefined && channels.find((channel) => channel.node === node && channel.path === path);
+      return keyed ? into.fromArray(keyed.values, key * width) : into.fromArray(nodes[node][path]);
+    };
+    const local = [
+      read("translation", new Vector3(), 3),
+      read("rotation", new Quaternion(), 4),
+      read("scale", new Vector3(), 3),
+    ];
+    return worldAt(parentOf(node), key).multiply(new Matrix4().compose(...local));
+  }
+  const freed = [...nodes.keys()].filter((node) => loose.test(nodes[node].name));
+  const kept = nodes.map((node, i) => ({
+    ...node,
+    ...(freed.includes(i) && partsAt(i)),
+    children: node.children.filter((child) => !freed.includes(child)),
+  }));
+  const keys = freed.flatMap((node) =>
+    ["translation", "rotation"].map((path) => ({
+      node,
+      path,
+      times,
+      values: times.flatMap((_, key) => partsAt(node, key)[path]),
+    })),
+  );
+  return [
+    { nodes: [...kept, { name: "MCH-torso", children: freed }] },
+    [...channels.filter(({ node }) => !freed.includes(node)), ...keys],
+  ];
+}

@@ -8,7 +8,7 @@ import { bake } from "../../src/baked/bake.ts";
 import { readModel } from "../../src/gltf/read-model.ts";
 import { keyTimes } from "../../src/pose/rig/key-times.ts";
 import { scratch } from "../gltf/scratch.js";
-import { exercise, fileOf, makeBody } from "./humanoids.js";
+import { exercise, fileOf, loosened, makeBody } from "./humanoids.js";
 import { RIG_NAMES } from "./rig-names.js";
 import { largestDifference, layer, turn } from "./support.js";
 
@@ -264,4 +264,22 @@ test("a baked folder keeps its clips' rest pose, and the roles that were given",
   const { skeleton, clips } = await loadBakedModel(folder);
   const clip = await clipLoader(folder)(clips[0]);
   expectToFollow({ skeleton, clip }, await open(makeBody(RIG_NAMES.VRoid, odd)), [0, odd.yaw]);
+});
+
+test("a generated Rigify rig's clip plays on others as if its limbs hung from its spine", async () => {
+  const { fingers } = RIG_NAMES["Rigify's metarig"];
+  const joined = makeBody({ ...RIG_NAMES["Rigify's deform bones"], fingers }, { oddAxes: true });
+  const channels = exercise(joined);
+  const loose = loosened(joined, channels, /(thigh|shoulder|upper_arm|(thumb|f_\w+)\.01)\.[LR]$/);
+  const model = await loadModel([fileOf(plain), fileOf(...loose)]);
+  const clips = [await model.load(model.clips[0]), (await open(joined, channels)).clip];
+  expect(model.warnings).toEqual([]);
+  for (const time of [0, 0.4, 1.9]) {
+    const [got, wanted] = clips.map((clip) => view(model.skeleton, [layer(clip, time)]));
+    for (const role of Object.keys(plain.roles)) {
+      expect(largestDifference(got.matrix(role).elements, wanted.matrix(role).elements), role).toBeLessThan(1e-3);
+    }
+  }
+  const { skeleton } = await open(loose[0]);
+  expect(new Pose(skeleton).check((await open(plain, exercise(plain))).clip)).toMatch(/DEF- limbs do not hang/);
 });

@@ -151,5 +151,5 @@ test("deforming limbs that do not hang from the deforming spine make no humanoid
   nodes.at(-1).children.push(...limbs);
   const { skeleton, warnings } = await loadModel(fileOf({ nodes }));
   expect(skeleton.humanoid).toBeUndefined();
-  expect(warnings.join()).toMatch(/hips, from which the spine and all limbs must hang/);
+  expect(warnings.join()).toMatch(/its DEF- limbs do not hang from its DEF- spine/);
 });

@@ -5,6 +5,11 @@ import { createModel, Pose } from "playhead/pose";
 import { vrmEvaluator } from "playhead/vrm";
 import { Matrix4, Object3D, Vector3 } from "three";
 import { describe, expect, test } from "vitest";
+import { encodeSkeletonFile, parseSkeletonFile } from "../../src/baked/skeleton-file.ts";
+import { readModel } from "../../src/gltf/read-model.ts";
+import { slide } from "../gltf/make-gltf.js";
+import { exercise, fileOf, makeBody } from "../pose/humanoids.js";
+import { RIG_NAMES } from "../pose/rig-names.js";
 import { controlLayer, largestDifference, layer } from "../pose/support.js";
 import { hasModels, modelsDir } from "../support/shared.js";
 import { gltfLoader } from "../three/loader.js";
@@ -148,6 +153,24 @@ describe("a generated VRM 1.0", () => {
     expect(set.vrm.scene.getObjectByName("body").morphTargetInfluences).toEqual([expect.closeTo(0.6)]);
     set.evaluator.present([]);
     expect(set.vrm.expressionManager.getValue("happy")).toBe(0);
+  });
+
+  test.each([
+    ["with a body's", /./],
+    ["alone", /^$/],
+  ])("a .vrma's expression track plays %s", async (_, moved) => {
+    const body = makeBody(RIG_NAMES.Mixamo);
+    const node = body.nodes.push({ name: "Expression" }) - 1;
+    const extensions = { VRMC_vrm_animation: { expressions: { preset: { happy: { node } } } } };
+    const file = fileOf(body, [...exercise(body, moved), slide(0.8, 2, node)], { extensions });
+    const clip = await clipOf(await loadModel(file), "exercise");
+    const { vrm, evaluator } = await open(generatedVrm);
+    expect(evaluator.check(clip)).toBeUndefined();
+    evaluator.present([layer(clip, 1)]);
+    vrm.update(0);
+    expect(vrm.scene.getObjectByName("body").morphTargetInfluences).toEqual([expect.closeTo(0.4)]);
+    const baked = parseSkeletonFile(encodeSkeletonFile((await readModel(file)).skeleton));
+    expect(baked.nodes[node].expression).toBe("happy");
   });
 
   test("what is no VRM is refused", async () => {

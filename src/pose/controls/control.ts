@@ -58,9 +58,7 @@ function bindReach({ joint, relative = false }: { joint: string; relative?: bool
 }
 
 function bindMorph(name: string, { tree, morphStarts }: Skeleton): Bound {
-  const morphs = tree.nodes.flatMap(({ morphNames = [] }, node) =>
-    morphNames.flatMap((each, target) => (each === name ? { node, at: morphStarts[node] + target } : [])),
-  );
+  const morphs = tree.morphsNamed(name).map(({ node, morph }) => ({ node, at: morphStarts[node] + morph }));
   if (morphs.length > 0) return { morphs };
   const known = new Set(tree.nodes.flatMap(({ morphNames = [] }) => morphNames.filter(Boolean)));
   return `names ${quote(name)}, which is no morph target of any mesh.${suggestNames(name, known)}`;

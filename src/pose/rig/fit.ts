@@ -6,7 +6,7 @@ import type { Skeleton } from "../skeleton.ts";
 import type { Body } from "./body.ts";
 import { Conversion } from "./convert.ts";
 import { cosine } from "./math.ts";
-import { morphedNodes, reorderMorphs } from "./morphs.ts";
+import { linkExpression, morphedNodes, reorderMorphs } from "./morphs.ts";
 import { Pairing } from "./pairing.ts";
 import { Retargeting } from "./retarget.ts";
 import { bodyNodes, type Link } from "./source-motion.ts";
@@ -45,22 +45,25 @@ export function fitClip(
   if (links.some(({ node }) => node < 0)) return fitByName(name, channels, skeleton);
 
   const transforms = links.filter(({ channel }) => channel.path !== "weights");
-  const morphs = links.filter(({ channel }) => channel.path === "weights").map((link) => linkMorphs(link, pairing));
+  const morphs = links.flatMap((link) =>
+    (link.channel.path === "weights" ? linkMorphs : linkExpression)(link, pairing),
+  );
   const found = transforms.filter(({ node }) => pairing.matches[node] >= 0);
-  const played = [...found, ...morphs.flat()].map(({ channel }) => channel);
+  const played = [...found, ...morphs].map(({ channel }) => channel);
   const linksOf = (kept: readonly Link[], conversion?: Conversion) => [
     ...kept.map(({ channel, node }) => ({
       channel: conversion?.convert(channel, node) ?? channel,
       node: pairing.matches[node],
     })),
-    ...morphs.flat(),
+    ...morphs,
   ];
   const asKeyed = pairing.isSameRig(new Set(found.map(({ node }) => node))) && countJoints(name, channels, played);
   if (asKeyed && !asKeyed.misfit) return { kind: "keyed", ...asKeyed, links: () => linksOf(found) };
 
-  const retargeting = rig.body && skeleton.body && new Retargeting(rig.body, skeleton.body, transforms);
+  const source = rig.body ?? rig.noBody?.loose;
+  const retargeting = source && skeleton.body && new Retargeting(source, skeleton.body, transforms);
   if (retargeting && retargeting.links.length > 0) {
-    const extras = ornaments(found, pairing, rig.body as Body, skeleton.body as Body);
+    const extras = ornaments(found, pairing, source as Body, skeleton.body as Body);
     const isEmpty = !retargeting.movesTarget && linksOf(extras).length === 0;
     return {
       kind: "retargeted",

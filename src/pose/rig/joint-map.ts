@@ -52,7 +52,7 @@ export function mapJoints(source: Body, target: Body, turned: ReadonlySet<number
 }
 
 function findFollowed(source: Body, target: Body, turned: ReadonlySet<number>): Map<string, number | undefined> {
-  const { tree, roles } = source;
+  const { anatomy: tree, roles } = source;
   const followed = new Map<string, number | undefined>(Object.entries(roles));
   const arms = tree.fork(roles.leftUpperArm, roles.rightUpperArm);
   const chest = "neck" in roles && tree.holds(roles.neck, arms) ? tree.parents[roles.neck] : arms;

@@ -1,6 +1,17 @@
 import { type Channel, mapValues } from "../channel.ts";
 import type { NodeData } from "../data.ts";
 import type { Pairing } from "./pairing.ts";
+import type { Link } from "./source-motion.ts";
+
+/** A .vrma's track for an expression, as weights of each morph target or expression of that name. */
+export function linkExpression({ channel, node }: Link, { source, target }: Pairing): Link[] {
+  const { expression } = source.nodes[node];
+  if (!expression || channel.path !== "translation") return [];
+  return target.morphsNamed(expression).map(({ node, morph }) => ({
+    node,
+    channel: mapValues({ ...channel, path: "weights", morph }, ([x]) => [x]),
+  }));
+}
 
 /** The target's nodes that take a source node's morph weights. An optimiser may move a mesh to children of its node. */
 export function morphedNodes({ source, target, matches, taken }: Pairing, node: number): number[] {

@@ -3,6 +3,12 @@ import { hierarchyOrder, NameIndex } from "../names.ts";
 import { normalized, vector } from "./math.ts";
 import { MODEL, type Placement, place } from "./placement.ts";
 
+/** One morph target of a node's mesh. */
+interface Morph {
+  readonly node: number;
+  readonly morph: number;
+}
+
 /** A skeleton's hierarchy, and the questions that are asked of it. A node is its index, and -1 is the model itself. */
 export class Tree {
   readonly nodes: readonly NodeData[];
@@ -16,6 +22,7 @@ export class Tree {
   /** By node: its place in `order`. */
   private readonly ranks: readonly number[];
   private placements: Placement[] | undefined = undefined;
+  private morphsByName: Map<string, Morph[]> | undefined = undefined;
 
   constructor(data: SkeletonData) {
     const { nodes } = data;
@@ -74,6 +81,20 @@ export class Tree {
     const path: number[] = [];
     for (let node = end; node >= 0 && !this.holds(node, top); node = this.parents[node]) path.push(node);
     return path.reverse();
+  }
+
+  /** The morph targets of this name, on any mesh. */
+  morphsNamed(name: string): readonly Morph[] {
+    if (!this.morphsByName) {
+      const byName = new Map<string, Morph[]>();
+      for (const [node, { morphNames = [] }] of this.nodes.entries()) {
+        for (const [morph, each] of morphNames.entries()) {
+          byName.get(each)?.push({ node, morph }) ?? byName.set(each, [{ node, morph }]);
+        }
+      }
+      this.morphsByName = byName;
+    }
+    return this.morphsByName.get(name) ?? [];
   }
 
   /** A node's rest transform in its parent's space. The rotation has unit length. */
