@@ -32,6 +32,19 @@ const distort = (makeFilter) =>
     };
   });
 
+/** Changes a playback's layer on the first frame after its play is answered. */
+const onAnswer = (change) =>
+  distort(() => {
+    const predicted = new WeakSet();
+    return (layers) => {
+      for (const layer of layers) {
+        if (layer.playback.predicted) predicted.add(layer.playback);
+        else if (predicted.delete(layer.playback)) change(layer);
+      }
+      return layers;
+    };
+  });
+
 /** Changes each of a replica's hosts, once. */
 const alter = (change) =>
   patch(Replica.prototype, "host", (host) => {
@@ -104,27 +117,15 @@ export const CANARIES = [
   {
     name: "answer-rewinds",
     check: "rewinds",
-    plant: distort(() => {
-      const predicted = new WeakSet();
-      return (layers) =>
-        layers.map((layer) => {
-          if (layer.playback.predicted) predicted.add(layer.playback);
-          else if (predicted.delete(layer.playback)) layer.time = Math.max(0, layer.time - 0.2);
-          return layer;
-        });
+    plant: onAnswer((layer) => {
+      layer.time = Math.max(0, layer.time - 0.2);
     }),
   },
   {
     name: "answer-restarts-fade",
     check: "rewinds",
-    plant: distort(() => {
-      const predicted = new WeakSet();
-      return (layers) =>
-        layers.map((layer) => {
-          if (layer.playback.predicted) predicted.add(layer.playback);
-          else if (predicted.delete(layer.playback)) layer.weight /= 2;
-          return layer;
-        });
+    plant: onAnswer((layer) => {
+      layer.weight /= 2;
     }),
   },
   {
