@@ -97,6 +97,11 @@ export class Skeleton {
     return "roles" in found ? found : undefined;
   }
 
+  /** @internal The body that its own clips move, whose limbs may be loose. */
+  get sourceBody(): Body | undefined {
+    return this.body ?? this.noBody?.loose;
+  }
+
   /** @internal Why it is no humanoid, if it is none. */
   get noBody(): NoBody | undefined {
     const found = this.findBody();

@@ -283,3 +283,16 @@ test("a generated Rigify rig's clip plays on others as if its limbs hung from it
   const { skeleton } = await open(loose[0]);
   expect(new Pose(skeleton).check((await open(plain, exercise(plain))).clip)).toMatch(/DEF- limbs do not hang/);
 });
+
+test("a generated Rigify rig's clip travels as if its limbs hung from its spine", async () => {
+  const joined = makeBody(RIG_NAMES["Rigify's deform bones"], { thigh: 0.3 });
+  const channels = exercise(joined);
+  const markers = Buffer.from('{ "clips": { "exercise": { "rootMotion": true } } }');
+  const endOf = async (file) => {
+    const model = await loadModel([fileOf(plain), file], { markers });
+    const [clip] = model.clips;
+    return [...clip.travel.at(-1), ...model.pose([layer(clip, 1.9)]).worldMatrix("@leftFoot")];
+  };
+  const loose = await endOf(fileOf(...loosened(joined, channels, /(thigh|shoulder|upper_arm)\.[LR]$/)));
+  expect(largestDifference(loose, await endOf(fileOf(joined, channels)))).toBeLessThan(1e-3);
+});

@@ -31,7 +31,7 @@ export function findCompanions(motion: RigMotion, carrier: number, vertical: boo
 
 /** The nodes that move the whole body, topmost first: down to the hips, or to where the animated joints fork. */
 function trunkOf(motion: RigMotion): number[] {
-  const { tree, body } = motion.skeleton;
+  const { tree, sourceBody: body } = motion.skeleton;
   if (body) return tree.path(-1, body.roles.hips);
   const animated = tree.nodes.map(
     (_, node) => +(motion.changes(node, "translation") || motion.changes(node, "rotation")),

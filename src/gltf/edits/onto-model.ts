@@ -23,12 +23,12 @@ export function withTravel(
   const isByName = fit && !fit.misfit && fit.kind !== "retargeted";
   const motion = new RigMotion(isByName ? keyedFor(model, clip, fit.links()) : clip, charge);
   const inPlace = extractTravel(motion, options);
-  if (!inPlace || fit?.kind !== "retargeted" || !rig.body || !skeleton.body)
+  if (!inPlace || fit?.kind !== "retargeted" || !rig.sourceBody || !skeleton.body)
     return inPlace && { ...motion.clip, ...inPlace };
 
   // Retargeting moves the hips by the ratio of the legs, so the feet keep to the ground only if the travel does too.
-  const ratio = legLength(skeleton.body) / (legLength(rig.body) || 1);
-  const turn = multiply(skeleton.body.facing, invert(rig.body.facing));
+  const ratio = legLength(skeleton.body) / (legLength(rig.sourceBody) || 1);
+  const turn = multiply(skeleton.body.facing, invert(rig.sourceBody.facing));
   const decimals = decimalsFor(motion.size * ratio);
   const travel = inPlace.travel.map(([time, x, y, z, yaw]): TravelKey => {
     const place = scale(rotate(turn, [x, y, z]), ratio).map((each) => portable(each, decimals));

@@ -60,7 +60,7 @@ export function fitClip(
   const asKeyed = pairing.isSameRig(new Set(found.map(({ node }) => node))) && countJoints(name, channels, played);
   if (asKeyed && !asKeyed.misfit) return { kind: "keyed", ...asKeyed, links: () => linksOf(found) };
 
-  const source = rig.body ?? rig.noBody?.loose;
+  const source = rig.sourceBody;
   const retargeting = source && skeleton.body && new Retargeting(source, skeleton.body, transforms);
   if (retargeting && retargeting.links.length > 0) {
     const extras = ornaments(found, pairing, source as Body, skeleton.body as Body);
