@@ -82,7 +82,7 @@ export class TrackMix {
       if (cuts || (!isRefusal && wasCut(source.member))) source.weight = source.lastGoal = source.from = source.goal;
     }
     const isWhole = Math.abs(lastSum - 1) < FAINTEST && isPlainCrossfade(track, newest);
-    const hasStandIns = !cuts && this.#fillIn(track, newest, isWhole);
+    const hasStandIns = (!cuts || isWhole) && this.#fillIn(track, newest, isWhole);
     if (cuts) this.#over = 0;
     else if (endsWait || isRefusal) this.#startCatchUp(frame.now, frame.lateFadeIn);
     else this.#catchUpWithJumps(track, frame);

@@ -132,13 +132,15 @@ export class Outbox {
     if (this.numbered.size === 0 || !this.#hasBytes(now)) return NONE;
     const all = [...this.numbered.values()];
     const resendAfter = clamp(run.clock.roundTrip * 1.25 + 0.1, 0.1, 0.3);
-    const due = all.filter(({ sentAt, action, givenAt }) => {
-      const isUrgent = action.type === "claim" && now < givenAt + CLAIM_URGENT_FOR;
+    // Repeats that are only a precaution must not use up the bytes that new requests need.
+    const hasSpareBytes = this.#hasBytes(now, RESERVE.merged);
+    const lastUrgent = all.findLastIndex(({ action, givenAt }) => action.type === "claim" && now < givenAt + CLAIM_URGENT_FOR);
+    const due = all.filter(({ sentAt, action }, i) => {
+      // Requests run in order, so a claim is held up by any before it that is lost.
+      const isUrgent = i <= lastUrgent && (hasSpareBytes || action.type === "claim");
       return sentAt === undefined || now >= sentAt + (isUrgent ? CLAIM_INTERVAL : resendAfter);
     });
-    // Repeats that are only a precaution must not use up the bytes that new requests need.
-    const repeatsAll = all.length <= ALWAYS_REPEATED && this.#hasBytes(now, RESERVE.merged);
-    return due.length > 0 && repeatsAll ? all : due;
+    return due.length > 0 && hasSpareBytes && all.length <= ALWAYS_REPEATED ? all : due;
   }
 
   /** Writes as many as fit, and returns those for a further packet. */
