@@ -2,7 +2,7 @@ import { checkArray } from "../base/checks.ts";
 import { quote } from "../base/errors.ts";
 import { overLimit } from "../base/limits.ts";
 import { checkName } from "../base/names.ts";
-import { DOWN } from "../wire/format.ts";
+import { DOWN, FEATURE } from "../wire/format.ts";
 import { Line, writeHeader } from "../wire/packet.ts";
 import type { Channel, Traffic } from "../wire/types.ts";
 import { readUpPacket, type UpPacket } from "../wire/up-reader.ts";
@@ -136,6 +136,7 @@ export class RoomPeer implements Peer, ClientConnection {
       const welcome = out.openSection(DOWN.welcome);
       out.fixed(run, RUN_BYTES);
       out.uint(session.pinCount);
+      out.uint(FEATURE.growingBudget);
       out.closeSection(welcome);
     }
     if (!ping) return;

@@ -34,8 +34,8 @@ export function objectionTo(command: Command, records: Records, at: number, cont
     return `The pause ${quote(command.reason)} is the authority's`;
   }
   if (!record.intent.pin.guarded) {
-    const speed = command.type === "setSpeed" ? command.speed : 0;
-    return objectionToTravel(record.intent.pin, speed, command.type === "seek", context);
+    const speed = "speed" in command ? command.speed : 0;
+    return objectionToTravel(record.intent.pin, speed, traitsOf(command).right === "seek", context);
   }
   const movesAgain =
     record.phase === "holding" && recordOf(reduce(records, command, at), record.epoch)?.phase === "playing";

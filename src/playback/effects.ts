@@ -66,11 +66,11 @@ export function stopPlayback(draft: Draft, epoch: number, given: number | undefi
 export function seek(draft: Draft, record: PlaybackRecord, shown: number): void {
   const {
     leg,
-    intent: { pin, cycles },
+    intent: { pin, cycles, pingPong },
   } = record;
   const place = placeAt(record, draft.at);
   const wanted = mirrorIf(isMirrored(record, place.cycle), shown, pin.duration);
-  const time = intoClip(wanted, pin.duration, cycles, record.backwards);
+  const time = intoClip(wanted, pin.duration, cycles === Infinity && !pingPong, record.backwards);
   const standsThere = rateOf(record) === 0 && time === place.time && time === leg.time && !leg.turned;
   if (standsThere) return;
   const next = { index: leg.index + 1, seeks: leg.seeks + 1, turned: false, cycle: place.cycle, time };

@@ -19,7 +19,12 @@ export function makeIntent(pin: Pin, options: PlayOptions, run: number, byClient
   const cycle = backwards && cycles < Infinity ? cycles - 1 : 0;
   const { from, pingPong = false } = options;
   const shown = from === undefined ? undefined : mirrorIf(pingPong && cycle % 2 === 1, from, pin.duration);
-  const time = intoClip(shown ?? (backwards ? pin.duration : 0), pin.duration, cycles, backwards);
+  const time = intoClip(
+    shown ?? (backwards ? pin.duration : 0),
+    pin.duration,
+    cycles === Infinity && !options.pingPong,
+    backwards,
+  );
   return {
     run,
     track: options.track ?? DEFAULT_TRACK,
@@ -49,8 +54,8 @@ export function cyclesOf(pin: Pin, wanted: number): number {
 }
 
 /** An endless loop wraps, to the side from which the cycle is still to run. Any other playback clamps. */
-export function intoClip(time: number, duration: number, cycles: number, backwards: boolean): number {
-  if (cycles < Infinity || duration === 0) return clamp(time, 0, duration);
+export function intoClip(time: number, duration: number, wraps: boolean, backwards: boolean): number {
+  if (!wraps || duration === 0) return clamp(time, 0, duration);
   const rest = time % duration;
   const wrapped = rest < 0 ? rest + duration : rest + 0;
   return backwards && wrapped === 0 ? duration : wrapped;

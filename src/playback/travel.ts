@@ -42,8 +42,11 @@ export function isTravelling({ phase, intent }: PlaybackRecord): boolean {
 
 /** The one playback that moves the host: that of the highest priority, and among equals the newest. */
 function moverOf(records: Records): PlaybackRecord | undefined {
+  // A client could otherwise cancel a locked knockback from another track.
+  const isLocked = records.some((record) => record.intent.locked && isTravelling(record));
   let mover: PlaybackRecord | undefined;
   for (const record of records) {
+    if (isLocked && record.intent.byClient && !record.intent.locked) continue;
     if (isTravelling(record) && record.intent.priority >= (mover?.intent.priority ?? -Infinity)) mover = record;
   }
   return mover;

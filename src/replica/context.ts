@@ -43,3 +43,6 @@ export interface ReplicaContext<Content> extends Context {
   /** A clip for this machine alone. Undefined while the authority's catalog may still bring it. */
   resolveLocal(name: string, version?: string): Pin | undefined;
 }
+
+/** With no `update()` for this long, the tab is taken to be hidden. So is one under 4 frames a second, between frames. */
+export const FRAMES_MISSING = 0.25;

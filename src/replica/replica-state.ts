@@ -9,7 +9,7 @@ import { World } from "../playback/world.ts";
 import { PRESENTER_DEFAULTS } from "../presenter/context.ts";
 import { Presentation } from "../presenter/presentation.ts";
 import { noTraffic } from "../wire/packet.ts";
-import type { ReplicaContext } from "./context.ts";
+import { FRAMES_MISSING, type ReplicaContext } from "./context.ts";
 import { HostTable } from "./hosts/host-table.ts";
 import { checkViewDelay } from "./hosts/view-delay.ts";
 import type { RemoteRun } from "./link/remote-run.ts";
@@ -18,8 +18,6 @@ import type { ReplicaOptions } from "./types.ts";
 
 const DEFAULTS = { ...PRESENTER_DEFAULTS, requestTimeout: 3, viewDelay: 0 };
 const OTHER_OPTIONS = ["catalog", "nowSeconds", "limits", "load", "unload", "sizeOf"];
-/** With no `update()` for this long, the tab is taken to be hidden. */
-const FRAMES_MISSING = 0.25;
 
 /** The state behind a `Replica`, which its parts share. */
 export class ReplicaState<Content> implements ReplicaContext<Content> {

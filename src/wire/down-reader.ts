@@ -21,7 +21,7 @@ export interface PinEntry {
 export interface DownPacket {
   /** When it was sent, on the authority's clock. */
   readonly sentAt: number;
-  welcome?: { run: number; pinCount: number };
+  welcome?: { run: number; pinCount: number; features: number };
   pong?: { ping: number; held: number };
   /** Only a packet that carries state has a number, and is acknowledged. */
   state?: { number: number; flags: number };
@@ -45,7 +45,11 @@ export function readDownPacket(
   readSections(input, (section, body) => {
     const basis = { run: packet.welcome?.run ?? run, stamp, limits };
     if (section === DOWN.welcome)
-      packet.welcome = { run: body.fixed(RUN_BYTES), pinCount: body.uint(limits.clipVersions) };
+      packet.welcome = {
+        run: body.fixed(RUN_BYTES),
+        pinCount: body.uint(limits.clipVersions),
+        features: body.hasMore ? body.uint() : 0,
+      };
     else if (section === DOWN.pong) packet.pong = { ping: body.byte(), held: body.uint() / TICKS_PER_SECOND };
     else if (section === DOWN.state) packet.state = { number: body.uint(), flags: body.byte() };
     else if (section === DOWN.pins) while (body.hasMore) packet.pins.push(readPin(body, limits));
@@ -57,7 +61,7 @@ export function readDownPacket(
   return header.tag === tag ? packet : undefined;
 }
 
-export function readPin(input: Reader, limits: Readonly<Limits>): PinEntry {
+function readPin(input: Reader, limits: Readonly<Limits>): PinEntry {
   const index = input.uint(limits.clipVersions);
   const head = input.uint();
   return {

@@ -61,3 +61,6 @@ export const REFUSALS: readonly RefusalReason[] = [
 export const PACKET_WINDOW = 256;
 /** How long a replica may sit on an acknowledgement that was not asked for at once. */
 export const ACK_DELAY = 0.35;
+
+/** What a welcome says that its authority has. A replica passes over the bits that it does not know. */
+export const FEATURE = { growingBudget: 1 } as const;

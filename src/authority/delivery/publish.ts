@@ -17,16 +17,16 @@ interface PublishContext {
 
 /** A chunk ends with the entry that takes it to this size. */
 const CHUNK_BYTES = 4096;
-/** A blend that moves on every frame is sent this often. Replicas ease between the points that they get. */
-const BLEND_INTERVAL = 0.2;
+/** A blend point or a target that moves on every frame is sent this often. Replicas ease between the points that they get. */
+const POINT_INTERVAL = 0.2;
 
 /** Gives each changed host its next revision, and hands the news to those who see it. */
 export function publishChanges(room: PublishContext, now: number, basis: Basis): void {
   const byGroup = new Map<string | undefined, RoomHost[]>();
   for (const host of room.changedHosts) {
     if (!host.isUrgent) {
-      if (now < (host.blendSentAt ?? -Infinity) + BLEND_INTERVAL) continue;
-      host.blendSentAt = now;
+      if (now < (host.pointSentAt ?? -Infinity) + POINT_INTERVAL) continue;
+      host.pointSentAt = now;
     }
     room.changedHosts.delete(host);
     const hosts = byGroup.get(host.group);

@@ -14,6 +14,7 @@ import { LiveHost } from "../../playback/live-host.ts";
 import type { PlayCall } from "../../playback/play-call.ts";
 import { alreadyPlaying, checkPlayCall, playCommand } from "../../playback/play-call.ts";
 import { NONE, type PlaybackRecord, type Records } from "../../playback/record.ts";
+import { recordOf } from "../../playback/track.ts";
 import type { Odometer } from "../../playback/travel.ts";
 import type { Layer } from "../../playback/types.ts";
 import type { World } from "../../playback/world.ts";
@@ -77,10 +78,10 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
   sentRecords: Records = NONE;
   sentClock: HostClock = NEVER_PAUSED;
   sentOdometer: Odometer | undefined;
-  /** It has a change that must go out on the next tick. Only a moved blend may wait. */
+  /** It has a change that must go out on the next tick. Only a moved blend point or target may wait. */
   isUrgent = false;
-  /** When it was last sent for a moved blend alone. */
-  blendSentAt: number | undefined;
+  /** When it was last sent for a moved point alone. */
+  pointSentAt: number | undefined;
   /** The size of its last change, if no delta could say it. Its owner's next request pays for that. */
   republishedBytes = 0;
   /** When the game, and not a client, last gave it a command, on its own clock. */
@@ -270,7 +271,9 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
   }
 
   protected override changed(at: number, by?: Command): void {
-    if (!by || !traitsOf(by).isEased) this.isUrgent = true;
+    // Travel is not eased, so a point that waited would jerk the body on every replica.
+    const mayWait = by && traitsOf(by).isEased && !recordOf(this.records, by.epoch)?.intent.pin.hasTravel;
+    if (!mayWait) this.isUrgent = true;
     this.context.changedHosts.add(this);
     for (const observer of this.context.observers) observer.hostChanged(this, this.emitterTime(at));
   }

@@ -33,7 +33,11 @@ export class LastFrame {
   static after(members: readonly Member[], shown: readonly Layer<unknown>[], now: number): LastFrame | undefined {
     if (!members.some(hasJustEnded)) return undefined;
     const onScreen = members.filter((member) => isBody(member) && weightIn(shown, member) > 0);
-    const ended = onScreen.filter((member) => hasJustEnded(member) && !member.frozen);
+    // A clip shorter than the line's delay is never seen, so what it superseded has the last frame.
+    const hasMissedOne = members.some((member) => isBody(member) && hasJustEnded(member) && !member.wasShown);
+    const ended = onScreen.filter(
+      (member) => (hasJustEnded(member) || (hasMissedOne && member.record.replaced)) && !member.frozen,
+    );
     if (ended.length === 0 || onScreen.some(({ status }) => status === "showing")) return undefined;
     return new LastFrame(new Map(ended.map((member) => [member, weightIn(shown, member)])), now);
   }
@@ -59,9 +63,10 @@ export class LastFrame {
   }
 }
 
-function hasJustEnded({ record, timeline: { lastRecord } }: Member): boolean {
+function hasJustEnded({ record, timeline: { lastRecord, isJoining } }: Member): boolean {
   const hasNoFade = record.replaced || record.intent.fadeOut === 0;
-  return record.phase === "done" && record.cause === "ended" && hasNoFade && lastRecord?.phase === "playing";
+  const isNews = lastRecord ? lastRecord.phase === "playing" : !isJoining;
+  return record.phase === "done" && record.cause === "ended" && hasNoFade && isNews;
 }
 
 /** The weight that it has once it has faded in. */

@@ -2,6 +2,7 @@ import { advance } from "../../playback/advance.ts";
 import type { Adjustment } from "../../playback/commands.ts";
 import { freshRecord, isLive, type PlaybackRecord, wasCutShort } from "../../playback/record.ts";
 import { reduce, shifted } from "../../playback/reduce.ts";
+import { placeAt } from "../../playback/timeline.ts";
 
 /** A missed playback shown once from its start: a record of its own, which nothing but the picture reads. */
 export class LateReplay {
@@ -22,6 +23,9 @@ export class LateReplay {
     if (wasCutShort(logical)) this.withdraw(logical.phase === "stopping" ? logical.weight.over : 0, at);
     this.#apply({ type: "setSpeed", speed: logical.speed }, at);
     this.#apply({ type: logical.pauses.length > 0 ? "pause" : "resume", reason: "logical", byClient: false }, at);
+    if (logical.isLastCycle && Math.abs(placeAt(this.record, at).cycle) >= Math.abs(logical.cycle)) {
+      this.#apply({ type: "finishLoop" }, at);
+    }
     if (isLive(logical) && logical.weight.to !== this.record.weight.to) {
       this.#apply({ type: "setWeight", weight: logical.weight.to, fade: logical.weight.over }, at);
     }

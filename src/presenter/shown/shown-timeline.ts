@@ -41,6 +41,8 @@ export class ShownTimeline {
   isJoining = false;
   /** A command that it predicted has been refused since the last frame. */
   wasRefused = false;
+  /** Since the last frame, the picture has gone over from a prediction to the authority's answer. */
+  wasAnswered = false;
   /** The record that the last frame found. */
   lastRecord: PlaybackRecord | undefined;
   readonly markers: ShownMarkers;
@@ -126,6 +128,7 @@ export class ShownTimeline {
   /** Moves to the instant `at` of the host's clock, which was `ago` before `now`, and emits the markers on the way. */
   moveTo(record: PlaybackRecord, at: number, now: number, ago = 0): void {
     if (this.#isAnswered) this.#holdGround(record, at, now - ago);
+    this.wasAnswered ||= this.#isAnswered;
     this.#isAnswered = false;
     this.#placedBy = record;
     const lead = this.#leadAt(record, at, now - ago);
@@ -143,7 +146,7 @@ export class ShownTimeline {
   /** The frame has dealt with what happened since the one before. */
   endFrame(): void {
     this.lastRecord = this.record;
-    this.wasRefused = false;
+    this.wasRefused = this.wasAnswered = false;
   }
 
   /** Keeps moving after it has left the timeline, for as long as it takes to leave the screen. It fires nothing. */

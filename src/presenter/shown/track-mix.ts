@@ -1,4 +1,5 @@
 import { clamp } from "../../base/numbers.ts";
+import { isActive } from "../../playback/record.ts";
 import type { Layer } from "../../playback/types.ts";
 import type { FrozenCopy, Member } from "./member.ts";
 import { weightIn } from "./member.ts";
@@ -49,6 +50,8 @@ export class TrackMix {
   #over = 0;
   /** The newest playback waits for content, and frozen copies stand in for the whole track. */
   #isFrozen = false;
+  /** An answer has moved a fade later than it was shown, and the weights wait for the timeline's. */
+  #isWaiting = false;
 
   constructor({ handle }: Member) {
     this.#owner = handle.owner;
@@ -83,11 +86,13 @@ export class TrackMix {
     }
     const isWhole = Math.abs(lastSum - 1) < FAINTEST && isPlainCrossfade(track, newest);
     const hasStandIns = (!cuts || isWhole) && this.#fillIn(track, newest, isWhole);
+    const mayWait = this.#isWaiting || track.some(({ timeline }) => timeline.wasAnswered);
+    this.#isWaiting = mayWait && !cuts && !isRefusal && !endsWait && this.#keepFadesGoing(newest, isWhole);
     if (cuts) this.#over = 0;
     else if (endsWait || isRefusal) this.#startCatchUp(frame.now, frame.lateFadeIn);
     else this.#catchUpWithJumps(track, frame);
     const isCatchingUp = this.#mix(frame.now);
-    return isCatchingUp || hasStandIns || track.some(({ timeline }) => timeline.isAhead);
+    return isCatchingUp || hasStandIns || this.#isWaiting || track.some(({ timeline }) => timeline.isAhead);
   }
 
   #takeMembers(track: readonly Member[], shown: readonly Layer<unknown>[]): void {
@@ -127,6 +132,27 @@ export class TrackMix {
       source.goal = Math.max(0, source.goal + lack * shares[i]);
     });
     return claims > 0 || isWhole;
+  }
+
+  /** Keeps a fade-out from rising again, and a fade-in from falling back. True if either would have. */
+  #keepFadesGoing(newest: Member | undefined, isWhole: boolean): boolean {
+    let heldBack = 0;
+    let incoming: Source | undefined;
+    for (const source of this.#sources) {
+      const { member, copy, goal, lastGoal } = source;
+      if (!copy && member === newest && isActive(member.record)) incoming = source;
+      else if (member.wasShown && !isActive(member.record) && goal > lastGoal) {
+        heldBack += goal - lastGoal;
+        source.goal = lastGoal;
+      }
+    }
+    if (incoming?.member.status === "showing") {
+      const { from, to } = incoming.member.record.weight;
+      const gain = isWhole ? heldBack : to > from ? Math.max(0, Math.min(to, incoming.lastGoal) - incoming.goal) : 0;
+      incoming.goal += gain;
+      heldBack += gain;
+    }
+    return heldBack > 1e-6;
   }
 
   #catchUpWithJumps(track: readonly Member[], { seconds, lateFadeIn, now }: WeighingFrame): void {

@@ -1,9 +1,9 @@
 import { hostTime } from "../../playback/host-clock.ts";
 import type { PlaybackRecord } from "../../playback/record.ts";
-import { hasFadedOut, NONE } from "../../playback/record.ts";
+import { hasFadedOut, NONE, steadyRamp } from "../../playback/record.ts";
 import { stillFading } from "../../playback/reduce.ts";
 import { recordOf } from "../../playback/track.ts";
-import { UNTRAVELLED } from "../../playback/travel.ts";
+import { travelUntil, UNTRAVELLED } from "../../playback/travel.ts";
 import type { ContentCoordinator } from "../../presenter/content/coordinator.ts";
 import { ContentLease } from "../../presenter/content/lease.ts";
 import type { HostSnapshot } from "./host-snapshot.ts";
@@ -63,9 +63,21 @@ export class DelayedNews<Content> {
       const at = dated(frozenAt === undefined ? undefined : frozenAt + clock.lag);
       this.#hold({ dueAt: at, subject: "clock", apply: (snapshot) => ({ ...snapshot, clock }) });
     }
+    const odometerAt = odometer === before.odometer ? -Infinity : dueAt(odometer.at);
     if (odometer !== before.odometer) {
-      this.#hold({ dueAt: dueAt(odometer.at), subject: "odometer", apply: (snapshot) => ({ ...snapshot, odometer }) });
+      this.#hold({ dueAt: odometerAt, subject: "odometer", apply: (snapshot) => ({ ...snapshot, odometer }) });
     }
+    const holdRecord = (
+      epoch: number,
+      record: PlaybackRecord | undefined,
+      at: number,
+      lease?: ContentLease<unknown>,
+    ) => {
+      // A changed record tells nothing of the travel before its change, so the odometer must be read first.
+      const apply = (snapshot: HostSnapshot) =>
+        withRecord(at < odometerAt ? readAt(snapshot, at) : snapshot, epoch, record);
+      this.#hold({ dueAt: at, subject: epoch, lease, apply });
+    };
     const changed = records.filter((record) => !before.records.includes(record));
     const knownOf = ({ epoch, intent }: PlaybackRecord) =>
       before.records.find((known) => known.epoch === epoch && known.intent.run === intent.run);
@@ -83,11 +95,11 @@ export class DelayedNews<Content> {
       const lease =
         known || (record.phase === "done" && !fading) ? undefined : new ContentLease(this.#content, record.intent.pin);
       // A short fade, or one that a loss has hidden, comes as its tombstone alone.
-      if (fading && trackAt !== undefined) this.#holdRecord(record.epoch, fading, dueAt(trackAt));
+      if (fading && trackAt !== undefined) holdRecord(record.epoch, fading, dueAt(trackAt));
       const at = fading ? Math.max(record.doneAt as number, trackAt ?? -Infinity) : trackAt;
-      this.#holdRecord(record.epoch, record, dueAt(at), lease);
+      holdRecord(record.epoch, record, dueAt(at), lease as ContentLease<unknown> | undefined);
     }
-    for (const { epoch } of before.records) if (!recordOf(records, epoch)) this.#holdRecord(epoch, undefined, sentAt);
+    for (const { epoch } of before.records) if (!recordOf(records, epoch)) holdRecord(epoch, undefined, sentAt);
   }
 
   /** Runs `act` when the view reaches `dueAt`. */
@@ -106,14 +118,6 @@ export class DelayedNews<Content> {
     };
   }
 
-  #holdRecord(epoch: number, record: PlaybackRecord | undefined, dueAt: number, lease?: ContentLease<Content>): void {
-    const apply = (snapshot: HostSnapshot) => {
-      const others = snapshot.records.filter((other) => other.epoch !== epoch);
-      return { ...snapshot, records: record ? [...others, record].sort((a, b) => a.epoch - b.epoch) : others };
-    };
-    this.#hold({ dueAt, subject: epoch, lease: lease as ContentLease<unknown> | undefined, apply });
-  }
-
   #hold(change: Change): void {
     const { subject, dueAt } = change;
     // A command that was dated back has rewritten what its subject did since.
@@ -125,6 +129,16 @@ export class DelayedNews<Content> {
     );
     this.#changes = kept.toSpliced(kept.findLastIndex((other) => other.dueAt <= dueAt) + 1, 0, change);
   }
+}
+
+function withRecord(snapshot: HostSnapshot, epoch: number, record: PlaybackRecord | undefined): HostSnapshot {
+  const others = snapshot.records.filter((other) => other.epoch !== epoch);
+  return { ...snapshot, records: record ? [...others, record].sort((a, b) => a.epoch - b.epoch) : others };
+}
+
+/** With its odometer read on to `time`, on the authority's clock. */
+function readAt(snapshot: HostSnapshot, time: number): HostSnapshot {
+  return { ...snapshot, odometer: travelUntil(snapshot.odometer, snapshot.records, hostTime(snapshot.clock, time)) };
 }
 
 /** When `known` became `record`, the end of a fade aside, on the host's clock. Undefined where they do not tell. */
@@ -147,5 +161,12 @@ export function firstShownOf(snapshot: HostSnapshot, viewTime: number, isJoin: b
     record.time === record.leg.time &&
     !record.cause;
   if (!isJoin) return { ...snapshot, records: NONE, odometer: UNTRAVELLED };
-  return { ...snapshot, records: snapshot.records.filter((record) => !isYetToStart(record)) };
+  const records = snapshot.records.flatMap((record) => {
+    if (!isYetToStart(record)) return record;
+    const before = snapshot.records.filter((other) => other.intent.track === record.intent.track && other.replaced);
+    // What it took over from is gone already, so its first frame stands in, or the rest pose would show.
+    const standsIn = before.length > 0 && before.every(({ phase }) => phase === "done");
+    return standsIn ? { ...record, weight: steadyRamp(record.weight.to) } : [];
+  });
+  return { ...snapshot, records };
 }

@@ -294,6 +294,7 @@ export class NetworkedHost<Content> implements ReplicaHost<Content>, PredictingH
       now,
       isClockStep,
       joinedUpTo,
+      enters,
       hasPast: enters && joinedUpTo !== undefined,
     });
     if (!this.presenter.isEmpty) this.presenter.invalidate();

@@ -27,6 +27,8 @@ interface Rebuild {
   readonly isClockStep: boolean;
   /** After a join: the playbacks up to this epoch were under way before the replica came. */
   readonly joinedUpTo: number | undefined;
+  /** The host has just come into view. */
+  readonly enters: boolean;
   /** The host has just come into view with a past, whose travel is not for the game to take. */
   readonly hasPast: boolean;
 }
@@ -113,6 +115,7 @@ export class PredictedHost<Content> {
     const before = advance(this.records, news.wasAt);
     const records = advance(this.#withOwnRamps(news, before), at);
     this.#odometer = travelUntil(news.overlaid.odometer, news.overlaid.records, at);
+    if (news.enters) this.#untaken = NO_MOTION;
     if (news.hasPast && snapshot) this.#taken = travelUntil(snapshot.odometer, snapshot.records, at).total;
     const kept: ReplicaHandle[] = [];
     for (const handle of this.handles) {

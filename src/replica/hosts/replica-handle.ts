@@ -8,6 +8,7 @@ import type { PlaybackPresenter } from "../../presenter/playback-presenter.ts";
 import type { TimeBase } from "../../presenter/reused-layer.ts";
 import type { Identity } from "../../wire/messages.ts";
 import type { Outcome } from "../../wire/types.ts";
+import type { IdleCalls } from "../prediction/idle-calls.ts";
 import type { ReplicaPlayback } from "../types.ts";
 
 /** The host of a `ReplicaHandle`. */
@@ -35,6 +36,7 @@ export class ReplicaHandle extends Handle implements ReplicaPlayback {
   setterCalledAt: Partial<Record<Command["type"], number>> | undefined;
   /** The authority has not heard, or will not hear, of some calls to its setters. */
   hasMergedCalls = false;
+  idleCalls: IdleCalls | undefined;
   presenter: PlaybackPresenter<unknown> | undefined;
 
   override get id(): string {

@@ -81,7 +81,8 @@ export class Connection<Content> implements Link {
     if (!packet) return;
     const { welcome, sentAt } = packet;
     if (welcome && !this.#run) {
-      this.#run = replica.run?.id === welcome.run ? replica.run : new RemoteRun(welcome.run, replica.limits);
+      this.#run =
+        replica.run?.id === welcome.run ? replica.run : new RemoteRun(welcome.run, welcome.features, replica.limits);
       this.#pinCount = welcome.pinCount;
       this.mirror = new Mirror(replica, this.#run);
     }
@@ -92,12 +93,18 @@ export class Connection<Content> implements Link {
     this.#pinger.receive(packet, now, run.clock);
     this.#unacknowledgedBytes += bytes.length;
     this.#takeState(packet, run, now);
-    // In a hidden tab the news waits in the mirror, and `receive` acknowledges by itself.
     if (replica.hasFrames(now)) replica.hosts.catchUp(now);
-    else if (this.#ackDueAt < Infinity) this.#acknowledgeUnasked(now);
+    else this.#sendUnasked(now);
   };
 
-  #acknowledgeUnasked(now: number): void {
+  /** In a hidden tab the news waits in the mirror, and `receive` sends what was asked as it hid, and acknowledges. */
+  #sendUnasked(now: number): void {
+    const { outbox } = this.#replica;
+    if (!outbox.isEmpty) {
+      outbox.update(now);
+      this.flush(now);
+    }
+    if (this.#ackDueAt === Infinity) return;
     this.#writeStart(now);
     this.line.send(this.#out.take());
   }

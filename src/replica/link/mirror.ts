@@ -65,7 +65,8 @@ export class Mirror<Content> {
     let isTaken = true;
     for (const [i, entry] of entries.entries()) {
       if (packet < (this.tombstones.get(entry.number) ?? 0)) continue;
-      if (entry.kind === "whole") this.#whole(entry, prepared[i] as Records, packet, sentAt);
+      if (entry.kind === "whole" && this.#isForOthers(entry)) isTaken = false;
+      else if (entry.kind === "whole") this.#whole(entry, prepared[i] as Records, packet, sentAt);
       else if (entry.kind === "delta") isTaken = this.#delta({ entry, packet, sentAt }, prepared[i]) && isTaken;
       else this.#gone(entry, packet, sentAt);
     }
@@ -82,6 +83,11 @@ export class Mirror<Content> {
       if (host.feed.latest && this.hosts.get(host.feed.latest.number)?.snapshot !== host.feed.latest)
         host.feed.leave(reason, sentAt);
     }
+  }
+
+  /** An entry for all viewers cannot say whether this one saw a host's past. Left unacknowledged, it comes as a personal one. */
+  #isForOthers({ number, flags }: WholeEntry): boolean {
+    return (flags & (HOST_FLAG.joined | HOST_FLAG.personal)) === HOST_FLAG.joined && !this.hosts.has(number);
   }
 
   #whole(entry: WholeEntry, records: Records, packet: number, sentAt: number): void {

@@ -7,14 +7,17 @@ import { ClockEstimate } from "./clock-estimate.ts";
 /** What a replica knows of one run of an authority. It outlasts a reconnect, and a restart makes a new one. */
 export class RemoteRun {
   readonly id: number;
+  /** Bits of `FEATURE`. */
+  readonly features: number;
   readonly catalog: Catalog;
   readonly clock = new ClockEstimate();
   readonly #pins = new Map<number, { pin: Pin; revision: number }>();
   /** For each name, the catalog's revision that made its current version so. */
   readonly #currentSince = new Map<string, number>();
 
-  constructor(id: number, limits: Readonly<Limits>) {
+  constructor(id: number, features: number, limits: Readonly<Limits>) {
     this.id = id;
+    this.features = features;
     this.catalog = new Catalog([], { limits });
   }
 

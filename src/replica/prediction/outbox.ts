@@ -3,15 +3,18 @@ import type { Limits } from "../../base/limits.ts";
 import { overLimit } from "../../base/limits.ts";
 import { clamp } from "../../base/numbers.ts";
 import { TokenBucket } from "../../base/token-bucket.ts";
+import { traitsOf } from "../../playback/commands.ts";
 import type { Context } from "../../playback/handle.ts";
 import { awaitsPin, withPin } from "../../playback/play-call.ts";
 import { NONE } from "../../playback/record.ts";
 import type { ClientBudget } from "../../wire/budget.ts";
 import { clientBudget, PACKET_OVERHEAD } from "../../wire/budget.ts";
+import { FEATURE } from "../../wire/format.ts";
 import type { Answer } from "../../wire/messages.ts";
 import { writeRequest } from "../../wire/request-codecs.ts";
 import type { Outcome } from "../../wire/types.ts";
 import type { Writer } from "../../wire/writer.ts";
+import { FRAMES_MISSING } from "../context.ts";
 import type { RemoteRun } from "../link/remote-run.ts";
 import type { PendingRequest, Requester } from "./pending-request.ts";
 
@@ -40,7 +43,9 @@ export class Outbox {
   readonly #bytesSpent = new TokenBucket();
   readonly #limits: Readonly<Limits>;
   readonly #timeout: number;
+  #updatedAt = -Infinity;
   #ownedHosts = 0;
+  #hasGrowingBudget = true;
   #budget: ClientBudget;
 
   constructor({ limits }: Context, timeout: number) {
@@ -55,10 +60,14 @@ export class Outbox {
     return [...this.numbered.values(), ...unnumbered].filter(({ action }) => action.type !== "claim").length;
   }
 
+  get isEmpty(): boolean {
+    return this.numbered.size + this.#waiting.size === 0;
+  }
+
   /** The budget grows with what the client owns. */
   countOwned(change: number): void {
     this.#ownedHosts += change;
-    this.#budget = clientBudget(this.#limits, this.#ownedHosts);
+    this.#budget = clientBudget(this.#limits, this.#hasGrowingBudget ? this.#ownedHosts : 0);
   }
 
   /** Why it cannot number one more request of that host now, after the setters that wait there. */
@@ -96,9 +105,14 @@ export class Outbox {
 
   /** Gives up what is overdue, and lets the setters go whose turn it is. */
   update(now: number): void {
+    const idle = now - this.#updatedAt;
+    this.#updatedAt = now;
     for (const request of this.numbered.values()) {
-      if (now < request.numberedAt + this.#timeout) break;
-      this.#giveUp(request);
+      // A setter's value is still wanted when a hidden tab returns, so time without frames does not count against it.
+      const { action, numberedAt } = request;
+      if (idle > FRAMES_MISSING && action.type !== "claim" && traitsOf(action).merges)
+        request.numberedAt = Math.min(now, numberedAt + idle);
+      if (now >= request.numberedAt + this.#timeout) this.#giveUp(request);
     }
     for (const [requester, dueAt] of this.#waiting) {
       if (now < dueAt || !this.#hasCapacity(now, RESERVE.merged)) break;
@@ -112,7 +126,9 @@ export class Outbox {
   }
 
   /** Pins the plays that waited for the catalog, and sends everything afresh. */
-  welcomed({ catalog }: RemoteRun): void {
+  welcomed({ catalog, features }: RemoteRun): void {
+    this.#hasGrowingBudget = (features & FEATURE.growingBudget) !== 0;
+    this.countOwned(0);
     for (const request of this.numbered.values()) {
       const { action } = request;
       if (request.sentAt !== undefined) request.sentAt = -Infinity;
@@ -134,7 +150,9 @@ export class Outbox {
     const resendAfter = clamp(run.clock.roundTrip * 1.25 + 0.1, 0.1, 0.3);
     // Repeats that are only a precaution must not use up the bytes that new requests need.
     const hasSpareBytes = this.#hasBytes(now, RESERVE.merged);
-    const lastUrgent = all.findLastIndex(({ action, givenAt }) => action.type === "claim" && now < givenAt + CLAIM_URGENT_FOR);
+    const lastUrgent = all.findLastIndex(
+      ({ action, givenAt }) => action.type === "claim" && now < givenAt + CLAIM_URGENT_FOR,
+    );
     const due = all.filter(({ sentAt, action }, i) => {
       // Requests run in order, so a claim is held up by any before it that is lost.
       const isUrgent = i <= lastUrgent && (hasSpareBytes || action.type === "claim");

@@ -18,9 +18,10 @@ import type { HostSnapshot } from "../hosts/host-snapshot.ts";
 import type { PredictedHost } from "../hosts/predicted-host.ts";
 import type { ReplicaOwner } from "../hosts/replica-handle.ts";
 import { ReplicaHandle } from "../hosts/replica-handle.ts";
+import { IdleCalls } from "./idle-calls.ts";
 import { MERGE_INTERVAL } from "./outbox.ts";
 import { predict } from "./overlay.ts";
-import type { Requester } from "./pending-request.ts";
+import type { Action, Requester } from "./pending-request.ts";
 import { PendingRequest } from "./pending-request.ts";
 import { Refusals } from "./refusals.ts";
 
@@ -32,7 +33,7 @@ export interface PredictingHost<Content> extends ReplicaOwner {
   readonly snapshot: HostSnapshot | undefined;
   /** How far in the past it is shown. */
   viewLag(now: number): number;
-  /** Runs `act` when news that was sent at `sentAt` shows, which is at once without a view delay. */
+  /** Runs `act` when news that was sent at `sentAt` shows, which is at once unless news is being held. */
   whenShown(sentAt: number, act: () => void): void;
   invalidate(): void;
 }
@@ -91,7 +92,10 @@ export class Predictor<Content> implements Requester {
     const at = this.#host.catchUp(now);
     const command = "reason" in given ? { ...given, byClient: true } : given;
     if (!predicted.handles.includes(handle) || handle.reason === "rejected") return;
-    if (reduce(predicted.records, command, at) === predicted.records && !this.#mayMatterThere(handle, command)) return;
+    const isIdle = reduce(predicted.records, command, at) === predicted.records;
+    if (isIdle && !this.#mayMatterThere(handle, command)) return;
+    handle.idleCalls = isIdle ? (handle.idleCalls ?? new IdleCalls()) : undefined;
+    if (handle.idleCalls?.admit(command, now) === false) return;
     checkCapacity(predicted.records, command, context.limits);
     context.events.checkCapacity();
     const request = new PendingRequest(this, handle, command, now);
@@ -139,7 +143,7 @@ export class Predictor<Content> implements Requester {
     const { handle, action, givenAt } = request;
     const type = action.type as Adjustment["type"];
     const others = this.pending.filter(
-      (other) => other.number !== 0 || other.handle !== handle || other.action.type !== type,
+      (other) => other.number !== 0 || other.handle !== handle || !overwrites(action, other.action),
     );
     const replacesOne = others.length < this.pending.length;
     handle.setterCalledAt ??= {};
@@ -203,4 +207,10 @@ export class Predictor<Content> implements Requester {
     // Trying to lift the authority's pause deserves its refusal.
     return !isKnown || (adjustment.type === "resume" && isAuthoritysPause(record, adjustment.reason));
   }
+}
+
+/** A fade starts from the value before it, so it does not stand for a call that set that value at once. */
+function overwrites(later: Action, earlier: Action): boolean {
+  const fades = (action: Action) => "fade" in action && action.fade !== 0;
+  return later.type === earlier.type && (fades(earlier) || !fades(later));
 }
