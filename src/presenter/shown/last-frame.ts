@@ -16,11 +16,9 @@ export class LastFrame {
   /** How far the next clip has faded in, from 0 to 1. */
   #covered = 0;
 
-  constructor(weights: ReadonlyMap<Member, number>, now: number) {
+  constructor(weights: ReadonlyMap<Member, number>, ended: readonly Member[], now: number) {
     this.weights = weights;
-    const waits = [...weights.keys()].map(
-      ({ handle: { owner }, record }) => owner.emitterTime(record.anchor) + owner.newsWait,
-    );
+    const waits = ended.map(({ handle: { owner }, record }) => owner.emitterTime(record.anchor) + owner.newsWait);
     this.#until = Math.max(now, ...waits);
   }
 
@@ -32,14 +30,17 @@ export class LastFrame {
   /** Defined when all of the body that `shown`, the last frame's layers, had has ended since, with no fade. */
   static after(members: readonly Member[], shown: readonly Layer<unknown>[], now: number): LastFrame | undefined {
     if (!members.some(hasJustEnded)) return undefined;
-    const onScreen = members.filter((member) => isBody(member) && weightIn(shown, member) > 0);
+    const body = members.filter(isBody);
     // A clip shorter than the line's delay is never seen, so what it superseded has the last frame.
-    const hasMissedOne = members.some((member) => isBody(member) && hasJustEnded(member) && !member.wasShown);
-    const ended = onScreen.filter(
-      (member) => (hasJustEnded(member) || (hasMissedOne && member.record.replaced)) && !member.frozen,
+    const isBare = !body.some(({ status }) => status === "showing");
+    const missed = body.filter((member) => isBare && hasJustEnded(member) && !member.wasShown);
+    const onScreen = body.filter((member) => weightIn(shown, member) > 0);
+    const staying = onScreen.filter(
+      (member) => (hasJustEnded(member) || (missed.length > 0 && member.record.replaced)) && !member.frozen,
     );
-    if (ended.length === 0 || onScreen.some(({ status }) => status === "showing")) return undefined;
-    return new LastFrame(new Map(ended.map((member) => [member, weightIn(shown, member)])), now);
+    if (staying.length === 0 || onScreen.some(({ status }) => status === "showing")) return undefined;
+    const weights = new Map(staying.map((member) => [member, weightIn(shown, member)]));
+    return new LastFrame(weights, [...staying, ...missed], now);
   }
 
   /** Sets the weights of those that stay, after the others have theirs. False when nothing stays. */

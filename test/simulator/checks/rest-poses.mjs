@@ -12,7 +12,9 @@ export function checkRestPoses(world) {
   const { causes } = world;
   /** Ids and handles of playbacks with no `fadeOut`. */
   const abrupt = new Set();
+  const masked = new WeakSet();
   const note = ({ name, args, result }) => {
+    if (result?.predicted && (args[1].mask || result.clip.control)) masked.add(result);
     if (name === "clone" || !result || args[1].restart === false) return;
     if ((args[1].fadeOut ?? result.clip.defaults?.fadeOut ?? 0) > 0) return;
     abrupt.add(result);
@@ -42,6 +44,8 @@ export function checkRestPoses(world) {
       .playbacks()
       .filter((other) => other !== hold.playback);
     if (hold.next?.some(({ state }) => state === "stopping" || state === "done")) return;
+    // A prediction with a mask took its track before it ended, as far as this player knew.
+    if (next.some((other) => other.track === hold.playback.track && masked.has(other))) return;
     hold.next = next;
     if (!holds.has(after)) holds.set(after, hold);
     const isKept = sumOf(body) >= hold.weight - WEIGHT_ROUNDING;

@@ -60,7 +60,8 @@ export function checkRewinds(world) {
    * The answer is the cause if it came with the fall (a fade-in starts over) or with the rise (a fade-out does).
    */
   function checkWeight(player, playback, layers, watch, suspect) {
-    const last = watch.fade;
+    // News can make a prediction look sure to be refused. It is then withdrawn, and comes back if it is not.
+    const last = playback.predicted && playback.state === "scheduled" ? undefined : watch.fade;
     const fade = {
       weight: layers.reduce((sum, layer) => sum + layer.weight, 0),
       at: world.time.now,
