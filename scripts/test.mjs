@@ -2,7 +2,8 @@
 // `npm test -- lint types` runs only the checks whose names hold one of those words.
 // It imports no package, as a fresh clone has none yet.
 import { spawnSync } from "node:child_process";
-import { existsSync } from "node:fs";
+import { statSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { ensureProgram } from "./programs.mjs";
 import { checks } from "./test/checks.mjs";
 import { runCheck } from "./test/run-check.mjs";
@@ -17,7 +18,10 @@ function setUp(doing, command, args) {
   process.exit(1);
 }
 
-if (!existsSync("node_modules/vitest")) setUp("Installing", "npm", ["ci", "--include=dev", "--ignore-scripts"]);
+const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+if (changedAt("node_modules/vitest") < changedAt("package-lock.json")) {
+  setUp("Installing", "npm", ["ci", "--include=dev", "--ignore-scripts"]);
+}
 setUp("Building", "node", ["scripts/build.mjs"]);
 for (const program of ["chromium", "firefox", "xvfb", "redis"]) ensureProgram(program);
 
@@ -29,10 +33,15 @@ if (wanted.length === 0) {
 }
 
 const total = { passed: 0, failed: 0, skipped: 0 };
-for (const check of wanted) {
-  const counts = runCheck(check);
-  for (const kind of Object.keys(total)) total[kind] += counts[kind];
+async function runAll(queue) {
+  for (let check = queue.shift(); check; check = queue.shift()) {
+    const counts = await runCheck(check);
+    for (const kind of Object.keys(total)) total[kind] += counts[kind];
+  }
 }
+const sideBySide = wanted.filter(({ runsAlone }) => !runsAlone);
+await Promise.all(Array.from({ length: Math.min(4, availableParallelism()) }, () => runAll(sideBySide)));
+await runAll(wanted.filter(({ runsAlone }) => runsAlone));
 if (total.skipped > 0) console.log(`${total.skipped} skipped.`);
 if (total.skipped > 0 && process.env.PLAYHEAD_SKIP_NOTHING) {
   console.log("Nothing may be skipped here, so those count as failed.");

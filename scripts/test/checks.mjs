@@ -1,4 +1,5 @@
-// Every check of `npm test`, in order. `args` are Node's. Without `count`, a check is one test, judged by its exit code.
+// Every check of `npm test`. `args` are Node's. Without `count`, a check is one test, judged by its exit code.
+// They run side by side, but for those that wait on real time or build the package: these have `runsAlone`.
 import { existsSync } from "node:fs";
 import { findProgram } from "../programs.mjs";
 
@@ -51,17 +52,19 @@ export const checks = [
     name: `types: ${folder}`,
     args: [TSC, "--noEmit", "-p", folder],
   })),
-  { name: "package", args: ["scripts/check-package.mjs"] },
-  { name: "vitest", args: ["node_modules/vitest/vitest.mjs", "run"], count: countVitest },
-  ...[...CORE_FILES, ...POSE_FILES, "graph", "sockets", "abuse"].map((file) => acceptance(file)),
+  { name: "package", args: ["scripts/check-package.mjs"], runsAlone: true },
+  { name: "vitest", args: ["node_modules/vitest/vitest.mjs", "run"], count: countVitest, runsAlone: true },
+  { name: "simulator", args: ["test/simulator/main.mjs", "--seeds", "200"] },
+  ...[...CORE_FILES, ...POSE_FILES, "graph"].map((file) => acceptance(file)),
+  ...["sockets", "abuse"].map((file) => ({ ...acceptance(file), runsAlone: true })),
   ...POSE_FILES.map((file) => acceptance(file, WITHOUT_WASM)),
   { name: "acceptance: wire-size", args: [`${ACCEPTANCE}/wire-size.mjs`], skip: withoutAcceptance },
-  { name: "simulator", args: ["test/simulator/main.mjs", "--seeds", "200"] },
   { name: "fuzz", args: ["test/fuzz/main.mjs"] },
   {
     name: "cluster",
     args: ["scripts/test-cluster.mjs"],
     count: countLastLine,
+    runsAlone: true,
     skip: () => !findProgram("redis") && "it needs redis-server",
   },
 ];
