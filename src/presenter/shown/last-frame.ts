@@ -1,7 +1,7 @@
 import { isActive } from "../../playback/record.ts";
-import type { Layer } from "../../playback/types.ts";
 import type { Member } from "./member.ts";
 import { weightIn } from "./member.ts";
+import type { WeighingFrame } from "./track-mix.ts";
 
 /** It poses the whole body, so that without any such layer the rest pose would show. */
 function isBody({ record: { intent } }: Member): boolean {
@@ -16,10 +16,9 @@ export class LastFrame {
   /** How far the next clip has faded in, from 0 to 1. */
   #covered = 0;
 
-  constructor(weights: ReadonlyMap<Member, number>, ended: readonly Member[], now: number) {
+  constructor(weights: ReadonlyMap<Member, number>, until: number) {
     this.weights = weights;
-    const waits = ended.map(({ handle: { owner }, record }) => owner.emitterTime(record.anchor) + owner.newsWait);
-    this.#until = Math.max(now, ...waits);
+    this.#until = until;
   }
 
   /** News has said that it did not end after all. */
@@ -27,8 +26,8 @@ export class LastFrame {
     return [...this.weights.keys()].some(({ status }) => status === "showing");
   }
 
-  /** Defined when all of the body that `shown`, the last frame's layers, had has ended since, with no fade. */
-  static after(members: readonly Member[], shown: readonly Layer<unknown>[], now: number): LastFrame | undefined {
+  /** Defined when all of the body that the last frame had has ended since, with no fade. */
+  static after(members: readonly Member[], { shown, now, seconds }: WeighingFrame): LastFrame | undefined {
     if (!members.some(hasJustEnded)) return undefined;
     const body = members.filter(isBody);
     // A clip shorter than the line's delay is never seen, so what it superseded has the last frame.
@@ -40,7 +39,11 @@ export class LastFrame {
     );
     if (staying.length === 0 || onScreen.some(({ status }) => status === "showing")) return undefined;
     const weights = new Map(staying.map((member) => [member, weightIn(shown, member)]));
-    return new LastFrame(weights, [...staying, ...missed], now);
+    // The wait begins when the picture ends, or with no frames meanwhile, when the playback did.
+    const waits = [...staying, ...missed].map(
+      ({ handle: { owner }, record }) => (seconds < Infinity ? now : owner.emitterTime(record.anchor)) + owner.newsWait,
+    );
+    return new LastFrame(weights, Math.max(now, ...waits));
   }
 
   /** Sets the weights of those that stay, after the others have theirs. False when nothing stays. */

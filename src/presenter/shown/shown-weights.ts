@@ -23,8 +23,7 @@ export class ShownWeights {
 
   /** Puts the playbacks that are showing into the frame, and gives every playback its weight. */
   weigh(members: readonly Member[], frame: WeighingFrame): void {
-    const { shown, now } = frame;
-    const ended = this.#lastFrame ?? LastFrame.after(members, shown, now);
+    const ended = this.#lastFrame ?? LastFrame.after(members, frame);
     const lastFrame = ended?.isUndone ? undefined : ended;
     let mixes: readonly TrackMix[] = NONE;
     let left = lastFrame ? members.filter((member) => !lastFrame.weights.has(member)) : members;
@@ -37,7 +36,7 @@ export class ShownWeights {
       if (mix.update(track, frame)) mixes = [...mixes, mix];
     }
     this.#mixes = mixes;
-    this.#lastFrame = lastFrame?.apply(members, now) ? lastFrame : undefined;
+    this.#lastFrame = lastFrame?.apply(members, frame.now) ? lastFrame : undefined;
     for (const { timeline } of members) timeline.endFrame();
   }
 }

@@ -31,7 +31,10 @@ export function cutsIn({ record, timeline: { lastRecord } }: Member): boolean {
 export function wasCut({ record, timeline: { lastRecord, isJoining } }: Member): boolean {
   if (!lastRecord) return isJoining;
   if (record.phase === "done") {
-    return lastRecord.phase !== "done" && !hasFadedOut(record) && record.cause !== undefined && !record.replaced;
+    // A fade that no command has touched was only lost sight of, as in a restore from an older save.
+    const isCommanded =
+      lastRecord.phase === "stopping" ? record.changedAt !== lastRecord.changedAt : lastRecord.phase !== "done";
+    return isCommanded && !hasFadedOut(record) && record.cause !== undefined && !record.replaced;
   }
   return isActive(lastRecord) && record.weight.over === 0 && record.weight.to !== lastRecord.weight.to;
 }

@@ -86,7 +86,9 @@ export class TrackMix {
     }
     const isWhole = Math.abs(lastSum - 1) < FAINTEST && isPlainCrossfade(track, newest);
     const hasStandIns = (!cuts || isWhole) && this.#fillIn(track, newest, isWhole);
-    const mayWait = this.#isWaiting || track.some(({ timeline }) => timeline.wasAnswered);
+    // On a paused host the timeline's weights would never come.
+    const runs = this.#owner.clock.frozenAt === undefined;
+    const mayWait = runs && (this.#isWaiting || track.some(({ timeline }) => timeline.wasAnswered));
     this.#isWaiting = mayWait && !cuts && !isRefusal && !endsWait && this.#keepFadesGoing(newest, isWhole);
     if (cuts) this.#over = 0;
     else if (endsWait || isRefusal) this.#startCatchUp(frame.now, frame.lateFadeIn);

@@ -25,6 +25,11 @@ export function checkRewinds(world) {
     for (const [playback, watch] of watchesOf.get(player)) {
       if (playback.hostId !== hostId) continue;
       const own = layers.filter((layer) => layer.playback === playback);
+      // News can make a prediction look sure to be refused. It is then withdrawn, as by a refusal.
+      watch.hasBegun ||= playback.state !== "scheduled";
+      if (watch.hasBegun && playback.predicted && playback.state === "scheduled") {
+        causes.refusedAt.set(player.replica.host(hostId), world.time.now);
+      }
       const suspect = (what, since) => {
         const text = `${player.id} sees its ${playback.id} ${playback.clip.name} ${what}`;
         suspects.push({ host: player.replica.host(hostId), text, since });
@@ -60,8 +65,7 @@ export function checkRewinds(world) {
    * The answer is the cause if it came with the fall (a fade-in starts over) or with the rise (a fade-out does).
    */
   function checkWeight(player, playback, layers, watch, suspect) {
-    // News can make a prediction look sure to be refused. It is then withdrawn, and comes back if it is not.
-    const last = playback.predicted && playback.state === "scheduled" ? undefined : watch.fade;
+    const last = watch.fade;
     const fade = {
       weight: layers.reduce((sum, layer) => sum + layer.weight, 0),
       at: world.time.now,

@@ -22,10 +22,14 @@ export function checkSums(world) {
   });
   /** Ids that played while the authority's track was still fading in from nothing. An owner was ahead of that fade. */
   const partial = new Set();
+  const played = new Map();
   world.on("tick", () => {
     for (const host of world.authority.hosts()) {
       const layers = host.playbacks().filter(({ track }) => track === FULL_TRACK);
-      if (sumOf({ layers }) < 1 - 1e-6) for (const { id } of layers) partial.add(id);
+      // A crash back to an older save may empty the track, so those that played before count too.
+      const ids = new Set([...(played.get(host.id) ?? []), ...layers.map(({ id }) => id)]);
+      played.set(host.id, ids);
+      if (sumOf({ layers }) < 1 - 1e-6) for (const id of ids) partial.add(id);
     }
   });
   const rejected = new WeakSet();
