@@ -52,7 +52,7 @@ export class LastFrame {
       (member) => isBody(member) && (member.status === "showing" || member.status === "loading") && aimOf(member) > 0,
     );
     const newest = next.at(-1);
-    if (!newest && (now > this.#until || this.#covered > 0)) return false;
+    if (!newest && (this.#isOverdue(now) || this.#covered > 0)) return false;
     if (newest) {
       const shown = next.reduce((sum, { weight }) => sum + weight, 0);
       this.#covered = Math.max(this.#covered, shown / aimOf(newest));
@@ -64,6 +64,13 @@ export class LastFrame {
       member.weight = isBeneath ? weight : weight * (1 - this.#covered);
     }
     return true;
+  }
+
+  /** An answer may have put the end later than it was shown, and with it the news of the next clip. */
+  #isOverdue(now: number): boolean {
+    const isAwaited = ({ handle: { owner, record } }: Member) =>
+      owner.clock.frozenAt === undefined && now <= owner.emitterTime(record.anchor) + owner.newsWait;
+    return now > this.#until && ![...this.weights.keys()].some(isAwaited);
   }
 }
 

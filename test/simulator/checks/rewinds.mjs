@@ -70,6 +70,7 @@ export function checkRewinds(world) {
       weight: layers.reduce((sum, layer) => sum + layer.weight, 0),
       at: world.time.now,
       isPredicted: playback.predicted,
+      hasTrack: player.replica.host(playback.hostId).track(playback.track) === playback,
       mesh: player.meshes.get(playback.hostId),
       offset: player.clockOffset(),
     };
@@ -78,10 +79,12 @@ export function checkRewinds(world) {
     const isAnswer = last.isPredicted && !fade.isPredicted;
     const change = fade.weight - last.weight;
     if (change <= WEIGHT_ROUNDING) {
-      fade.fall = last.fall ?? (change < -WEIGHT_ROUNDING ? { since: last.at, isAnswer } : undefined);
+      fade.fall = last.fall ?? (change < -WEIGHT_ROUNDING ? { since: last.at, isAnswer, hadTrack: fade.hasTrack } : undefined);
       return;
     }
     if (!last.fall || !(isAnswer || last.fall.isAnswer)) return;
+    // It seemed superseded, and the authority has put it after its rival.
+    if (fade.hasTrack && !last.fall.hadTrack) return;
     if (causes.explainAll(player, playback, watch.run) || causes.explainWeight(playback)) return;
     suspect(`fade back from ${last.weight} to ${fade.weight}`, last.fall.since);
   }
