@@ -188,12 +188,14 @@ describe.skipIf(!hasChromium)("in Chromium", { timeout: 180_000 }, () => {
     await page.mouse.down();
     await page.mouse.move(290, 200);
     await page.mouse.up();
+    expect(fromTheFront[0]).toBeLessThan(50);
+    await expect.poll(async () => (await places())[0]).toBeGreaterThan(50);
     const fromBehind = await places();
-    expect([fromTheFront[0] < 50, fromBehind[0] > 50]).toEqual([true, true]);
     await page.getByLabel("Next hosts").click();
     await text(".stage .name:visible").toBe("g");
     await page.getByLabel("Previous hosts").click();
-    expect(await places()).toEqual(fromBehind);
+    await text(".stage .name:visible").toBe("a|b|c|d|e|f");
+    await expect.poll(places).toEqual(fromBehind);
   });
 
   test("rows stay in place under their times, Space plays after a step, and mistakes get a sentence", async () => {
