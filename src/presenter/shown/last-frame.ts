@@ -31,14 +31,17 @@ export class LastFrame {
     if (!members.some(hasJustEnded)) return undefined;
     const body = members.filter(isBody);
     // A clip shorter than the line's delay is never seen, so what it superseded has the last frame.
-    const isBare = !body.some(({ status }) => status === "showing");
+    const isBare = !body.some(({ status }) => status === "showing" || status === "loading");
     const missed = body.filter((member) => isBare && hasJustEnded(member) && !member.wasShown);
+    const precedesMissed = ({ record, handle }: Member) =>
+      record.replaced && missed.some((other) => other.handle.track === handle.track);
     const onScreen = body.filter((member) => weightIn(shown, member) > 0);
-    const staying = onScreen.filter(
-      (member) => (hasJustEnded(member) || (missed.length > 0 && member.record.replaced)) && !member.frozen,
-    );
-    if (staying.length === 0 || onScreen.some(({ status }) => status === "showing")) return undefined;
-    const weights = new Map(staying.map((member) => [member, weightIn(shown, member)]));
+    const staying = onScreen.filter((member) => (hasJustEnded(member) || precedesMissed(member)) && !member.frozen);
+    const crossfades = staying.some(wasGivingWay);
+    if (staying.length === 0 || (!crossfades && onScreen.some(({ status }) => status === "showing"))) return undefined;
+    const weightOf = (member: Member) =>
+      wasGivingWay(member) ? (member.timeline.lastRecord?.weight.from ?? 0) : weightIn(shown, member);
+    const weights = new Map(staying.map((member) => [member, weightOf(member)]));
     // The wait begins when the picture ends, or with no frames meanwhile, when the playback did.
     const waits = [...staying, ...missed].map(
       ({ handle: { owner }, record }) => (seconds < Infinity ? now : owner.emitterTime(record.anchor)) + owner.newsWait,
@@ -74,9 +77,16 @@ export class LastFrame {
   }
 }
 
-function hasJustEnded({ record, timeline: { lastRecord, isJoining } }: Member): boolean {
+/** It was shown fading out under a prediction, and news says that it had ended before that began. */
+function wasGivingWay({ record, timeline: { lastRecord } }: Member): boolean {
+  return record.cause === "ended" && lastRecord?.phase === "stopping" && lastRecord.cause === "superseded";
+}
+
+function hasJustEnded(member: Member): boolean {
+  const { record } = member;
+  const { lastRecord, isJoining } = member.timeline;
   const hasNoFade = record.replaced || record.intent.fadeOut === 0;
-  const isNews = lastRecord ? lastRecord.phase === "playing" : !isJoining;
+  const isNews = lastRecord ? lastRecord.phase === "playing" || wasGivingWay(member) : !isJoining;
   return record.phase === "done" && record.cause === "ended" && hasNoFade && isNews;
 }
 

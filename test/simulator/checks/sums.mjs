@@ -2,16 +2,22 @@
 import { FULL_TRACK } from "../commands.mjs";
 
 const WEIGHT_ROUNDING = 0.01;
+const SETTLING = 1.5;
 
 const sumOf = ({ layers }) => layers.reduce((sum, { track, weight }) => (track === FULL_TRACK ? sum + weight : sum), 0);
 
 export function checkSums(world) {
   /** Judged at the next step, when the outcomes of this one are known. */
   const suspects = [];
+  let restarts = 0;
+  let restartedAt = -Infinity;
   world.on("frames", (player, hostId, before, after) => {
+    if (restarts !== world.restarts) [restarts, restartedAt] = [world.restarts, world.time.now];
     // A forged packet or a flood may ask for any weight.
     if (world.counts["forged-packets"] || world.counts.floods) return;
     if (Math.abs(sumOf(before) - 1) > 1e-6 || Math.abs(sumOf(after) - 1) <= WEIGHT_ROUNDING) return;
+    // An older save takes back plays that a delayed view still shows.
+    if (world.time.now < restartedAt + SETTLING) return;
     // A clip that does not fit adds no layer.
     if (player.meshes.get(hostId).lacks) return;
     // A prediction that fails may leave the track as empty as it was before.
