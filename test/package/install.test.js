@@ -17,7 +17,7 @@ import { promisify } from "node:util";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { startApp, startProcess } from "../../scripts/package/app.mjs";
 import { copySources, manifest, pack, root } from "../../scripts/package/pack.mjs";
-import { expectMovement, freePort, SMALL } from "../examples/support.js";
+import { expectMovement, freePort } from "../examples/support.js";
 import { hasChromium, launchChromium, openPage } from "../support/chromium.js";
 
 const run = async (cwd, command, ...args) => (await promisify(execFile)(command, args, { cwd })).stdout;
@@ -56,7 +56,7 @@ describe.each([
   test("it brings no engine, and all that needs none can be imported", async () => {
     const engines = Object.keys(manifest.peerDependencies);
     expect(engines.filter((name) => existsSync(join(app, "node_modules", name)))).toEqual([]);
-    const subpaths = Object.keys(manifest.exports).filter((path) => !/three|react|json/.test(path));
+    const subpaths = Object.keys(manifest.exports).filter((path) => !/three|vrm|react|json/.test(path));
     const imports = subpaths.map((path) => `import "playhead${path.slice(1)}";`).join("");
     expect(await run(app, process.execPath, "--input-type=module", "-e", `${imports} console.log("ok")`)).toBe("ok\n");
   });
@@ -97,6 +97,6 @@ describe.each([
 async function expectCharacter(url) {
   const browser = await launchChromium();
   onTestFinished(() => browser.close());
-  const { page, errors } = await openPage(browser, url, SMALL);
+  const { page, errors } = await openPage(browser, url, { viewport: { width: 480, height: 600 } });
   await expectMovement(page, errors);
 }

@@ -10,8 +10,7 @@ import { HOSTS, World } from "./world.mjs";
 
 const STEP = 0.1;
 const STORM_SECONDS = 20;
-/** Generous, since a load that has failed often may be backing off for long. */
-/** The clock may take a minute to follow a line that has changed. */
+/** Generous, since a load that has failed often may be backing off for long, and the clock may take a minute. */
 const CONVERGE_SECONDS = 90;
 
 /** Every kind that `runSeed` counts, in the order of the report. */

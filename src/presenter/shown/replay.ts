@@ -1,6 +1,6 @@
 import { advance } from "../../playback/advance.ts";
 import type { Adjustment } from "../../playback/commands.ts";
-import { freshRecord, isLive, type PlaybackRecord, wasCutShort } from "../../playback/record.ts";
+import { freshRecord, hasFadedOut, isLive, type PlaybackRecord, wasCutShort } from "../../playback/record.ts";
 import { reduce, shifted } from "../../playback/reduce.ts";
 import { placeAt } from "../../playback/timeline.ts";
 
@@ -20,7 +20,8 @@ export class LateReplay {
   follow(logical: PlaybackRecord, at: number): boolean {
     if (logical.leg.index !== this.#leg) return false;
     [this.record] = advance([this.record], at);
-    if (wasCutShort(logical)) this.withdraw(logical.phase === "stopping" ? logical.weight.over : 0, at);
+    const fades = logical.phase === "stopping" || hasFadedOut(logical);
+    if (wasCutShort(logical)) this.withdraw(fades ? logical.weight.over : 0, at);
     this.#apply({ type: "setSpeed", speed: logical.speed }, at);
     this.#apply({ type: logical.pauses.length > 0 ? "pause" : "resume", reason: "logical", byClient: false }, at);
     if (logical.isLastCycle && Math.abs(placeAt(this.record, at).cycle) >= Math.abs(logical.cycle)) {

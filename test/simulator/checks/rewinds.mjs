@@ -24,6 +24,8 @@ export function checkRewinds(world) {
   world.on("frame", (player, hostId, layers) => {
     for (const [playback, watch] of watchesOf.get(player)) {
       if (playback.hostId !== hostId) continue;
+      // A prediction that was timed by a wrong clock cannot keep its place.
+      if (Math.abs(player.clockOffset() - watch.offset) > 0.25) watchesOf.get(player).delete(playback);
       const own = layers.filter((layer) => layer.playback === playback);
       // News can make a prediction look sure to be refused. It is then withdrawn, as by a refusal.
       watch.hasBegun ||= playback.state !== "scheduled";
@@ -35,7 +37,7 @@ export function checkRewinds(world) {
         suspects.push({ host: player.replica.host(hostId), text, since });
       };
       checkWeight(player, playback, own, watch, suspect);
-      const moving = own.filter(({ content }) => content.duration > 0);
+      const moving = own.filter(({ content, weight }) => content.duration > 0 && weight > 0);
       // With `sync`, the clips of a blend space each wrap at another place in its cycle.
       if (moving.length > 0 && !playback.clip.sync) checkPosition(player, playback, moving, watch, suspect);
     }
@@ -79,7 +81,8 @@ export function checkRewinds(world) {
     const isAnswer = last.isPredicted && !fade.isPredicted;
     const change = fade.weight - last.weight;
     if (change <= WEIGHT_ROUNDING) {
-      fade.fall = last.fall ?? (change < -WEIGHT_ROUNDING ? { since: last.at, isAnswer, hadTrack: fade.hasTrack } : undefined);
+      fade.fall =
+        last.fall ?? (change < -WEIGHT_ROUNDING ? { since: last.at, isAnswer, hadTrack: fade.hasTrack } : undefined);
       return;
     }
     if (!last.fall || !(isAnswer || last.fall.isAnswer)) return;
