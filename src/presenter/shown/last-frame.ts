@@ -62,9 +62,10 @@ export class LastFrame {
     }
     if (this.#covered >= 1 - 1e-6) return false;
     for (const [member, weight] of this.weights) {
-      // A higher priority covers it by its own weight. Fading it as well would let the rest pose through.
+      // A higher priority covers part of it by its own weight. Fading that part as well would let the rest pose through.
       const isBeneath = newest !== undefined && newest.record.intent.priority > member.record.intent.priority;
-      member.weight = isBeneath ? weight : weight * (1 - this.#covered);
+      const uncovered = isBeneath ? 1 - this.#covered * Math.min(1, aimOf(newest)) : 1;
+      member.weight = (weight * (1 - this.#covered)) / uncovered;
     }
     return true;
   }

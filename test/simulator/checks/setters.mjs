@@ -35,6 +35,9 @@ export function checkSetters(world) {
       const isOver = player.gone || player.forged || run !== world.restarts;
       if (!isOver && (player.client.frozen || world.time.now < at + LONGEST_HOLD)) continue;
       if (!isOver && player.replica.metrics().pendingRequests > 0) continue;
+      // A refusal is told in the frame after its answer.
+      call.answeredAt ??= world.time.now;
+      if (!isOver && world.time.now < call.answeredAt + LONGEST_HOLD) continue;
       open.delete(call);
       if (isOver || world.causes.refusedAt.get(player.replica.host(playback.hostId)) >= at) continue;
       // A command on a playback that is stopping or done is ignored, and one that changes nothing is not sent.
