@@ -54,7 +54,8 @@ export const checks = [
   })),
   { name: "package", args: ["scripts/check-package.mjs"], runsAlone: true },
   { name: "vitest", args: ["node_modules/vitest/vitest.mjs", "run"], count: countVitest, runsAlone: true },
-  { name: "simulator", args: ["test/simulator/main.mjs", "--seeds", "200"] },
+  // Vitest has the first fifty seeds.
+  { name: "simulator", args: ["test/simulator/main.mjs", "--from", "51", "--seeds", "150"] },
   ...[...CORE_FILES, ...POSE_FILES, "graph"].map((file) => acceptance(file)),
   ...["sockets", "abuse"].map((file) => ({ ...acceptance(file), runsAlone: true })),
   ...POSE_FILES.map((file) => acceptance(file, WITHOUT_WASM)),

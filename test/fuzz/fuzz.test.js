@@ -7,10 +7,11 @@ const fuzz = (...args) => spawnSync(process.execPath, ["test/fuzz/main.mjs", ...
 const lastLine = ({ stdout }) => stdout.trim().split("\n").at(-1);
 
 test("a short run is clean and the same each time, and every target both accepts and refuses", () => {
-  const run = fuzz("--inputs", "1800");
+  const inputs = String(TARGET_NAMES.length * 200);
+  const run = fuzz("--inputs", inputs);
   expect(run.status, run.stdout + run.stderr).toBe(0);
   for (const name of TARGET_NAMES) expect(lastLine(run)).toMatch(new RegExp(` ${name}=(?!0/|200/)\\d+/200`));
-  expect(lastLine(fuzz("--inputs", "1800"))).toBe(lastLine(run));
+  expect(lastLine(fuzz("--inputs", inputs))).toBe(lastLine(run));
 });
 
 test.for([

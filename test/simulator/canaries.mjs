@@ -71,6 +71,7 @@ const rewire = (change) =>
 export const CANARIES = [
   {
     name: "watching-never-ends",
+    firstSeed: 39,
     check: "convergence",
     plant: rewire(({ watch }) => {
       const all = new Set();
@@ -213,6 +214,7 @@ export const CANARIES = [
   },
   {
     name: "restore-drops-pauses",
+    firstSeed: 22,
     check: "restores",
     plant: patch(Authority, "restore", (restore) => (saved, options) => {
       const authority = restore.call(Authority, saved, options);
