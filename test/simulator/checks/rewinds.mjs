@@ -37,6 +37,8 @@ export function checkRewinds(world) {
         suspects.push({ host: player.replica.host(hostId), text, since });
       };
       checkWeight(player, playback, own, watch, suspect);
+      // Once it is answered and has lost its track, only other news moves it.
+      if (!playback.predicted && !watch.fade.hasTrack) watchesOf.get(player).delete(playback);
       const moving = own.filter(({ content, weight }) => content.duration > 0 && weight > 0);
       // With `sync`, the clips of a blend space each wrap at another place in its cycle.
       if (moving.length > 0 && !playback.clip.sync) checkPosition(player, playback, moving, watch, suspect);
