@@ -46,6 +46,7 @@ test("it can join, read a playback, and play one", () => {
 
   const { stamp, 1: welcome, 2: pong, 4: pins, 6: hosts } = sent[0];
   const [run, pinCount] = [welcome.run(), welcome.uint()];
+  expect(welcome.uint(), "the features").toBe(1);
   const clips = Array.from({ length: pinCount }, () => [pins.uint(), pins.uint(), JSON.parse(pins.text())][2]);
   const [number, kind, flags, id] = [hosts.uint(), hosts.uint() % 4, hosts.byte(), hosts.text()];
   const [epoch, fields, anchor] = [hosts.uint() / 2, hosts.uint(), hosts.int()];
