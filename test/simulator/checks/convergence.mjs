@@ -106,7 +106,11 @@ function pictureDifference(world, layers, mesh, heldFades) {
     if (!copy) return `it does not show ${key(layer)}`;
     const { duration } = layer.content;
     const [here, there] = [position(copy, duration), position(layer, duration)];
-    if (!(Math.abs(here - there) <= slack(layer.playback, duration)))
+    // With `sync`, a clip wraps in the middle of its blend space's cycle.
+    const gap = Math.abs(here - there);
+    if (
+      !((layer.playback.clip.sync ? Math.min(gap, Math.abs(gap - duration)) : gap) <= slack(layer.playback, duration))
+    )
       return `it shows ${key(layer)} at ${here}, not ${there}`;
     if (!isNear(copy.target, layer.target)) return `it aims ${key(layer)} at ${copy.target}, not ${layer.target}`;
     if (copy.mask?.space !== layer.mask?.space) return `it masks ${key(layer)} in ${copy.mask?.space} space`;

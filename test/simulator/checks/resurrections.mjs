@@ -11,6 +11,8 @@ export function checkResurrections(world) {
     for (const host of authority.hosts()) host.playbacks().forEach(watch);
   });
 
+  /** A fade that began before a crash may end after it. */
+  const cutInRun = new WeakMap();
   const pages = new Map();
   world.on("player", (player) => {
     const page = { done: new Set(), buried: new Map(), playing: new Set(), unseen: new Set(), shown: new Set() };
@@ -21,12 +23,14 @@ export function checkResurrections(world) {
       if (playback.state === "playing") page.playing.add(playback);
       playback.finished.then((reason) => {
         page.done.add(playback);
-        const told = reason !== "hidden" && reason !== "rejected" && player.run === world.restarts;
+        const isOfThisRun = player.run === world.restarts && (cutInRun.get(playback) ?? player.run) === player.run;
+        const told = reason !== "hidden" && reason !== "rejected" && isOfThisRun;
         if (told && finished.has(playback.id)) page.buried.set(playback.id, world.restarts);
       });
     });
     for (const type of ["stopped", "superseded"]) {
       player.replica.on(type, ({ playback }) => {
+        cutInRun.set(playback, player.runOfLastFrame);
         // A client's own command may yet be refused.
         if (page.commanded.has(playback.hostId) || page.shown.has(playback) || !page.playing.has(playback)) return;
         // News from before a crash may be undone.
