@@ -10,8 +10,8 @@ import { HOSTS, World } from "./world.mjs";
 
 const STEP = 0.1;
 const STORM_SECONDS = 20;
-/** Generous, since a load that has failed often may be backing off for long, and the clock may take a minute. */
-const CONVERGE_SECONDS = 90;
+/** Generous, since a load that has failed often may be backing off for long. */
+const CONVERGE_SECONDS = 40;
 
 /** Every kind that `runSeed` counts, in the order of the report. */
 export const KINDS = [

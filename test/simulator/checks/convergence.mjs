@@ -4,8 +4,8 @@ import { pinOf } from "../clips.mjs";
 import { copyOfLayer } from "../player.mjs";
 import { HOSTS } from "../world.mjs";
 
-/** How far apart the two clocks may be. */
-const SECONDS = 0.01;
+/** How far apart the two clocks may be. For minutes, a direction that was faster in a storm looks queued. */
+const SECONDS = 0.025;
 const EXACT = ["track", "state", "speed", "paused"];
 
 const NOTHING = { playbacks: [], layers: [] };
