@@ -24,6 +24,12 @@ const countTap = (output) => ({
   skipped: numberIn(output, /^# skipped (\d+)/m),
 });
 
+/** The last line counts each kind of fault. A run that never injected one of them has proved too little. */
+function countSimulation(output) {
+  const lacksKind = /=0\b/.test(output.trim().split("\n").at(-1));
+  return { passed: Number(!lacksKind), failed: Number(lacksKind), skipped: 0 };
+}
+
 const withoutAcceptance = () => !existsSync(ACCEPTANCE) && `it needs ${ACCEPTANCE}`;
 
 function acceptance(file, { note = "", flags = [] } = {}) {
@@ -54,8 +60,7 @@ export const checks = [
   })),
   { name: "package", args: ["scripts/check-package.mjs"], runsAlone: true },
   { name: "vitest", args: ["node_modules/vitest/vitest.mjs", "run"], count: countVitest, runsAlone: true },
-  // Vitest has the first fifty seeds.
-  { name: "simulator", args: ["test/simulator/main.mjs", "--from", "51", "--seeds", "150"] },
+  { name: "simulator", args: ["test/simulator/main.mjs", "--seeds", "150"], count: countSimulation },
   ...[...CORE_FILES, ...POSE_FILES, "graph"].map((file) => acceptance(file)),
   ...["sockets", "abuse"].map((file) => ({ ...acceptance(file), runsAlone: true })),
   ...POSE_FILES.map((file) => acceptance(file, WITHOUT_WASM)),

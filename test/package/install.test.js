@@ -38,9 +38,10 @@ async function gitUrl(scratch) {
 }
 
 describe.each([
-  ["npm pack", pack],
-  ["a git URL", gitUrl],
-])("installed from %s", { timeout: 240_000 }, (_, publish) => {
+  ["npm pack", pack, hasChromium],
+  // Both ways give the same pages, so they are opened once.
+  ["a git URL", gitUrl, false],
+])("installed from %s", { timeout: 240_000 }, (_, publish, opensPages) => {
   let scratch;
   let app;
   beforeAll(async () => {
@@ -72,7 +73,7 @@ describe.each([
     onTestFinished(server.stop);
     const [url] = await server.waitFor(/http:\/\/[\w.]+:\d+(?=\D)/);
     expect(await (await fetch(url)).text()).toMatch(/<script/);
-    if (hasChromium) await expectCharacter(url);
+    if (opensPages) await expectCharacter(url);
   });
 
   test("npx playhead replay", async () => {
@@ -90,7 +91,7 @@ describe.each([
     const { url, close } = await startApp(app, { port: await freePort() });
     onTestFinished(close);
     expect((await fetch(`${url}client.js`)).status).toBe(200);
-    if (hasChromium) await expectCharacter(url);
+    if (opensPages) await expectCharacter(url);
   });
 });
 
