@@ -72,8 +72,8 @@ export class LastFrame {
 
   /** An answer may have put the end later than it was shown, and with it the news of the next clip. */
   #isOverdue(now: number): boolean {
-    const isAwaited = ({ handle: { owner, record } }: Member) =>
-      owner.clock.frozenAt === undefined && Math.abs(now - owner.emitterTime(record.anchor)) <= owner.newsWait;
+    const isAwaited = ({ handle: { owner, record }, timeline }: Member) =>
+      owner.clock.frozenAt === undefined && Math.abs(timeline.at - record.anchor) <= owner.newsWait;
     return now > this.#until && ![...this.weights.keys()].some(isAwaited);
   }
 }
