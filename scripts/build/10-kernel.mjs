@@ -1,5 +1,6 @@
-// Compiles the pose kernel and inlines it as base64, so that users need no loader. The build for shared memory is a
-// module of its own, which only `playhead/workers` imports.
+// Compiles the pose kernel and inlines it, so that users need no loader. It is in hex, where repeated bytes stay repeated
+// text, which gzip finds; base64 hides them. The build for shared memory is a module of its own, which only
+// `playhead/workers` imports.
 import { writeFileSync } from "node:fs";
 import asc from "assemblyscript/asc";
 
@@ -19,7 +20,7 @@ async function build(entry, name, flags) {
     },
   });
   if (error) throw error;
-  const base64 = Buffer.from(binary).toString("base64");
-  const source = `// Made by scripts/build/10-kernel.mjs from assembly/${entry}.\nexport const binary: string = "${base64}";\n`;
+  const hex = Buffer.from(binary).toString("hex");
+  const source = `// Made by scripts/build/10-kernel.mjs from assembly/${entry}.\nexport const hex: string = "${hex}";\n`;
   writeFileSync(`${FOLDER}/${name}.generated.ts`, source);
 }

@@ -1,6 +1,6 @@
 import { describeCause } from "../../base/errors.ts";
 import { Allocator } from "./allocator.ts";
-import { binary } from "./binary.generated.ts";
+import { hex } from "./binary.generated.ts";
 
 const PAGE_BYTES = 65_536;
 /** 1 GiB, which keeps every address a small integer to the JavaScript engine. What does not fit uses typed arrays. */
@@ -40,7 +40,7 @@ export class Kernel {
   private work: Block = { address: 0, bytes: 0 };
 
   constructor() {
-    this.module = compile(binary);
+    this.module = compile(hex);
     this.exports = instantiate(this.module, this.memory);
   }
 
@@ -81,9 +81,9 @@ export class Kernel {
   }
 
   /** Moves to shared memory, with all addresses kept. Changes nothing if it throws. */
-  share(sharedBinary: string): void {
+  share(sharedHex: string): void {
     if (this.isShared) return;
-    const module = compile(sharedBinary);
+    const module = compile(sharedHex);
     const memory = new WebAssembly.Memory({ initial: this.u8.length / PAGE_BYTES, maximum: MOST_PAGES, shared: true });
     this.exports = instantiate(module, memory);
     new Uint8Array(memory.buffer).set(this.u8);
@@ -115,8 +115,10 @@ export class Kernel {
   }
 }
 
-function compile(base64: string): WebAssembly.Module {
-  return new WebAssembly.Module(Uint8Array.from(atob(base64), (character) => character.charCodeAt(0)));
+function compile(digits: string): WebAssembly.Module {
+  const bytes = new Uint8Array(digits.length / 2);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = Number.parseInt(digits.slice(i * 2, i * 2 + 2), 16);
+  return new WebAssembly.Module(bytes);
 }
 
 function instantiate(module: WebAssembly.Module, memory: WebAssembly.Memory): KernelExports {

@@ -2,7 +2,7 @@ import { badArgument, checkFunction } from "../../base/checks.ts";
 import { describeCause } from "../../base/errors.ts";
 import { checkOptionNames } from "../../base/options.ts";
 import { kernelInfo, loadKernel } from "../kernel/kernel.ts";
-import { binary } from "../kernel/shared-binary.generated.ts";
+import { hex } from "../kernel/shared-binary.generated.ts";
 import type { PosePool } from "./pool.ts";
 import { Queue } from "./queue.ts";
 import { startThread, type Thread } from "./thread.ts";
@@ -78,7 +78,7 @@ class Pool implements PosePool {
     const fail = (cause: unknown) => this.fallBack(`A worker failed: ${describeCause(cause)}`);
     const timer = setTimeout(fail, STARTING_MS, "it did not start in time");
     try {
-      kernel.share(binary);
+      kernel.share(hex);
       const queue = new Queue(kernel, count + 1, () => fail("it stopped answering"));
       if (queue.block.address === 0) return this.fallBack("The kernel's memory is full.");
       this.queue = queue;
