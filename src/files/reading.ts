@@ -27,6 +27,15 @@ export function tooLarge(what: string, { maxBytes }: ReadOptions): PlayheadError
   return new PlayheadError("limit", `${what} is over the limit of ${size} (maxBytes)`);
 }
 
+/** Adds up what is spent, and refuses `what` once that is over `maxBytes`. */
+export function budget(what: string, options: ReadOptions): (bytes: number) => void {
+  let spent = 0;
+  return (bytes) => {
+    spent += bytes;
+    if (spent > options.maxBytes) throw tooLarge(what, options);
+  };
+}
+
 export function unreadable(message: string, cause?: unknown): PlayheadError {
   return new PlayheadError("unreadable-file", message, cause === undefined ? undefined : { cause });
 }

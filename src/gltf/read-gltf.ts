@@ -1,5 +1,5 @@
 import { quote } from "../base/errors.ts";
-import { type ReadOptions, tooLarge } from "../files/reading.ts";
+import { budget } from "../files/reading.ts";
 import { inContext } from "../files/refusal.ts";
 import type { OpenFile } from "../files/source.ts";
 import type { SkeletonData } from "../pose/data.ts";
@@ -63,12 +63,4 @@ export async function readGltf(file: OpenFile, options: GltfOptions): Promise<Gl
   } catch (error) {
     throw inContext(place, error, "bad-model");
   }
-}
-
-export function budget(what: string, options: ReadOptions): (bytes: number) => void {
-  let spent = 0;
-  return (bytes) => {
-    spent += bytes;
-    if (spent > options.maxBytes) throw tooLarge(what, options);
-  };
 }

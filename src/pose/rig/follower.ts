@@ -1,10 +1,10 @@
+import { clamp } from "../../base/numbers.ts";
 import type { Body } from "./body.ts";
 import { legLength, restHeights } from "./ground.ts";
 import type { Joint } from "./joint-map.ts";
 import {
   add,
   arc,
-  clamp,
   cosine,
   cross,
   distance,

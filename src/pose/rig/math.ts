@@ -24,7 +24,6 @@ export const unit = (a: Vector): Vector => scale(a, 1 / (length(a) || 1));
 export const cosine = (a: Vector, b: Vector): number => dot(unit(a), unit(b));
 /** The part of `a` that is square to `axis`, which has unit length. */
 export const across = (a: Vector, axis: Vector): Vector => subtract(a, scale(axis, dot(a, axis)));
-export const clamp = (value: number, least: number, most: number): number => Math.min(Math.max(value, least), most);
 
 export function cross(a: Vector, b: Vector): Vector {
   return [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];
