@@ -65,6 +65,7 @@ export const checks = [
   ...["sockets", "abuse"].map((file) => ({ ...acceptance(file), runsAlone: true })),
   ...POSE_FILES.map((file) => acceptance(file, WITHOUT_WASM)),
   { name: "acceptance: wire-size", args: [`${ACCEPTANCE}/wire-size.mjs`], skip: withoutAcceptance },
+  { name: "acceptance: clip size", args: [`${ACCEPTANCE}/download-size.mjs`, "clips"], skip: withoutAcceptance },
   { name: "fuzz", args: ["test/fuzz/main.mjs"] },
   {
     name: "cluster",
