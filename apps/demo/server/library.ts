@@ -3,9 +3,8 @@ import { bake, packModel } from "../../../src/baked/bake.ts";
 import { encodeClipFile, parseClipFile } from "../../../src/files/clip-file.ts";
 import { contentHash } from "../../../src/files/hash.ts";
 import { type Model, type ModelData, modelFromData } from "../../../src/files/model.ts";
-import { resolveReading } from "../../../src/files/reading.ts";
+import { budget, resolveReading } from "../../../src/files/reading.ts";
 import { withTravel } from "../../../src/gltf/edits/onto-model.ts";
-import { budget } from "../../../src/gltf/read-gltf.ts";
 import type { ChannelData, SkeletonData } from "../../../src/pose/data.ts";
 
 /** A model baked in memory, with the clips that the rooms make from its own. */
