@@ -1,62 +1,56 @@
 // Server CPU of playhead/ws-server beside a Colyseus Schema room. Each server and each set of clients is a process.
-// With the argument `floor`, bare sockets take Playhead's place.
+// Arguments name the cases to run; without any, all do.
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { ensureBuilt, installManifest } from "../../scripts/install-manifest.mjs";
-import { startWorker } from "./worker.mjs";
-import { CHANGES_PER_SECOND, CLIENTS, TICK_RATE, TRACKS } from "./workload.mjs";
+import { CASES, TICK_RATE } from "./cases.mjs";
+import { measure } from "./measure.mjs";
 
-/** Both together outlast the quick pings of a replica's first ten seconds. */
-const WARM_UP = 5;
-/** The two take turns, so that whatever else the machine does falls on both. */
-const ROUNDS = 4;
-const ROUND = 2.5;
+/** The warm-up outlasts the compiler's work, the heap's growth, and the quick pings of a replica's first ten seconds. */
+const TIMES = { warmUp: 25, seconds: 40 };
 
+const side = (name, ...files) => {
+  const [server, clients] = files.map((file) => join(import.meta.dirname, file));
+  return { name, server, clients };
+};
+const PLAYHEAD = side("Playhead", "playhead-server.mjs", "playhead-clients.mjs");
+const COLYSEUS = side("Colyseus", "colyseus/server.mjs", "colyseus/clients.mjs");
+
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(CASES);
+if (!names.every((name) => Object.hasOwn(CASES, name))) {
+  console.error(`Usage: npm run bench -- server [${Object.keys(CASES).join("] [")}]`);
+  process.exit(2);
+}
 ensureBuilt();
 installManifest("bench/server/colyseus");
-const start = (name, server, clients) => ({
-  name,
-  server: startWorker(join(import.meta.dirname, server)),
-  clients: startWorker(join(import.meta.dirname, clients)),
-  total: { cpu: 0, seconds: 0, changes: 0, bytes: 0 },
-});
-const sides = [
-  process.argv.includes("floor")
-    ? start("Bare sockets", "floor-server.mjs", "floor-clients.mjs")
-    : start("Playhead", "playhead-server.mjs", "playhead-clients.mjs"),
-  start("Colyseus Schema", "colyseus/server.mjs", "colyseus/clients.mjs"),
-];
 
-async function converged({ server, clients }) {
-  const deadline = performance.now() + 4000;
-  for (;;) {
-    await sleep(250);
-    const count = await clients("converged", await server("truth"));
-    if (count === CLIENTS || performance.now() > deadline) return count;
+const figures = [];
+for (const name of names) figures.push(`${name} ${await runCase(name, CASES[name])}`);
+console.log("\nServer CPU of Playhead over Colyseus; for idle, Playhead's µs a second for each client:");
+console.log(figures.join(", "));
+
+async function runCase(name, room) {
+  const { clients, tracks, changesPerSecond } = room;
+  const view = room.side ? `, each client watching 9 of ${room.side ** 2} groups` : "";
+  console.log(
+    `${name}: ${clients} clients, ${tracks} tracks, ${changesPerSecond} changes a second, ${TICK_RATE} Hz${view}`,
+  );
+  const sides = changesPerSecond > 0 ? [PLAYHEAD, COLYSEUS] : [PLAYHEAD];
+  const results = await measure(room, sides, TIMES);
+  for (const [i, result] of results.entries()) console.log(`  ${sides[i].name}: ${describe(room, result)}`);
+  if (results.some(({ converged, connections }) => converged < clients || connections > 0)) {
+    console.error("A client did not converge, or lost its connection, so the figures do not count.");
+    process.exit(1);
   }
+  const [ours, theirs] = results.map(({ cpu, seconds }) => cpu / seconds);
+  return theirs ? (ours / theirs).toFixed(2) : ((ours / clients) * 1e6).toFixed(0);
 }
 
-console.log(`${CLIENTS} clients, ${TRACKS} tracks, ${CHANGES_PER_SECOND} changes a second, ${TICK_RATE} Hz`);
-await Promise.all(sides.map(async ({ server, clients }) => clients("join", await server("url"))));
-for (const { server } of sides) await server("measure", WARM_UP);
-for (let round = 0; round < ROUNDS; round++) {
-  for (const { server, total } of sides) {
-    for (const [name, value] of Object.entries(await server("measure", ROUND))) total[name] += value;
-  }
+function describe({ clients }, { cpu, seconds, changes, sent, received, converged }) {
+  const each = (bytes) => (bytes / seconds / clients).toFixed(0);
+  return [
+    `${((cpu / seconds) * 100).toFixed(1)}% of a core`,
+    `${(changes / seconds).toFixed(0)} changes a second`,
+    `${each(sent)} B/s to and ${each(received)} B/s from a client`,
+    `${converged} of ${clients} converged`,
+  ].join(", ");
 }
-
-const counts = await Promise.all(sides.map(converged));
-for (const [i, { name, total }] of sides.entries()) {
-  const figures = [
-    `${((total.cpu / total.seconds) * 100).toFixed(1)}% of a core`,
-    `${(total.changes / total.seconds).toFixed(0)} changes a second`,
-    `${(total.bytes / total.changes / CLIENTS).toFixed(1)} B a change`,
-    `${counts[i]} of ${CLIENTS} clients converged`,
-  ];
-  console.log(`${name.padEnd(16)}${figures.join(", ")}`);
-}
-const [ours, theirs] = sides.map(({ total }) => total.cpu / total.seconds);
-const isValid = counts.every((count) => count === CLIENTS);
-if (!isValid) console.log("Not every client converged, so the ratio does not count.");
-console.log(`Server CPU, ${sides[0].name} over Colyseus Schema: ${(ours / theirs).toFixed(3)}`);
-process.exit(isValid ? 0 : 1);

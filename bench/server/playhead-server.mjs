@@ -1,34 +1,43 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { Authority, Catalog } from "playhead";
-import { seededRandom } from "playhead/testing";
 import { serve } from "playhead/ws-server";
+import { groupOf, hostIdsOf, TICK_RATE, watchedBy } from "./cases.mjs";
 import { answerCalls } from "./worker.mjs";
-import { Changes, CLIPS, hostIds, socketsOf, TICK_RATE } from "./workload.mjs";
+import { CLIPS, Workload } from "./workload.mjs";
 
 const authority = new Authority({ catalog: new Catalog(CLIPS) });
-const hosts = hostIds.map((id) => authority.spawn(id));
-const world = {
-  play: (host, clip) => hosts[host].play(CLIPS[clip].name, { loop: true }),
-  setSpeed: (host, speed) => hosts[host].track("base").setSpeed(speed),
-};
-const changes = new Changes(world, seededRandom(1));
+let workload;
 
-const http = createServer().listen(0, "127.0.0.1");
-const sockets = socketsOf(http);
-await once(http, "listening");
-const server = await serve(authority, { server: http, tickRate: 0 });
-setInterval(() => {
-  changes.tick();
-  authority.update();
-}, 1000 / TICK_RATE);
+async function open(room) {
+  const hosts = hostIdsOf(room).map((id, track) => authority.spawn(id, { group: groupOf(room, track) }));
+  const world = {
+    play: (track, clip) => hosts[track].play(CLIPS[clip].name, { loop: true }),
+    setSpeed: (track, speed) => hosts[track].track("base").setSpeed(speed),
+  };
+  const http = createServer().listen(0, "127.0.0.1");
+  workload = new Workload(room, world, http);
+  await once(http, "listening");
+  // Clients join one after the other.
+  let joined = 0;
+  const onJoin = (peer) => peer.watch(watchedBy(room, joined++));
+  const { url } = await serve(authority, { server: http, tickRate: 0, onJoin });
+  setInterval(() => {
+    workload.tick();
+    authority.update();
+  }, 1000 / TICK_RATE);
+  return url;
+}
 
 answerCalls({
-  url: () => server.url,
-  measure: (seconds) => changes.measure(seconds, sockets),
+  open,
+  start: () => workload.start(),
+  stop: () => workload.stop(),
+  totals: () => workload.totals(),
   truth: () =>
-    hosts.map((host) => {
+    authority.hosts().map((host) => {
       const { id, clip, speed, time } = host.track("base");
-      return { id, clip: clip.name, speed, time, at: Number(process.hrtime.bigint()) / 1e9 };
+      const { number, revision } = host;
+      return { id, clip: clip.name, speed, time, at: Number(process.hrtime.bigint()) / 1e9, number, revision };
     }),
 });

@@ -1,22 +1,30 @@
 // A child process whose functions the parent calls, one call at a time.
 import { fork } from "node:child_process";
 
+/** Returns the function that makes a call. Its `end()` stops the process. */
 export function startWorker(file, execArgv = []) {
   const child = fork(file, { execArgv: [...process.execArgv, ...execArgv], serialization: "advanced" });
-  process.on("exit", () => child.kill("SIGKILL"));
+  const kill = () => child.kill("SIGKILL");
+  process.on("exit", kill);
   child.on("exit", (code, signal) => {
+    if (child.killed) return;
     console.error(`${file} ended early (${signal ?? code}).`);
     process.exit(1);
   });
   const next = () => new Promise((resolve) => child.once("message", resolve));
   let last = next();
-  return (name, ...args) => {
+  const call = (name, ...args) => {
     last = last.then(() => {
       child.send({ name, args });
       return next();
     });
     return last;
   };
+  call.end = () => {
+    process.off("exit", kill);
+    kill();
+  };
+  return call;
 }
 
 export function answerCalls(functions) {

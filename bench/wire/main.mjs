@@ -1,7 +1,10 @@
 // Bytes that one client is sent, without a transport's framing, in virtual time. Then the cost of a save.
 import { Authority, Catalog, Replica } from "playhead";
 import { seededRandom } from "playhead/testing";
-import { CHANGES_PER_SECOND, CLIPS, hostIds, TICK_RATE, TRACKS } from "../server/workload.mjs";
+import { CASES, hostIdsOf, TICK_RATE } from "../server/cases.mjs";
+import { CLIPS } from "../server/workload.mjs";
+
+const { tracks: TRACKS, changesPerSecond: CHANGES_PER_SECOND } = CASES.small;
 
 let now = 0;
 const nowSeconds = () => now;
@@ -9,7 +12,7 @@ const random = seededRandom(1);
 const pick = (items) => items[Math.floor(random() * items.length)];
 const authority = new Authority({ catalog: new Catalog(CLIPS), nowSeconds });
 const play = (host) => host.play(pick(CLIPS).name, { loop: true });
-const hosts = hostIds.map((id) => {
+const hosts = hostIdsOf(CASES.small).map((id) => {
   now += random() / 100;
   const host = authority.spawn(id);
   play(host);

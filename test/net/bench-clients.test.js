@@ -19,7 +19,7 @@ test("the server benchmark's light replica follows a whole one, and shows a chan
     for (let i = 0; i < 10; i++, now += 0.05)
       for (const side of [whole.replica, light.replica, authority]) side.update();
     expect(whole.replica.host("knight").track("base").speed).toBe(speed);
-    return light.replica.hasSameRevisionsAs(whole.replica);
+    return light.replica.hasExactly(authority.hosts());
   };
   expect([agreeAfter(2), agreeAfter(3)]).toEqual([true, true]);
   light.peer.close();

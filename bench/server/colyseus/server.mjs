@@ -3,13 +3,13 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { matchMaker, Room, Server } from "@colyseus/core";
-import { Encoder, schema, t } from "@colyseus/schema";
+import { Encoder, StateView, schema, t } from "@colyseus/schema";
 import { WebSocketTransport } from "@colyseus/ws-transport";
-import { seededRandom } from "playhead/testing";
+import { hostIdsOf, seenBy, TICK_RATE } from "../cases.mjs";
 import { answerCalls } from "../worker.mjs";
-import { Changes, CLIPS, hostIds, socketsOf, TICK_RATE } from "../workload.mjs";
+import { CLIPS, Workload } from "../workload.mjs";
 
-Encoder.BUFFER_SIZE = 128 * 1024;
+Encoder.BUFFER_SIZE = 1024 * 1024;
 
 const Clip = schema({ name: t.string(), version: t.string(), duration: t.float32() }, "Clip");
 const Track = schema(
@@ -26,52 +26,71 @@ const Track = schema(
   },
   "Track",
 );
-const State = schema({ clips: t.array(Clip), tracks: t.map(Track) }, "State");
 
-const state = new State();
-for (const clip of CLIPS) state.clips.push(new Clip(clip));
-const tracks = hostIds.map(() => new Track({ epoch: 0, flags: 1, weight: 1 }));
-for (const [i, id] of hostIds.entries()) state.tracks.set(id, tracks[i]);
+let tracks;
+let workload;
 
 const now = () => Math.round(performance.now());
 const world = {
-  play(host, clip) {
-    const track = tracks[host];
+  play(index, clip) {
+    const track = tracks[index];
     track.clip = clip;
     track.epoch++;
     track.anchor = now();
     track.position = 0;
     track.speed = 1;
   },
-  setSpeed(host, speed) {
-    const track = tracks[host];
+  setSpeed(index, speed) {
+    const track = tracks[index];
     const time = now();
     track.position += ((time - track.anchor) / 1000) * track.speed;
     track.anchor = time;
     track.speed = speed;
   },
 };
-const changes = new Changes(world, seededRandom(1));
 
-class World extends Room {
-  state = state;
-  patchRate = 1000 / TICK_RATE;
-  autoDispose = false;
+async function open(room) {
+  const map = room.side ? t.map(Track).view() : t.map(Track);
+  const State = schema({ clips: t.array(Clip), tracks: map }, "State");
+  const state = new State();
+  for (const clip of CLIPS) state.clips.push(new Clip(clip));
+  tracks = hostIdsOf(room).map((id) => {
+    const track = new Track({ epoch: 0, flags: 1, weight: 1 });
+    state.tracks.set(id, track);
+    return track;
+  });
+  const http = createServer();
+  workload = new Workload(room, world, http);
 
-  onBeforePatch() {
-    changes.tick();
+  // Clients join one after the other.
+  let joined = 0;
+  class World extends Room {
+    state = state;
+    patchRate = 1000 / TICK_RATE;
+    autoDispose = false;
+
+    onJoin(client) {
+      if (!room.side) return;
+      client.view = new StateView();
+      for (const index of seenBy(room, joined++)) client.view.add(tracks[index]);
+    }
+
+    onBeforePatch() {
+      workload.tick();
+    }
   }
+
+  const server = new Server({ transport: new WebSocketTransport({ server: http }), greet: false });
+  server.define("world", World);
+  await Promise.all([once(http, "listening"), server.listen(0, "127.0.0.1")]);
+  await matchMaker.createRoom("world", {});
+  return `http://127.0.0.1:${http.address().port}`;
 }
 
-const http = createServer();
-const sockets = socketsOf(http);
-const server = new Server({ transport: new WebSocketTransport({ server: http }), greet: false });
-server.define("world", World);
-await Promise.all([once(http, "listening"), server.listen(0, "127.0.0.1")]);
-await matchMaker.createRoom("world", {});
-
 answerCalls({
-  url: () => `http://127.0.0.1:${http.address().port}`,
-  measure: (seconds) => changes.measure(seconds, sockets),
+  open,
+  start: () => workload.start(),
+  stop: () => workload.stop(),
+  totals: () => workload.totals(),
   truth: () => tracks.map((track) => track.toJSON()),
 });
