@@ -106,14 +106,10 @@ export class Cursor implements CursorState {
   /** The place of the next edge that `matters`, in this cycle or the next. */
   nextPlace(record: PlaybackRecord, matters: (edge: Edge) => boolean): Place | undefined {
     const sign = record.backwards ? -1 : 1;
-    const edgesIn = (cycle: number) => {
-      const edges = edgesOf(record, cycle).filter(matters);
-      return record.backwards ? edges.reverse() : edges;
-    };
-    const edge = edgesIn(this.cycle).find((each) => this.#isAhead(each, sign));
+    const edge = firstEdge(record, this.cycle, (each) => matters(each) && this.#isAhead(each, sign));
     if (edge) return { cycle: this.cycle, time: (edge.time - this.time) * sign < 0 ? this.time : edge.time };
     const cycle = this.cycle + sign;
-    const [first] = nearestCycle(record, cycle) === cycle ? edgesIn(cycle) : NONE;
+    const first = nearestCycle(record, cycle) === cycle ? firstEdge(record, cycle, matters) : undefined;
     return first && { cycle, time: first.time };
   }
 
@@ -152,6 +148,12 @@ export class Cursor implements CursorState {
     this.start = leg;
     this.isFresh = !leg.turned;
   }
+}
+
+/** In the playback's direction. */
+function firstEdge(record: PlaybackRecord, cycle: number, isWanted: (edge: Edge) => boolean): Edge | undefined {
+  const edges = edgesOf(record, cycle);
+  return record.backwards ? edges.findLast(isWanted) : edges.find(isWanted);
 }
 
 /** A ping-pong met this marker at the end of the cycle before. */

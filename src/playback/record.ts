@@ -196,6 +196,18 @@ export function copyAt(record: PlaybackRecord, changedAt: number): NewRecord {
   };
 }
 
+/** A copy with some fields changed. Use it in place of a spread, whose other shape slows all code that reads records. */
+export function revised(record: PlaybackRecord, fields: Partial<PlaybackRecord>): NewRecord {
+  return Object.assign(copyAt(record, record.changedAt), fields);
+}
+
+/** Sorts in place. Most lists are in order already, and `sort` allocates a kilobyte even then. */
+export function inEpochOrder<T extends { readonly epoch: number }>(list: T[]): T[] {
+  for (let i = 1; i < list.length; i++)
+    if (list[i - 1].epoch > list[i].epoch) return list.sort((a, b) => a.epoch - b.epoch);
+  return list;
+}
+
 /** Playing or holding: it has its track. */
 export function isActive(record: PlaybackRecord): boolean {
   return record.phase === "playing" || record.phase === "holding";
@@ -214,9 +226,13 @@ export function onlySteers(before: PlaybackRecord, after: PlaybackRecord): boole
     before.intent === after.intent &&
     before.leg === after.leg &&
     before.pauses === after.pauses &&
-    before.speed === after.speed &&
-    before.blend?.part === after.blend?.part
+    before.speed === after.speed
   );
+}
+
+/** Whether both have the same markers, which in a blend space are those of the heaviest clip. */
+export function hasSameMarkers(before: PlaybackRecord, after: PlaybackRecord): boolean {
+  return before.blend?.part === after.blend?.part;
 }
 
 /** It takes commands. */

@@ -3,7 +3,7 @@ import type { Command } from "./commands.ts";
 import { traitsOf } from "./commands.ts";
 import { Draft } from "./draft.ts";
 import type { PlaybackRecord, Ramp, Records } from "./record.ts";
-import { hasFadedOut, isActive, isLive, wasCutShort } from "./record.ts";
+import { hasFadedOut, isActive, isLive, revised, wasCutShort } from "./record.ts";
 
 /**
  * The one way in which a command changes playbacks: on the authority, on local hosts and in prediction.
@@ -23,31 +23,30 @@ export function cutOff(record: PlaybackRecord, at: number, cause = record.cause)
   if (record.phase === "done") return record;
   const anchor = isLive(record) && record.phase !== "playing" ? at : record.anchor;
   const changedAt = record.phase === "scheduled" ? at : record.changedAt;
-  return { ...record, phase: "done", cause, anchor, changedAt, doneAt: at };
+  return revised(record, { phase: "done", cause, anchor, changedAt, doneAt: at });
 }
 
 /** Stands for a play that was asked for, but is not predicted. It does not start unless the authority takes it. */
 export function unstarted(record: PlaybackRecord): PlaybackRecord {
-  return wasCutShort(record) ? record : { ...record, phase: "scheduled", cause: undefined, doneAt: undefined };
+  return wasCutShort(record) ? record : revised(record, { phase: "scheduled", cause: undefined, doneAt: undefined });
 }
 
 /** The same playback under the id of another run, for a clone. */
 export function copiedTo(record: PlaybackRecord, run: number): PlaybackRecord {
-  return { ...record, intent: { ...record.intent, run } };
+  return revised(record, { intent: { ...record.intent, run } });
 }
 
 /** The same playback on a clock that reads `seconds` more. */
 export function shifted(record: PlaybackRecord, seconds: number): PlaybackRecord {
   const { anchor, changedAt, doneAt, weight, blend, target } = record;
-  return {
-    ...record,
+  return revised(record, {
     anchor: anchor + seconds,
     changedAt: changedAt + seconds,
     doneAt: doneAt === undefined ? undefined : doneAt + seconds,
     weight: { ...weight, at: weight.at + seconds },
     blend: blend && { ...blend, at: blend.at + seconds },
     target: target && { ...target, at: target.at + seconds },
-  };
+  });
 }
 
 /**
@@ -59,21 +58,20 @@ export function withOwnRamps(record: PlaybackRecord, own: PlaybackRecord): Playb
   const pick = <R extends Ramp<unknown> | undefined>(told: R, mine: R) =>
     told && mine && told.over === mine.over && String(told.to) === String(mine.to) ? mine : told;
   const { weight, blend, target } = record;
-  return {
-    ...record,
+  return revised(record, {
     weight: pick(weight, own.weight),
     blend: pick(blend, own.blend),
     target: pick(target, own.target),
-  };
+  });
 }
 
 /** A seek that was merged into the one before begins no further leg, since the authority will hear of only one. */
 export function withLegCountOf(record: PlaybackRecord, before: PlaybackRecord): PlaybackRecord {
   const { index, seeks } = before.leg;
-  return record.leg.seeks === seeks ? record : { ...record, leg: { ...record.leg, index, seeks } };
+  return record.leg.seeks === seeks ? record : revised(record, { leg: { ...record.leg, index, seeks } });
 }
 
 /** A tombstone as it was during its last fade. Undefined if it had none. */
 export function stillFading(record: PlaybackRecord): PlaybackRecord | undefined {
-  return hasFadedOut(record) ? { ...record, phase: "stopping", doneAt: undefined } : undefined;
+  return hasFadedOut(record) ? revised(record, { phase: "stopping", doneAt: undefined }) : undefined;
 }

@@ -121,7 +121,8 @@ export function partWeights(
   return point === blend.to ? blend.weights : weightsAt(pin, point, out);
 }
 
-function weightsAt(pin: Pin, point: readonly number[], out: number[] = []): number[] {
+/** The array is made at its length, since one that grows keeps room for 17 numbers. */
+function weightsAt(pin: Pin, point: readonly number[], out = new Array<number>(pin.parts.length)): number[] {
   pin.weightsAt?.(point[0], point.length > 1 ? point[1] : 0, out);
   return out;
 }

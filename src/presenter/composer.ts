@@ -1,15 +1,25 @@
 import { assert } from "../base/assert.ts";
 import type { Point } from "../catalog/types.ts";
 import { partWeights, shownTime, timeInPart } from "../playback/timeline.ts";
+import { planCourse } from "./plan-course.ts";
 import type { PlaybackPresenter } from "./playback-presenter.ts";
 import type { Course } from "./reused-layer.ts";
 import { LOCAL_TIME, MARGIN, ReusedLayer } from "./reused-layer.ts";
 import type { FrozenCopy } from "./shown/member.ts";
 
-const STANDING: Course = { base: LOCAL_TIME, span: Infinity, rate: 0, weightRate: 0, loop: undefined };
+const STANDING: Course = {
+  base: LOCAL_TIME,
+  span: Infinity,
+  rate: 0,
+  weight: 0,
+  weightRate: 0,
+  bend: undefined,
+  loop: undefined,
+};
 /** Shared, since one layer is planned at a time. */
 const course: Course = { ...STANDING };
 const scratchShares: number[] = [];
+const lastWeights: number[] = [];
 
 /** Writes one host's layers for a frame, into the objects that the last frame used. */
 export class Composer<Content> {
@@ -17,10 +27,15 @@ export class Composer<Content> {
   layers: ReusedLayer<Content>[] = [];
   #count = 0;
 
-  /** Moves each layer along its line. False when one of them does not reach that far. */
+  /** Moves each layer along its course. False when one of them does not reach that far: the weights then stay as they were. */
   follow(now: number): boolean {
     const { layers } = this;
-    for (let i = 0; i < layers.length; i++) if (!layers[i].follow(now)) return false;
+    for (let i = 0; i < layers.length; i++) {
+      lastWeights[i] = layers[i].weight;
+      if (layers[i].follow(now)) continue;
+      for (; i >= 0; i--) layers[i].weight = lastWeights[i];
+      return false;
+    }
     return true;
   }
 
@@ -28,7 +43,7 @@ export class Composer<Content> {
     for (const { part, cycle, time, share, target } of layers) {
       const layer = this.#add(playback, part, cycle, time, weight * share);
       layer.target = target;
-      layer.setCourse(now, STANDING, 0, 0, 0);
+      layer.setCourse(now, STANDING, part, 0, 0, 0);
     }
   }
 
@@ -38,11 +53,11 @@ export class Composer<Content> {
     const { place, point } = timeline;
     const { pin } = record.intent;
     const time = shownTime(record, place);
-    timeline.plan(course);
+    planCourse(playback, now, course);
     if (!record.blend) {
       const layer = this.#add(playback, 0, place.cycle, time, weight);
       layer.target = point as Point | undefined;
-      layer.setCourse(now, course, 1, 1, pin.duration);
+      layer.setCourse(now, course, 0, 1, 1, pin.duration);
       return;
     }
     const shares = partWeights(record, point, scratchShares);
@@ -55,7 +70,8 @@ export class Composer<Content> {
         const toEdge = ((course.rate > 0 ? 1 : 0) - layer.time / duration) / course.rate;
         course.span = Math.min(course.span, toEdge - MARGIN);
       }
-      layer.setCourse(now, course, duration, shares[part], duration);
+      course.bend?.addPart(part);
+      layer.setCourse(now, course, part, duration, shares[part], duration);
     }
   }
 

@@ -128,7 +128,7 @@ export class HostPresenter<Content> implements PresentingHost<Content> {
     const { playbacks } = this;
     for (let i = 0; i < playbacks.length; i++) playbacks[i].timeline.setTime(playbacks[i].handle.owner.catchUp(now));
     // Time may have brought a change of its own just now.
-    if (now >= this.#composeAt) {
+    if (now >= this.#composeAt || this.#weights.isActive) {
       this.#compose(now);
       return;
     }
@@ -158,7 +158,7 @@ export class HostPresenter<Content> implements PresentingHost<Content> {
     if (this.playbacks.length > 1) this.#sortPlaybacks();
     this.#weigh(now);
     const isWaiting = this.#writeLayers(now);
-    if (isWaiting || this.#weights.isActive) {
+    if (isWaiting || this.#weights.needsEachFrame) {
       this.#composeAt = Math.min(this.#composeAt, binding.evaluator ? now : now + UNATTACHED_INTERVAL);
     }
     if (this.isEmpty) this.context.hosts.delete(this);
@@ -186,7 +186,7 @@ export class HostPresenter<Content> implements PresentingHost<Content> {
     for (const playback of this.playbacks) {
       const { status, frozen, timeline, lease } = playback;
       const isLeaving = status !== "showing" && playback.weight > 0;
-      if (isLeaving) timeline.runOn();
+      if (isLeaving) timeline.runOn(now);
       // A new skeleton may not take what stays from before it.
       const fits = !(frozen || isLeaving) || !binding.misfitOf(lease);
       if (frozen && fits) composer.addFrozen(playback, frozen, now);

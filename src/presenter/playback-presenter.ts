@@ -1,8 +1,9 @@
 import { addSample } from "../base/summary.ts";
 import { isPlaceholder } from "../catalog/pin.ts";
 import type { PlaybackRecord } from "../playback/record.ts";
-import { hasEnded, isLive, wasCutShort } from "../playback/record.ts";
+import { hasEnded, hasSameMarkers, isLive, wasCutShort } from "../playback/record.ts";
 import { positionAt } from "../playback/timeline.ts";
+import type { Bend } from "./bend.ts";
 import type { ContentEntry } from "./content/coordinator.ts";
 import { pinKey } from "./content/coordinator.ts";
 import { ContentLease } from "./content/lease.ts";
@@ -14,7 +15,7 @@ import { lateVerdict, staysUnseen } from "./late-bind.ts";
 import { WAITS } from "./meter.ts";
 import type { Moment } from "./shown/easing.ts";
 import type { NewsKind } from "./shown/head-start.ts";
-import type { FrozenCopy, Member, Status } from "./shown/member.ts";
+import type { CatchUp, FrozenCopy, Member, Status } from "./shown/member.ts";
 import type { Siblings } from "./shown/shown-timeline.ts";
 import { ShownTimeline } from "./shown/shown-timeline.ts";
 
@@ -43,6 +44,8 @@ export class PlaybackPresenter<Content> implements Member {
   hasWaited = false;
   weight = 0;
   frozen: FrozenCopy | undefined;
+  catchUp: CatchUp | undefined;
+  bend: Bend | undefined;
   /** The last full frame placed it by its timeline. One that is showing is left out while its track is frozen. */
   isInFrame = false;
   lease: ContentLease<Content> | undefined;
@@ -123,7 +126,7 @@ export class PlaybackPresenter<Content> implements Member {
     const { timeline } = this;
     if (this.wasShown) {
       // The new clip of a blend space must not fire what it passed while another was the heaviest.
-      if (before.record.blend?.part !== after.record.blend?.part) this.scanTo(before.at);
+      if (!hasSameMarkers(before.record, after.record)) this.scanTo(before.at);
       timeline.correct(before, after, kind, now);
       return;
     }
@@ -134,6 +137,7 @@ export class PlaybackPresenter<Content> implements Member {
   /** A predicted command on it was refused. What that showed gives way gradually. */
   refused(): void {
     this.timeline.wasRefused = this.wasShown;
+    this.#host.invalidate();
   }
 
   /** A stop, or a newer play, which the record may be too old to tell of. */

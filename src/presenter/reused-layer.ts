@@ -1,5 +1,6 @@
 import type { Layering, Point } from "../catalog/types.ts";
 import type { Layer, Playback } from "../playback/types.ts";
+import type { Bend } from "./bend.ts";
 
 /** Turns the replica's `now()` into the time that a host's clock follows. */
 export interface TimeBase {
@@ -9,12 +10,15 @@ export interface TimeBase {
 
 export const LOCAL_TIME: TimeBase = { offset: 0 };
 
-/** How a layer goes on from an instant, for as long as nothing but a straight line is needed. */
+/** How a playback's layers go on from an instant, for as long as nothing but straight lines are needed. */
 export interface Course {
   base: TimeBase;
   span: number;
   rate: number;
+  /** The timeline's. */
+  weight: number;
   weightRate: number;
+  bend: Bend | undefined;
   /** Set when the span ends only because the cycle does, and the next cycles are just the same. */
   loop: Loop | undefined;
 }
@@ -49,18 +53,23 @@ export class ReusedLayer<Content> implements Layer<Content> {
   #weightRate = 0.5;
   #length = 0.5;
   #loop: Loop | undefined;
+  #bend: Bend | undefined;
+  #part = 0;
 
   /** From the `time` and `weight` that it has at `now`. They change by the course's rates, times the two scales. */
-  setCourse(now: number, course: Course, timeScale: number, weightScale: number, length: number): void {
+  setCourse(now: number, course: Course, part: number, timeScale: number, share: number, length: number): void {
+    const { bend } = course;
     this.#length = length;
     this.#loop = course.span > 0 ? course.loop : undefined;
+    this.#bend = bend;
+    this.#part = part;
     this.#base = course.base;
     this.#from = now + course.base.offset;
     this.#span = course.span;
     this.#time = this.time;
     this.#rate = course.rate * timeScale;
-    this.#weight = this.weight;
-    this.#weightRate = course.weightRate * weightScale;
+    this.#weight = bend ? course.weight : this.weight;
+    this.#weightRate = bend ? course.weightRate : course.weightRate * share;
   }
 
   /** False when its course does not reach that far. */
@@ -71,7 +80,7 @@ export class ReusedLayer<Content> implements Layer<Content> {
     if (elapsed < this.#span) {
       this.time = reached;
       this.weight = this.#weight + this.#weightRate * elapsed;
-      return true;
+      return this.#bend === undefined || this.#bend.apply(this, this.#part, now, elapsed);
     }
     // In line, since a call that the engine does not inline would box its numbers.
     const cycles = Math.floor(reached / this.#length);

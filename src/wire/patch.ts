@@ -6,9 +6,11 @@ import {
   freshRecord,
   hasEnded,
   type Intent,
+  inEpochOrder,
   type Place,
   type PlaybackRecord,
   type Records,
+  revised,
 } from "../playback/record.ts";
 import { lastPlace, makeBlend } from "../playback/timeline.ts";
 import { mostRecords } from "../playback/track.ts";
@@ -27,13 +29,13 @@ interface PatchContext {
 export function applyPatches(records: Records, patches: readonly RecordPatch[], context: PatchContext): Records {
   const patched = records.slice();
   for (const patch of patches) {
-    const index = patched.findIndex(({ epoch }) => epoch === patch.epoch);
+    const index = patched.findLastIndex(({ epoch }) => epoch === patch.epoch);
     if (index >= 0) patched[index] = applyPatch(patched[index], patch, context);
     else if (patch.intent) patched.push(applyPatch(newRecord(patch, context), patch, context));
     if (patched.length > mostRecords(context.limits) * 2)
       throw malformed("a host has more playbacks than the limits allow");
   }
-  return patched.sort((a, b) => a.epoch - b.epoch);
+  return inEpochOrder(patched);
 }
 
 function newRecord({ epoch, intent, pinIndex, fields }: RecordPatch, { pinAt }: PatchContext): PlaybackRecord {
@@ -45,7 +47,7 @@ function newRecord({ epoch, intent, pinIndex, fields }: RecordPatch, { pinAt }: 
 
 function applyPatch(base: PlaybackRecord, patch: RecordPatch, { limits, at }: PatchContext): PlaybackRecord {
   const { intent } = base;
-  const record = { ...base, ...patch.fields };
+  const record = revised(base, patch.fields);
   if ((patch.blend ?? base.blend)?.to.length !== intent.pin.info.points?.[0].at.length) {
     throw malformed("a blend does not fit its clip");
   }

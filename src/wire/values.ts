@@ -67,7 +67,9 @@ export function writePoint(out: Writer, point: readonly number[]): void {
 }
 
 export function readPoint(input: Reader, length: number): readonly number[] {
-  return Array.from({ length }, () => input.float32());
+  const point = new Array<number>(length);
+  for (let axis = 0; axis < length; axis++) point[axis] = input.float32();
+  return point;
 }
 
 /** The latest instant that a record's fields name. Unless it is told otherwise, a reader dates the record by this. */

@@ -21,7 +21,7 @@ export class Easing {
   lead = 0;
   /** It began with the answer to an own command, and slows the picture to half speed at most. */
   isGentle = false;
-  /** Clip time that the lead loses in a real second. */
+  /** The steepest that it may be. */
   #slope = 0;
   /** The record's count of seeks. One more ends the easing, since a seek jumps. */
   #seeks = 0;
@@ -37,11 +37,15 @@ export class Easing {
     this.#updatedAt = Math.max(this.#updatedAt, now);
     this.#waits = waitsAt(record, at);
     if (record.leg.seeks !== this.#seeks) this.lead = 0;
-    if (this.lead === 0 || this.#waits) return;
+    if (this.lead !== 0) this.lead = wornOff(this.lead, this.slopeUnder(record) * elapsed);
+  }
+
+  /** Clip time that the lead loses in a real second, as of the last update. */
+  slopeUnder(record: PlaybackRecord): number {
+    if (this.#waits) return 0;
     const rate = rateOf(record);
     const mustNotTurn = this.lead * rate > 0 && Math.abs(record.speed) >= 0.5;
-    const slope = mustNotTurn ? Math.min(this.#slope, Math.abs(rate) / (this.isGentle ? 2 : 1)) : this.#slope;
-    this.lead = Math.sign(this.lead) * Math.max(0, Math.abs(this.lead) - slope * elapsed);
+    return mustNotTurn ? Math.min(this.#slope, Math.abs(rate) / (this.isGentle ? 2 : 1)) : this.#slope;
   }
 
   /** News has replaced `before` by `after`. The picture stays where it is, unless that is too far off. Update first. */
@@ -76,6 +80,11 @@ export class Easing {
     this.#seeks = record.leg.seeks;
     this.#slope = Math.abs(rateOf(record)) / 2;
   }
+}
+
+/** `lead`, nearer to 0 by `loss`. */
+export function wornOff(lead: number, loss: number): number {
+  return Math.sign(lead) * Math.max(0, Math.abs(lead) - loss);
 }
 
 function waitsAt(record: PlaybackRecord, at: number): boolean {

@@ -32,10 +32,19 @@ export interface Member {
   /** What the weighing sets: the weight of its moving layers, and its frozen ones, if it has any. */
   weight: number;
   frozen: FrozenCopy | undefined;
+  /** Set while nothing but a catch-up keeps that weight from the timeline's. */
+  catchUp: CatchUp | undefined;
   /** Puts it into this frame where its timeline is, and returns the timeline's weight. */
   enterFrame(now: number): number;
   /** Which of its pin's parts has that content, or -1. */
   partOf(content: unknown): number;
+}
+
+/** A weight on its way from what was on screen to the timeline's. Instants are on the replica's clock. */
+export interface CatchUp {
+  readonly from: number;
+  readonly since: number;
+  readonly over: number;
 }
 
 /** A playback's layers as they were on the frame before its track began to wait for content. */

@@ -3,7 +3,7 @@ import { pointAt } from "../../playback/timeline.ts";
 import type { Moment } from "./easing.ts";
 
 /** A little longer than the time between two points that an authority sends of a moving blend or target. */
-const EASE = 0.25;
+export const POINT_EASE = 0.25;
 /** What the wire's rounding can give. */
 const ROUNDING = 1e-4;
 
@@ -26,7 +26,7 @@ export function easedPoint(
 ): readonly number[] {
   const point = pointAt(ramp, at);
   if (!easing) return point;
-  const share = Math.max(0, easing.endsAt - now) / EASE;
+  const share = Math.max(0, easing.endsAt - now) / POINT_EASE;
   const eased = point.slice();
   for (let axis = 0; axis < eased.length; axis++) eased[axis] += easing.offset[axis] * share;
   return eased;
@@ -39,10 +39,12 @@ export function easePoint(
   after: Moment,
   now: number,
 ): PointEasing | undefined {
-  const [old, fresh] = [pointRampOf(before.record), pointRampOf(after.record)];
+  const old = pointRampOf(before.record);
+  const fresh = pointRampOf(after.record);
   if (!old || !fresh) return easing;
-  const [was, is] = [pointAt(old, before.at), pointAt(fresh, after.at)];
+  const was = pointAt(old, before.at);
+  const is = pointAt(fresh, after.at);
   if (is.every((coordinate, axis) => Math.abs(coordinate - was[axis]) < ROUNDING)) return easing;
   const offset = easedPoint(old, before.at, easing, now).map((shown, axis) => shown - is[axis]);
-  return { offset, endsAt: now + EASE };
+  return { offset, endsAt: now + POINT_EASE };
 }

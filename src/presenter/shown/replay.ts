@@ -1,6 +1,6 @@
 import { advance } from "../../playback/advance.ts";
 import type { Adjustment } from "../../playback/commands.ts";
-import { freshRecord, hasFadedOut, isLive, type PlaybackRecord, wasCutShort } from "../../playback/record.ts";
+import { freshRecord, hasFadedOut, isLive, type PlaybackRecord, revised, wasCutShort } from "../../playback/record.ts";
 import { reduce, shifted } from "../../playback/reduce.ts";
 import { placeAt } from "../../playback/timeline.ts";
 
@@ -11,7 +11,7 @@ export class LateReplay {
 
   /** `weight` is the last that the playback aimed at, before its end faded it. */
   constructor(logical: PlaybackRecord, weight: number, at: number) {
-    this.record = { ...freshRecord(logical.epoch, logical.intent, at), blend: logical.blend };
+    this.record = revised(freshRecord(logical.epoch, logical.intent, at), { blend: logical.blend });
     this.#leg = logical.leg.index;
     this.#apply({ type: "setWeight", weight, fade: logical.intent.fadeIn }, at);
   }

@@ -3,7 +3,7 @@ import { Cursor } from "../../playback/cursor.ts";
 import type { Handle } from "../../playback/handle.ts";
 import { markerEvent } from "../../playback/marker-event.ts";
 import type { Place, PlaybackRecord } from "../../playback/record.ts";
-import { hasEnded, NONE, onlySteers } from "../../playback/record.ts";
+import { hasEnded, hasSameMarkers, NONE, onlySteers } from "../../playback/record.ts";
 import { instantOf, nominalRate, placeAt } from "../../playback/timeline.ts";
 import type { Loop } from "../reused-layer.ts";
 import type { Moment } from "./easing.ts";
@@ -93,8 +93,9 @@ export class ShownMarkers implements Loop {
   /** Most frames pass nothing, and need no scan. */
   #isClear(record: PlaybackRecord, { cycle, time }: Place): boolean {
     const cursor = this.#cursor;
-    if (!this.#clearFor || cycle !== cursor.cycle || this.#missed.length > 0 || !onlySteers(this.#clearFor, record))
-      return false;
+    const clearFor = this.#clearFor;
+    if (!clearFor || cycle !== cursor.cycle || this.#missed.length > 0) return false;
+    if (!onlySteers(clearFor, record) || !hasSameMarkers(clearFor, record)) return false;
     return record.backwards
       ? time <= cursor.time && time > this.#clearUntil
       : time >= cursor.time && time < this.#clearUntil;

@@ -1,12 +1,10 @@
 import type { Handle } from "../../playback/handle.ts";
 import type { Place, PlaybackRecord } from "../../playback/record.ts";
-import { hasEnded, isEndless } from "../../playback/record.ts";
-import { edgesOf, isMirrored, nominalRate, placeAt, positionOf, rateOf, weightAt } from "../../playback/timeline.ts";
+import { hasEnded } from "../../playback/record.ts";
+import { nominalRate, placeAt, positionOf, rateOf, weightAt } from "../../playback/timeline.ts";
 import type { PresentedHandle } from "../context.ts";
-import type { Course } from "../reused-layer.ts";
-import { MARGIN } from "../reused-layer.ts";
 import type { Moment } from "./easing.ts";
-import { Easing } from "./easing.ts";
+import { Easing, wornOff } from "./easing.ts";
 import type { NewsKind } from "./head-start.ts";
 import { HeadStart } from "./head-start.ts";
 import type { PointEasing } from "./point-easing.ts";
@@ -32,11 +30,16 @@ export interface Siblings {
 export class ShownTimeline {
   /** The host's time at this frame. */
   at = 0;
-  // These three are as of the last `moveTo`.
+  // These six are as of the last `moveTo`.
   readonly place: Place = { cycle: 0, time: 0 };
+  /** The record that gave `place`, the clip time that easing added, and how much of that is lost in a real second. */
+  placedBy: PlaybackRecord;
+  lead = 0;
+  leadSlope = 0;
   weight = 0;
   /** A blend space's point, or a control's target. */
   point: readonly number[] | undefined;
+  pointEasing: PointEasing | undefined;
   /** It came into view with its host, and so has no weight on screen to fade from. */
   isJoining = false;
   /** A command that it predicted has been refused since the last frame. */
@@ -47,20 +50,18 @@ export class ShownTimeline {
   lastRecord: PlaybackRecord | undefined;
   readonly markers: ShownMarkers;
   readonly #handle: PresentedHandle;
-  /** The record, the lead and the instant that gave `place`. */
-  #placedBy: PlaybackRecord;
-  #placedLead = 0;
+  /** The host's time and the replica's that gave `place`. */
   #placedAt = 0;
+  #placedNow = 0;
   #replay: LateReplay | undefined;
   #headStart: HeadStart | undefined;
   #easing: Easing | undefined;
-  #pointEasing: PointEasing | undefined;
   /** An answer has come since the last frame. */
   #isAnswered = false;
 
   constructor(handle: PresentedHandle, markerMaxAge: number, joinedAt: number | undefined) {
     this.#handle = handle;
-    this.#placedBy = handle.record;
+    this.placedBy = handle.record;
     this.markers = new ShownMarkers(handle, markerMaxAge, joinedAt);
   }
 
@@ -81,6 +82,11 @@ export class ShownTimeline {
   /** An answer has left its fades ahead of the timeline's. */
   get isAhead(): boolean {
     return this.#headStart !== undefined || this.#easing?.isGentle === true;
+  }
+
+  /** No straight line leads on from where it is. */
+  get needsPlacing(): boolean {
+    return this.#replay !== undefined || this.#easing?.isGentle === true || this.at < this.#placedAt;
   }
 
   /** It is shown although its start is still to come. */
@@ -130,16 +136,16 @@ export class ShownTimeline {
     if (this.#isAnswered) this.#holdGround(record, at, now - ago);
     this.wasAnswered ||= this.#isAnswered;
     this.#isAnswered = false;
-    this.#placedBy = record;
+    this.placedBy = record;
     const lead = this.#leadAt(record, at, now - ago);
-    this.#placedLead = lead;
+    this.lead = lead;
+    this.leadSlope = this.#easing?.slopeUnder(record) ?? 0;
     this.#placedAt = at;
+    this.#placedNow = now - ago;
     const rate = nominalRate(record);
     placeAt(record, at, this.place, lead);
     this.weight = this.#weightAt(record, at);
-    if (now >= (this.#pointEasing?.endsAt ?? Infinity)) this.#pointEasing = undefined;
-    const ramp = pointRampOf(record);
-    this.point = ramp && easedPoint(ramp, at, this.#pointEasing, now);
+    this.#movePoint(record, at, now);
     this.markers.reach(record, this.place, at + ago, rate === 0 ? 0 : lead / rate, now);
   }
 
@@ -150,10 +156,14 @@ export class ShownTimeline {
   }
 
   /** Keeps moving after it has left the timeline, for as long as it takes to leave the screen. It fires nothing. */
-  runOn(): void {
-    const record = hasEnded(this.record) ? this.record : this.#placedBy;
+  runOn(now: number): void {
+    const { record } = this;
+    if (hasEnded(record)) this.placedBy = record;
+    this.lead = hasEnded(record) ? 0 : wornOff(this.lead, this.leadSlope * (now - this.#placedNow));
     this.#placedAt = Math.max(this.#placedAt, this.at);
-    placeAt(record, this.#placedAt, this.place, hasEnded(record) ? 0 : this.#placedLead);
+    this.#placedNow = now;
+    placeAt(this.placedBy, this.#placedAt, this.place, this.lead);
+    this.#movePoint(record, this.at, now);
   }
 
   /** Where it is on screen, as clip time from the start of cycle 0. */
@@ -161,37 +171,17 @@ export class ShownTimeline {
     return positionOf(record, placeAt(record, at, undefined, this.#leadAt(record, at, now)));
   }
 
-  /** Fills in how it goes on from where `moveTo` left it. */
-  plan(course: Course): void {
-    const { record, at, place } = this;
-    const { weight, intent } = record;
-    const { owner, predicted } = this.#handle;
-    const runs = owner.clock.frozenAt === undefined;
-    const rate = runs ? rateOf(record) : 0;
-    const rampLeft = runs && weight.over > 0 ? weight.at + weight.over - at : 0;
-    course.base = owner.timeBase;
-    course.rate = isMirrored(record, place.cycle) ? -rate : rate;
-    course.weightRate = rampLeft > 0 ? (weight.to - weight.from) / weight.over : 0;
-    course.span = rampLeft > 0 ? rampLeft - MARGIN : Infinity;
-    const point = pointRampOf(record);
-    const pointMoves = point !== undefined && point.over > 0 && at < point.at + point.over;
-    const isAheadOfClock = at < record.anchor || rampLeft > weight.over + MARGIN;
-    const isEasing = this.#easing !== undefined || this.#pointEasing !== undefined;
-    // A prediction must know where it stood when the answer comes.
-    if (isEasing || this.#replay || predicted || (runs && (pointMoves || isAheadOfClock))) course.span = 0;
-    course.loop = undefined;
-    if (rate === 0 || course.span === 0) return;
-    course.span = Math.min(course.span, (this.markers.nextEdge(record, place) - place.time) / rate - MARGIN);
-    const isPlainLoop =
-      isEndless(record) && !intent.pingPong && !intent.pin.info.sync && edgesOf(record, 0).length === 0;
-    if (rampLeft <= 0 && isPlainLoop) course.loop = this.markers;
+  #movePoint(record: PlaybackRecord, at: number, now: number): void {
+    if (now >= (this.pointEasing?.endsAt ?? Infinity)) this.pointEasing = undefined;
+    const ramp = pointRampOf(record);
+    this.point = ramp && easedPoint(ramp, at, this.pointEasing, now);
   }
 
   #ease(before: Moment, after: Moment, isAnswer: boolean, now: number): void {
     this.#easing ??= new Easing();
     this.#easing.update(before.record, before.at, now);
     this.#easing.correct(before, after, isAnswer);
-    this.#pointEasing = easePoint(this.#pointEasing, before, after, now);
+    this.pointEasing = easePoint(this.pointEasing, before, after, now);
   }
 
   /** An answer that starts a play later must not take its fade-in back either. */
@@ -207,7 +197,7 @@ export class ShownTimeline {
   /** However many corrections came since the last frame, an answer among them leaves the picture no further back. */
   #holdGround(record: PlaybackRecord, at: number, now: number): void {
     const gap = positionOf(record, this.place) - this.positionAt(at, now, record);
-    if (record.leg.index !== this.#placedBy.leg.index || !(gap * rateOf(record) > 0)) return;
+    if (record.leg.index !== this.placedBy.leg.index || !(gap * rateOf(record) > 0)) return;
     this.#easing ??= new Easing();
     this.#easing.update(record, at, now);
     this.#easing.lengthen(gap, record);

@@ -10,15 +10,20 @@ export class ShownWeights {
   #mixes: readonly TrackMix[] = NONE;
   #lastFrame: LastFrame | undefined;
 
-  /** While true, each frame must be weighed. */
+  /** Some weight is not the timeline's. */
   get isActive(): boolean {
     return this.#mixes.length > 0 || this.#lastFrame !== undefined;
+  }
+
+  /** Some weight follows no course, so each frame must be weighed. */
+  get needsEachFrame(): boolean {
+    return this.#lastFrame !== undefined || this.#mixes.some((mix) => !mix.isOnCourse);
   }
 
   clear(members: readonly Member[]): void {
     this.#mixes = NONE;
     this.#lastFrame = undefined;
-    for (const member of members) member.frozen = undefined;
+    for (const member of members) member.frozen = member.catchUp = undefined;
   }
 
   /** Puts the playbacks that are showing into the frame, and gives every playback its weight. */
@@ -27,7 +32,10 @@ export class ShownWeights {
     const lastFrame = ended?.isUndone ? undefined : ended;
     let mixes: readonly TrackMix[] = NONE;
     let left = lastFrame ? members.filter((member) => !lastFrame.weights.has(member)) : members;
-    for (const member of members) member.weight = 0;
+    for (const member of members) {
+      member.weight = 0;
+      member.catchUp = undefined;
+    }
     while (left.length > 0) {
       const [first] = left;
       const mix = this.#mixes.find((each) => each.covers(first)) ?? new TrackMix(first);

@@ -42,6 +42,8 @@ interface Source {
  * Since it looks only at the result, it hides late news, a refusal and a late download alike.
  */
 export class TrackMix {
+  /** Only a catch-up is under way, and the layers follow it by themselves until the next change. */
+  isOnCourse = false;
   readonly #owner: Member["handle"]["owner"];
   readonly #track: string;
   #sources: Source[] = [];
@@ -67,6 +69,7 @@ export class TrackMix {
   update(track: readonly Member[], frame: WeighingFrame): boolean {
     const newest = newestOf(track);
     const wasFrozen = this.#isFrozen;
+    if (this.isOnCourse) this.#resume(frame);
     this.#takeMembers(track, frame.shown);
     this.#isFrozen = newest?.status === "loading" && (wasFrozen || this.#freeze(track, frame.shown));
     if (this.#isFrozen) return true;
@@ -94,7 +97,28 @@ export class TrackMix {
     else if (endsWait || isRefusal) this.#startCatchUp(frame.now, frame.lateFadeIn);
     else this.#catchUpWithJumps(track, frame);
     const isCatchingUp = this.#mix(frame.now);
-    return isCatchingUp || hasStandIns || this.#isWaiting || track.some(({ timeline }) => timeline.isAhead);
+    if (hasStandIns || this.#isWaiting || track.some(({ timeline }) => timeline.isAhead)) return true;
+    if (isCatchingUp && !this.#sources.some(({ copy }) => copy)) this.#leaveToLayers();
+    return isCatchingUp;
+  }
+
+  #leaveToLayers(): void {
+    this.isOnCourse = true;
+    for (const { member, from } of this.#sources) member.catchUp = { from, since: this.#since, over: this.#over };
+  }
+
+  /** Reads from the layers how far they have taken the catch-up. */
+  #resume({ shown, now, seconds }: WeighingFrame): void {
+    const progress = this.#progressAt(now - seconds);
+    this.isOnCourse = false;
+    for (const source of this.#sources) {
+      source.weight = weightIn(shown, source.member);
+      if (progress > FAINTEST) source.goal = Math.max(0, source.from + (source.weight - source.from) / progress);
+    }
+  }
+
+  #progressAt(now: number): number {
+    return this.#over > 0 ? clamp((now - this.#since) / this.#over, 0, 1) : 1;
   }
 
   #takeMembers(track: readonly Member[], shown: readonly Layer<unknown>[]): void {
@@ -177,7 +201,7 @@ export class TrackMix {
 
   /** Hands each source's weight to its playback. True while the catch-up lasts. */
   #mix(now: number): boolean {
-    const progress = this.#over > 0 ? clamp((now - this.#since) / this.#over, 0, 1) : 1;
+    const progress = this.#progressAt(now);
     for (const source of this.#sources) {
       const { member, copy, from, goal } = source;
       const weight = from * (1 - progress) + goal * progress;

@@ -1,6 +1,6 @@
 import { hostTime } from "../../playback/host-clock.ts";
 import type { PlaybackRecord } from "../../playback/record.ts";
-import { hasFadedOut, NONE, steadyRamp } from "../../playback/record.ts";
+import { hasFadedOut, inEpochOrder, NONE, revised, steadyRamp } from "../../playback/record.ts";
 import { stillFading } from "../../playback/reduce.ts";
 import { recordOf } from "../../playback/track.ts";
 import { travelUntil, UNTRAVELLED } from "../../playback/travel.ts";
@@ -133,7 +133,7 @@ export class DelayedNews<Content> {
 
 function withRecord(snapshot: HostSnapshot, epoch: number, record: PlaybackRecord | undefined): HostSnapshot {
   const others = snapshot.records.filter((other) => other.epoch !== epoch);
-  return { ...snapshot, records: record ? [...others, record].sort((a, b) => a.epoch - b.epoch) : others };
+  return { ...snapshot, records: record ? inEpochOrder([...others, record]) : others };
 }
 
 /** With its odometer read on to `time`, on the authority's clock. */
@@ -166,7 +166,7 @@ export function firstShownOf(snapshot: HostSnapshot, viewTime: number, isJoin: b
     const before = snapshot.records.filter((other) => other.intent.track === record.intent.track && other.replaced);
     // What it took over from is gone already, so its first frame stands in, or the rest pose would show.
     const standsIn = before.length > 0 && before.every(({ phase }) => phase === "done");
-    return standsIn ? { ...record, weight: steadyRamp(record.weight.to) } : [];
+    return standsIn ? revised(record, { weight: steadyRamp(record.weight.to) }) : [];
   });
   return { ...snapshot, records };
 }

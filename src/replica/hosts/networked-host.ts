@@ -271,7 +271,7 @@ export class NetworkedHost<Content> implements ReplicaHost<Content>, PredictingH
 
   /** Builds `predicted` afresh, as of `viewTime`. By default that is the instant shown at `now`. */
   #rebuild(now: number, viewTime?: number): void {
-    const { snapshot, context } = this;
+    const { snapshot, context, clock } = this;
     const wasAt = hostTime(this.clock, viewTime ?? this.#viewTimeAt(now));
     const enters = snapshot !== undefined && !this.isAnnounced;
     const joinedUpTo = this.feed.joinedUpTo;
@@ -297,7 +297,9 @@ export class NetworkedHost<Content> implements ReplicaHost<Content>, PredictingH
       enters,
       hasPast: enters && joinedUpTo !== undefined,
     });
-    if (!this.presenter.isEmpty) this.presenter.invalidate();
+    // The playbacks that changed have told the presenter. This is for the time base, which all share.
+    if (at === wasAt && this.clock === clock && !isClockStep && !enters) this.presenter.replan();
+    else if (!this.presenter.isEmpty) this.presenter.invalidate();
   }
 
   #play(type: PlayCall["type"], clip: string, options: (PlayOptions & { local?: boolean }) | undefined): ReplicaHandle {

@@ -3,7 +3,7 @@ import { isPlaceholder } from "../../catalog/pin.ts";
 import { advance, applyNextChange, nextChangeAt } from "../../playback/advance.ts";
 import type { Motion } from "../../playback/motion.ts";
 import { chain, motionBetween, NO_MOTION } from "../../playback/motion.ts";
-import { NONE, type PlaybackRecord, type Records } from "../../playback/record.ts";
+import { inEpochOrder, NONE, type PlaybackRecord, type Records } from "../../playback/record.ts";
 import { cutOff, unstarted, withOwnRamps } from "../../playback/reduce.ts";
 import { followerOf, recordOf } from "../../playback/track.ts";
 import { travelUntil, UNTRAVELLED } from "../../playback/travel.ts";
@@ -119,6 +119,11 @@ export class PredictedHost<Content> {
     if (news.hasPast && snapshot) this.#taken = travelUntil(snapshot.odometer, snapshot.records, at).total;
     const kept: ReplicaHandle[] = [];
     for (const handle of this.handles) {
+      // Most of a busy host's handles are of tombstones, which news leaves as they are.
+      if (handle.reason && snapshot?.records.includes(handle.record)) {
+        kept.push(handle);
+        continue;
+      }
       const was = recordOf(before, handle.record.epoch) ?? handle.record;
       const record = records.find((each) => isOf(handle, each, snapshot));
       const word = snapshot?.records.find((each) => isOf(handle, each, snapshot));
@@ -141,7 +146,7 @@ export class PredictedHost<Content> {
     this.#newestKnown = Math.max(newestKnown, snapshot?.records.at(-1)?.epoch ?? 0);
     this.#lastWords = undefined;
     this.records = records;
-    this.handles = kept.sort((a, b) => a.epoch - b.epoch);
+    this.handles = inEpochOrder(kept);
     this.#schedule();
   }
 

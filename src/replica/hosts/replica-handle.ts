@@ -1,7 +1,7 @@
 import type { Json } from "../../base/json.ts";
 import type { Command } from "../../playback/commands.ts";
 import { Handle, type HandleOwner } from "../../playback/handle.ts";
-import { hasEnded, onlySteers, type PlaybackRecord, playbackId } from "../../playback/record.ts";
+import { hasEnded, hasSameMarkers, onlySteers, type PlaybackRecord, playbackId } from "../../playback/record.ts";
 import type { EndReason, MarkerEvent } from "../../playback/types.ts";
 import type { HostPresenter } from "../../presenter/host-presenter.ts";
 import type { PlaybackPresenter } from "../../presenter/playback-presenter.ts";
@@ -74,6 +74,7 @@ export class ReplicaHandle extends Handle implements ReplicaPlayback {
 
   override move(record: PlaybackRecord, at: number): void {
     if (onlySteers(this.record, record) && this.presenter?.steer(record)) {
+      if (!hasSameMarkers(this.record, record)) this.presenter.scanTo(at);
       super.move(record, at);
       return;
     }
@@ -87,11 +88,14 @@ export class ReplicaHandle extends Handle implements ReplicaPlayback {
 
   /** Takes a record that does not follow from the last one: what lies between the two was never so. */
   replace(record: PlaybackRecord, at: number): void {
+    const was = this.record;
     this.record = record;
     this.startScanner();
     this.scanner?.catchUp(at);
     if (hasEnded(record)) this.presenter?.scanTo(at);
-    this.presenter?.changed();
+    // A late weight must be smoothed, and an answer may have moved a fade.
+    const isPlain = onlySteers(was, record) && was.weight === record.weight && !this.isAnswered && !this.predicted;
+    if (!(isPlain && this.presenter?.steer(record))) this.presenter?.changed();
   }
 
   override finish(reason: EndReason, at: number): void {

@@ -1,6 +1,6 @@
 import { overLimit } from "../../base/limits.ts";
 import { hostTime } from "../../playback/host-clock.ts";
-import type { Records } from "../../playback/record.ts";
+import { type Records, revised } from "../../playback/record.ts";
 import { pruneTombstones } from "../../playback/track.ts";
 import { UNTRAVELLED } from "../../playback/travel.ts";
 import type { DeltaEntry, Entry, GoneEntry, WholeEntry } from "../../wire/entry-reader.ts";
@@ -185,15 +185,12 @@ export class Mirror<Content> {
     earlier?: Records,
   ): Records {
     const context = { pinAt: this.#run.pinAt, limits: this.#replica.limits, at: hostTime(clock, sentAt) };
-    return applyPatches(base, patches, context).map((record) => {
-      const same = earlier?.find(({ epoch, intent }) => epoch === record.epoch && intent.pin === record.intent.pin);
-      return same
-        ? {
-            ...record,
-            intent: same.intent,
-            doneAt: record.phase === "done" ? (same.doneAt ?? record.doneAt) : undefined,
-          }
-        : record;
+    const records = applyPatches(base, patches, context);
+    if (!earlier) return records;
+    return records.map((record) => {
+      const same = earlier.find(({ epoch, intent }) => epoch === record.epoch && intent.pin === record.intent.pin);
+      const doneAt = record.phase === "done" ? (same?.doneAt ?? record.doneAt) : undefined;
+      return same ? revised(record, { intent: same.intent, doneAt }) : record;
     });
   }
 }
