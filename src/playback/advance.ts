@@ -37,7 +37,8 @@ export function applyNextChange(records: Records): Records {
   return draft.records;
 }
 
-function changeAt(records: Records, record: PlaybackRecord): number {
+/** When time next changes that one of the records. */
+export function changeAt(records: Records, record: PlaybackRecord): number {
   const { phase, intent } = record;
   if (phase === "scheduled") return record.after === 0 ? record.anchor : Infinity;
   if (phase === "stopping") return record.weight.at + record.weight.over;

@@ -1,7 +1,7 @@
 import { assert } from "../base/assert.ts";
 import { INSTANT } from "../base/clock.ts";
 import { PlayheadError, quote } from "../base/errors.ts";
-import { applyNextChange, nextChangeAt } from "./advance.ts";
+import { applyNextChange, changeAt, nextChangeAt } from "./advance.ts";
 import { checkCapacity } from "./capacity.ts";
 import type { Addressed, Adjustment, Command } from "./commands.ts";
 import { type Handle, type HandleOwner, newestOn } from "./handle.ts";
@@ -132,9 +132,9 @@ export abstract class LiveHost<H extends Handle = Handle> implements HandleOwner
   /** Does the one next thing that time brings. */
   step(): void {
     const at = this.#nextAt;
-    const changeAt = nextChangeAt(this.records);
-    if (changeAt <= at + INSTANT) {
-      this.commit(applyNextChange(this.records), changeAt);
+    const recordsAt = nextChangeAt(this.records);
+    if (recordsAt <= at + INSTANT) {
+      this.commit(applyNextChange(this.records), recordsAt);
       return;
     }
     const scanner = this.handles.find((handle) => handle.scanner?.nextAt() === at)?.scanner;
@@ -216,6 +216,9 @@ export abstract class LiveHost<H extends Handle = Handle> implements HandleOwner
   protected commit(records: Records, at: number, by?: Command): void {
     const before = this.records;
     assert(records.length >= before.length, "a commit forgets no playback");
+    const sweepAt = this.#sweepAt;
+    // Most setters move nothing that is due, and so need no look at the host's other playbacks.
+    let movesDue = false;
     let hasNewTombstone = false;
     let changesTravel = false;
     this.records = records;
@@ -228,6 +231,7 @@ export abstract class LiveHost<H extends Handle = Handle> implements HandleOwner
       const handle = this.handles[i];
       changesTravel ||= records[i].intent.pin.hasTravel;
       assert(handle.record.epoch === records[i].epoch, "handles and records are in one order");
+      movesDue ||= isNew || handle.scanner !== undefined || changeAt(records, records[i]) !== changeAt(before, before[i]);
       const wasOpen = !isNew && !handle.reason;
       if (isNew) handle.begin(at, false);
       else handle.move(records[i], at);
@@ -241,7 +245,7 @@ export abstract class LiveHost<H extends Handle = Handle> implements HandleOwner
       this.#prune(-Infinity);
     }
     this.changed(at, by);
-    this.schedule();
+    if (movesDue || hasNewTombstone || this.#sweepAt !== sweepAt) this.schedule();
   }
 
   protected logTravel(records: Records, at: number): void {

@@ -1,5 +1,4 @@
 import type { BlendWeights } from "../catalog/blend-weights.ts";
-import type { CatchUp } from "./shown/member.ts";
 
 /** How far a host's time may stray from the replica's before what wears off on the one no longer fits the other. */
 const STRAY = 1e-4;
@@ -7,6 +6,13 @@ const ROUNDING = 1e-9;
 
 /** Shared, since the layers of one playback follow each other: each clip's share, and how much of all has no layer yet. */
 const blend = { shares: [] as number[], left: 0.5 };
+
+/** A weight on its way from what was on screen to the timeline's. Instants are on the replica's clock. */
+export interface CatchUp {
+  readonly from: number;
+  readonly since: number;
+  readonly over: number;
+}
 
 /**
  * What bends the straight lines of one playback's layers: a blend point that moves, and a weight that catches up.

@@ -3,7 +3,7 @@ import { isPlaceholder } from "../catalog/pin.ts";
 import type { PlaybackRecord } from "../playback/record.ts";
 import { hasEnded, hasSameMarkers, isLive, wasCutShort } from "../playback/record.ts";
 import { positionAt } from "../playback/timeline.ts";
-import type { Bend } from "./bend.ts";
+import type { Bend, CatchUp } from "./bend.ts";
 import type { ContentEntry } from "./content/coordinator.ts";
 import { pinKey } from "./content/coordinator.ts";
 import { ContentLease } from "./content/lease.ts";
@@ -15,7 +15,7 @@ import { lateVerdict, staysUnseen } from "./late-bind.ts";
 import { WAITS } from "./meter.ts";
 import type { Moment } from "./shown/easing.ts";
 import type { NewsKind } from "./shown/head-start.ts";
-import type { CatchUp, FrozenCopy, Member, Status } from "./shown/member.ts";
+import type { FrozenCopy, Member, Status } from "./shown/member.ts";
 import type { Siblings } from "./shown/shown-timeline.ts";
 import { ShownTimeline } from "./shown/shown-timeline.ts";
 

@@ -1,6 +1,7 @@
 import type { Point } from "../../catalog/types.ts";
 import type { PlaybackRecord } from "../../playback/record.ts";
 import type { Layer } from "../../playback/types.ts";
+import type { CatchUp } from "../bend.ts";
 import type { PresentedHandle } from "../context.ts";
 import type { ShownTimeline } from "./shown-timeline.ts";
 
@@ -38,13 +39,6 @@ export interface Member {
   enterFrame(now: number): number;
   /** Which of its pin's parts has that content, or -1. */
   partOf(content: unknown): number;
-}
-
-/** A weight on its way from what was on screen to the timeline's. Instants are on the replica's clock. */
-export interface CatchUp {
-  readonly from: number;
-  readonly since: number;
-  readonly over: number;
 }
 
 /** A playback's layers as they were on the frame before its track began to wait for content. */
