@@ -231,7 +231,8 @@ export abstract class LiveHost<H extends Handle = Handle> implements HandleOwner
       const handle = this.handles[i];
       changesTravel ||= records[i].intent.pin.hasTravel;
       assert(handle.record.epoch === records[i].epoch, "handles and records are in one order");
-      movesDue ||= isNew || handle.scanner !== undefined || changeAt(records, records[i]) !== changeAt(before, before[i]);
+      movesDue ||=
+        isNew || handle.scanner !== undefined || changeAt(records, records[i]) !== changeAt(before, before[i]);
       const wasOpen = !isNew && !handle.reason;
       if (isNew) handle.begin(at, false);
       else handle.move(records[i], at);

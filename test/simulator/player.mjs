@@ -2,6 +2,7 @@ import { pinOf } from "./clips.mjs";
 
 const CLEAR_LINE = { delay: 0.02, jitter: 0, loss: 0, repeat: 0, reorder: 0, partitioned: false, congested: false };
 const CONTENT_BYTES = 1000;
+const LONGEST_TRIP = 2;
 /** Whole steps of a run, so that there is a reading of the authority for each instant that a replica shows. */
 export const VIEW_DELAYS = [0, 0, 0.1, 0.1, 0.2, 0.5, 1];
 
@@ -29,6 +30,7 @@ export class Player {
   gone = false;
   /** Announced after the update, whose events may yet tell that a host has left and returned. */
   #pairs = [];
+  #changedRunAt = -Infinity;
 
   constructor(world, id) {
     const { draw } = world;
@@ -82,6 +84,7 @@ export class Player {
   }
 
   connect() {
+    if (this.run !== this.world.restarts) this.#changedRunAt = this.world.time.now;
     this.run = this.world.restarts;
     this.sent = [];
     this.client.connect();
@@ -91,6 +94,12 @@ export class Player {
   watch(groups) {
     this.groups = groups;
     if (this.client.connected) this.client.peer.watch(groups);
+  }
+
+  /** Whether its view delay may still hold news from before the last restart. */
+  mayShowEarlierRun() {
+    const isDelayed = this.viewDelay > 0 || this.delayChanges > 0;
+    return isDelayed && this.world.time.now < this.#changedRunAt + LONGEST_TRIP + Math.max(...VIEW_DELAYS);
   }
 
   /** Whether the authority should be sending it this host. */

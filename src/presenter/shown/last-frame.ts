@@ -1,4 +1,4 @@
-import { isActive } from "../../playback/record.ts";
+import { hasFadedOut, isActive } from "../../playback/record.ts";
 import type { Member } from "./member.ts";
 import { weightIn } from "./member.ts";
 import type { WeighingFrame } from "./track-mix.ts";
@@ -86,7 +86,7 @@ function wasGivingWay({ record, timeline: { lastRecord } }: Member): boolean {
 function hasJustEnded(member: Member): boolean {
   const { record } = member;
   const { lastRecord, isJoining } = member.timeline;
-  const hasNoFade = record.replaced || record.intent.fadeOut === 0;
+  const hasNoFade = record.replaced ? !hasFadedOut(record) : record.intent.fadeOut === 0;
   const isNews = lastRecord ? lastRecord.phase === "playing" || wasGivingWay(member) : !isJoining;
   return record.phase === "done" && record.cause === "ended" && hasNoFade && isNews;
 }

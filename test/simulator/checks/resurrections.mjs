@@ -24,7 +24,7 @@ export function checkResurrections(world) {
       playback.finished.then((reason) => {
         page.done.add(playback);
         const isOfThisRun = player.run === world.restarts && (cutInRun.get(playback) ?? player.run) === player.run;
-        const told = reason !== "hidden" && reason !== "rejected" && isOfThisRun;
+        const told = reason !== "hidden" && reason !== "rejected" && isOfThisRun && !player.mayShowEarlierRun();
         if (told && finished.has(playback.id)) page.buried.set(playback.id, world.restarts);
       });
     });
