@@ -8,7 +8,7 @@ import { checkCommand } from "./commands.ts";
 import { DEFAULT_REASON, type HostClock } from "./host-clock.ts";
 import { MarkerScanner, windowsAt } from "./marker-scanner.ts";
 import { hasEnded, isActive, type PlaybackRecord, playbackId, wasCutShort } from "./record.ts";
-import { cutOff } from "./reduce.ts";
+import { cutOff } from "./revisions.ts";
 import { placeAt, pointAt, shownTime, targetAt, weightAt } from "./timeline.ts";
 import type { EndReason, Playback, PlaybackState } from "./types.ts";
 

@@ -9,7 +9,8 @@ import { dueTime, type HostClock, hostTime, NEVER_PAUSED, withPause, withReason 
 import type { Motion } from "./motion.ts";
 import { NO_MOTION } from "./motion.ts";
 import { NONE, type PlaybackRecord, type Records } from "./record.ts";
-import { copiedTo, reduce } from "./reduce.ts";
+import { reduce } from "./reduce.ts";
+import { copiedTo } from "./revisions.ts";
 import { pruneTombstones } from "./track.ts";
 import { isTravelling } from "./travel.ts";
 import { TravelLog } from "./travel-log.ts";

@@ -24,11 +24,10 @@ import type { Settings } from "../settings.ts";
 import type { AuthorityHost, SpawnOptions } from "../types.ts";
 import type { History } from "./history.ts";
 import { firstHoldUp } from "./hold-ups.ts";
+import { HostPast } from "./host-past.ts";
 import type { Interest } from "./interest.ts";
 import { RoomHandle } from "./room-handle.ts";
 
-/** Bounds what a burst of plays or pauses leaves behind for `layersAt`. */
-const PAST_ITEMS = 256;
 /** Lets `layersAt(now() - history)` through, though the clock has moved on since. */
 const HISTORY_SLACK = 0.01;
 
@@ -55,15 +54,6 @@ export interface HostContext extends World<RoomHost> {
   settleClaims(host: RoomHost, now: number): void;
 }
 
-/** A clock that the host had before it was paused or resumed. */
-interface PastClock {
-  /** When it was replaced, on the authority's clock. */
-  readonly until: number;
-  readonly clock: HostClock;
-  /** Only for a paused clock. All changes under it have the same instant, so the records' history cannot order them. */
-  readonly layers: readonly Layer<ClipInfo>[] | undefined;
-}
-
 /** A host on the authority. It adds to `LiveHost` an owner and a group, what peers were last sent, and a recent past. */
 export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
   declare readonly context: HostContext;
@@ -86,10 +76,8 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
   republishedBytes = 0;
   /** When the game, and not a client, last gave it a command, on its own clock. */
   commandedAt = -Infinity;
-  /** Playbacks whose tombstones are gone, but which `layersAt` or a claim may still ask about. */
-  #retired: readonly RoomHandle[] = NONE;
-  /** Oldest first. */
-  #pastClocks: readonly PastClock[] = NONE;
+  /** Undefined while there is none, as on an idle host. */
+  #past: HostPast<RoomHandle> | undefined;
 
   /** Only a restore gives a `number`. */
   static spawn(room: HostContext, id: string, { owner, group, data }: SpawnOptions, number?: number): RoomHost {
@@ -140,10 +128,10 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
       throw new PlayheadError("no-history", `${asked}. Only the last ${history} s are kept (the option "history").`);
     }
     this.catchUp(now);
-    const layers = this.#pastClockAt(wanted)?.layers;
+    const layers = this.#past?.clockAt(wanted)?.layers;
     if (layers) return [...layers];
     const at = this.hostTimeOf(Math.min(wanted, now));
-    return [...this.#retired, ...this.handles]
+    return this.recentHandles()
       .sort((a, b) => a.record.epoch - b.record.epoch)
       .flatMap((handle) => {
         const record = handle.history().findLast(({ changedAt }) => changedAt <= at + 1e-7);
@@ -168,7 +156,7 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
     this.context.settleClaims(this, now);
     const at = this.catchUp(now);
     if (this.clock.frozenAt !== undefined) this.#keepClock(this.clock, now);
-    this.#retired = [...this.#retired, ...this.handles];
+    this.#recentPast().addHandles(this.handles);
     super.destroy();
     this.context.interest.destroyed(this);
     this.context.endedHosts.set(this, now);
@@ -178,7 +166,8 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
   /** Empties a destroyed host. Packets and answers that no one acknowledges go on pointing to it. */
   release(): void {
     assert(this.isDestroyed, "only a destroyed host is released");
-    this.records = this.sentRecords = this.#retired = this.#pastClocks = NONE;
+    this.records = this.sentRecords = NONE;
+    this.#past = undefined;
   }
 
   /** Drops the tombstones that are older than `seconds`, ahead of their time. */
@@ -215,30 +204,29 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
     const { lag, frozenAt } = clock;
     this.clock = clock;
     if (frozenAt === undefined) return;
-    this.#pastClocks = NONE;
+    this.#past = undefined;
     this.#keepClock({ lag, frozenAt: undefined }, frozenAt + lag);
   }
 
   /** What the host's clock showed at a recent instant of the authority's. */
   hostTimeOf(worldTime: number): number {
-    return hostTime(this.#pastClockAt(worldTime)?.clock ?? this.clock, worldTime);
+    return hostTime(this.#past?.clockAt(worldTime)?.clock ?? this.clock, worldTime);
   }
 
   /** The inverse of `hostTimeOf`. For the instant of a pause that still lasts, it is now. */
   worldTimeOf(at: number): number {
-    const past = this.#pastClocks.find(({ until, clock }) => clock.frozenAt === undefined && at < until - clock.lag);
-    return past ? at + past.clock.lag : this.emitterTime(at);
+    return this.#past?.worldTimeOf(at) ?? this.emitterTime(at);
   }
 
   /** The last pause or resumption, on the host's clock. No command is dated back across it. */
   lastClockChange(): number {
-    const last = this.#pastClocks.at(-1);
+    const last = this.#past?.clocks.at(-1);
     return last ? hostTime(this.clock, last.until) : -Infinity;
   }
 
   /** Its playbacks, with those whose tombstones have only just gone. */
   recentHandles(): RoomHandle[] {
-    return [...this.handles, ...this.#retired];
+    return [...this.handles, ...(this.#past?.handles ?? NONE)];
   }
 
   /** Finds a playback by its id, even one whose tombstone is gone, for as long as a claim may name it. */
@@ -263,7 +251,7 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
   /** How much it keeps for `layersAt`, beyond its records. */
   pastSize(): number {
     const pastRecords = this.handles.reduce((sum, handle) => sum + handle.history().length - 1, 0);
-    return this.#retired.length + this.#pastClocks.length + pastRecords;
+    return (this.#past?.size ?? 0) + pastRecords;
   }
 
   createHandle(record: PlaybackRecord): RoomHandle {
@@ -280,9 +268,7 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
 
   protected override retired(handle: RoomHandle): void {
     const since = this.now() - this.context.history.keptFor;
-    if (handle.record.doneAt !== undefined && handle.record.doneAt < since) return;
-    const recent = [...this.#retired, handle].filter(({ record }) => (record.doneAt as number) >= since);
-    this.#retired = recent.length > 0 ? recent.slice(-PAST_ITEMS) : NONE;
+    if ((handle.record.doneAt as number) >= since) this.#recentPast().addHandles([handle]);
   }
 
   protected override sweep(before: number): boolean {
@@ -290,18 +276,18 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
     const hasTombstones = super.sweep(before);
     if (isSent) this.sentRecords = this.records;
     const since = this.now() - this.context.history.keptFor;
-    const retired = this.#retired.filter(({ record }) => (record.doneAt as number) >= since);
-    const clocks = this.#pastClocks.filter(
-      ({ until }) => until >= this.context.clock.now() - this.context.history.keptFor,
-    );
-    this.#retired = retired.length > 0 ? retired : NONE;
-    this.#pastClocks = clocks.length > 0 ? clocks : NONE;
+    if (this.#past && this.#recentPast().size === 0) this.#past = undefined;
     const withPast = this.handles.filter((handle) => handle.forget(since));
-    return hasTombstones || retired.length + clocks.length + withPast.length > 0;
+    return hasTombstones || this.#past !== undefined || withPast.length > 0;
   }
 
-  #pastClockAt(worldTime: number): PastClock | undefined {
-    return this.#pastClocks.find(({ until }) => worldTime < until);
+  /** Its past, without what has become too old. */
+  #recentPast(): HostPast<RoomHandle> {
+    const now = this.context.clock.now();
+    const { keptFor } = this.context.history;
+    this.#past ??= new HostPast();
+    this.#past.forget(hostTime(this.clock, now) - keptFor, now - keptFor);
+    return this.#past;
   }
 
   /** A backdated command may have left a playback short of a window's edge that it had passed. */
@@ -312,12 +298,7 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
   }
 
   #keepClock(clock: HostClock, until: number): void {
-    const { frozenAt } = clock;
-    const layers =
-      frozenAt === undefined ? undefined : this.handles.flatMap((handle) => layersOf(handle.record, frozenAt, handle));
-    const since = until - this.context.history.keptFor;
-    const recent = this.#pastClocks.slice(1 - PAST_ITEMS).filter((past) => past.until >= since);
-    this.#pastClocks = [...recent, { until, clock, layers }];
+    this.#recentPast().addClock(clock, until, this.handles);
     this.sweepAfter(hostTime(this.clock, until));
   }
 

@@ -1,7 +1,8 @@
 import { advance } from "../../playback/advance.ts";
 import type { Adjustment } from "../../playback/commands.ts";
 import { freshRecord, hasFadedOut, isLive, type PlaybackRecord, revised, wasCutShort } from "../../playback/record.ts";
-import { reduce, shifted } from "../../playback/reduce.ts";
+import { reduce } from "../../playback/reduce.ts";
+import { shifted } from "../../playback/revisions.ts";
 import { placeAt } from "../../playback/timeline.ts";
 
 /** A missed playback shown once from its start: a record of its own, which nothing but the picture reads. */

@@ -1,7 +1,7 @@
 import { hostTime } from "../../playback/host-clock.ts";
 import type { PlaybackRecord } from "../../playback/record.ts";
 import { hasFadedOut, inEpochOrder, NONE, revised, steadyRamp } from "../../playback/record.ts";
-import { stillFading } from "../../playback/reduce.ts";
+import { stillFading } from "../../playback/revisions.ts";
 import { recordOf } from "../../playback/track.ts";
 import { travelUntil, UNTRAVELLED } from "../../playback/travel.ts";
 import type { ContentCoordinator } from "../../presenter/content/coordinator.ts";

@@ -2,17 +2,16 @@ import { INSTANT } from "../../base/clock.ts";
 import { isPlaceholder } from "../../catalog/pin.ts";
 import { advance, applyNextChange, nextChangeAt } from "../../playback/advance.ts";
 import type { Motion } from "../../playback/motion.ts";
-import { chain, motionBetween, NO_MOTION } from "../../playback/motion.ts";
 import { inEpochOrder, NONE, type PlaybackRecord, type Records } from "../../playback/record.ts";
-import { cutOff, unstarted, withOwnRamps } from "../../playback/reduce.ts";
+import { cutOff, unstarted, withOwnRamps } from "../../playback/revisions.ts";
 import { followerOf, recordOf } from "../../playback/track.ts";
-import { travelUntil, UNTRAVELLED } from "../../playback/travel.ts";
 import type { EndReason } from "../../playback/types.ts";
 import { pinKey } from "../../presenter/content/coordinator.ts";
 import type { HostPresenter } from "../../presenter/host-presenter.ts";
 import { LONGEST_HEAD_START, type NewsKind } from "../../presenter/shown/head-start.ts";
 import type { HostState } from "../prediction/overlay.ts";
 import type { HostSnapshot } from "./host-snapshot.ts";
+import { PredictedTravel } from "./predicted-travel.ts";
 import { ReplicaHandle, type ReplicaOwner } from "./replica-handle.ts";
 
 /** News: what the authority has said, and the same with this replica's predictions on top. */
@@ -29,7 +28,7 @@ interface Rebuild {
   readonly joinedUpTo: number | undefined;
   /** The host has just come into view. */
   readonly enters: boolean;
-  /** The host has just come into view with a past, whose travel is not for the game to take. */
+  /** The host has just come into view with a past. */
   readonly hasPast: boolean;
 }
 
@@ -44,11 +43,7 @@ export class PredictedHost<Content> {
   #newestKnown = 0;
   /** How playbacks left their tracks, by news that was replaced before a rebuild, as in a hidden tab. */
   #lastWords: Map<ReplicaHandle, PlaybackRecord> | undefined;
-  /** As of the last change of `records`. */
-  #odometer = UNTRAVELLED;
-  /** The total at the last `takeTravel`, and what was left untaken when the host last left the view. */
-  #taken = NO_MOTION;
-  #untaken = NO_MOTION;
+  readonly #travel = new PredictedTravel();
   readonly #owner: ReplicaOwner & { timeAt(now: number): number };
   readonly #presenter: HostPresenter<Content>;
 
@@ -69,7 +64,7 @@ export class PredictedHost<Content> {
 
   /** Takes records that follow from the last ones at `at`: by time, or by a command given just now. */
   moveTo(records: Records, at: number): void {
-    this.#odometer = travelUntil(this.#odometer, this.records, at);
+    this.#travel.runTo(this.records, at);
     this.records = records;
     for (const handle of this.handles) {
       const record = recordOf(records, handle.record.epoch);
@@ -92,12 +87,7 @@ export class PredictedHost<Content> {
 
   /** The travel since the last call. */
   takeTravel(at: number): Motion {
-    // What is predicted on a host that is not in view yet is handed over when it is.
-    const { total } = this.#owner.number === 0 ? UNTRAVELLED : travelUntil(this.#odometer, this.records, at);
-    const motion = chain(this.#untaken, motionBetween(this.#taken, total));
-    this.#taken = total;
-    this.#untaken = NO_MOTION;
-    return motion;
+    return this.#travel.take(this.#owner.number === 0 ? undefined : this.records, at);
   }
 
   /** Newer news is about to replace `snapshot` unseen, and may have forgotten its tombstones. */
@@ -114,9 +104,8 @@ export class PredictedHost<Content> {
     const { snapshot, at } = news;
     const before = advance(this.records, news.wasAt);
     const records = advance(this.#withOwnRamps(news, before), at);
-    this.#odometer = travelUntil(news.overlaid.odometer, news.overlaid.records, at);
-    if (news.enters) this.#untaken = NO_MOTION;
-    if (news.hasPast && snapshot) this.#taken = travelUntil(snapshot.odometer, snapshot.records, at).total;
+    this.#travel.correct(news.overlaid, at);
+    if (news.enters) this.#travel.enter(news.hasPast ? snapshot : undefined, at);
     const kept: ReplicaHandle[] = [];
     for (const handle of this.handles) {
       // Most of a busy host's handles are of tombstones, which news leaves as they are.
@@ -151,9 +140,7 @@ export class PredictedHost<Content> {
   }
 
   endAll(reason: EndReason, at: number): void {
-    this.#untaken = this.takeTravel(at);
-    this.#taken = NO_MOTION;
-    this.#odometer = UNTRAVELLED;
+    this.#travel.leave(this.takeTravel(at));
     for (const handle of this.handles) handle.finish(reason, at);
     this.records = this.handles = NONE;
     this.nextAt = Infinity;
