@@ -97,7 +97,10 @@ function pictureDifference(world, layers, mesh, heldFades) {
   const shown = new Map(mesh.layers.map((layer) => [key(layer), layer]));
   // On a paused host, what was on screen keeps the weight of a playback that was never shown.
   const isUnshown = ({ id }) => !mesh.layers.some(({ playback }) => playback.id === id);
-  const standsIn = ({ track }) => heldFades.some((held) => held.track === track && isUnshown(held));
+  // Weights that summed to 1 on screen go on doing so, though a restore has left the timeline's short of it.
+  const sumOn = (track) => mesh.layers.reduce((sum, layer) => sum + (layer.track === track ? layer.weight : 0), 0);
+  const standsIn = ({ track }) =>
+    heldFades.some((held) => held.track === track && (isUnshown(held) || Math.abs(sumOn(track) - 1) < 1e-6));
   for (const layer of layers) {
     const copy = shown.get(key(layer));
     shown.delete(key(layer));
