@@ -104,14 +104,19 @@ export async function withPlayhead(subject, { mode, count, pool, aims }) {
       : new Pose(model.skeleton, { pool }),
   );
   const animate = await playOn(subject, evaluators, aims);
-  const watched = model.skeleton.names.filter(Boolean).slice(0, 2);
-  const read = new Float64Array(1);
+  const finish = scene ? scene.prepare : readJoints(model, evaluators);
   return () => {
     animate();
-    if (scene) return scene.prepare();
-    for (let i = 0; i < count; i++) {
-      read[0] += evaluators[i].worldMatrix(watched[0] ?? 0)[12] + evaluators[i].worldMatrix(watched[1] ?? 0)[12];
-    }
+    finish();
+  };
+}
+
+/** Returns the function that reads two joints of each pose, as a hit check would. */
+export function readJoints(model, poses) {
+  const [first = 0, second = 0] = model.skeleton.names.filter(Boolean);
+  const sum = new Float64Array(1);
+  return () => {
+    for (let i = 0; i < poses.length; i++) sum[0] += poses[i].worldMatrix(first)[12] + poses[i].worldMatrix(second)[12];
   };
 }
 

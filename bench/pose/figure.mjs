@@ -5,6 +5,7 @@ import { kernelInfo } from "playhead/pose";
 import { createPosePool } from "playhead/workers";
 import { errorAtAnyAngle, errorOnModel } from "./accuracy.mjs";
 import { openModel, timeFrames, withMixer, withPlayhead } from "./crowd.mjs";
+import { movingMixer, movingPlayhead } from "./moving.mjs";
 
 const { figure, file, ...options } = JSON.parse(process.argv[2]);
 const subject = await openModel(new Uint8Array(readFileSync(file)));
@@ -22,6 +23,21 @@ function bytesHeld() {
 
 const FIGURES = {
   speed: async () => timeFrames([withMixer(subject, options), await withPlayhead(subject, options)], cpuMs),
+
+  async moving() {
+    // The authority's work is no part of a client's frame, so that clock stands still for it.
+    let untimed = 0;
+    const sides = [movingMixer(subject, options), await movingPlayhead(subject, options)].map(
+      ({ serve, frame }) =>
+        () => {
+          const start = cpuMs();
+          serve?.();
+          untimed += cpuMs() - start;
+          frame();
+        },
+    );
+    return timeFrames(sides, () => cpuMs() - untimed, { rounds: 9, frames: 30 });
+  },
 
   async scaling() {
     const sides = [
@@ -48,10 +64,13 @@ const FIGURES = {
   async memory() {
     const kept = [];
     for (const make of [withMixer, withPlayhead]) {
+      // A first crowd pays for what all characters share: compiled code and bound clips.
+      const first = await make(subject, { ...options, count: 100 });
+      for (let i = 0; i < 200; i++) first();
       const before = bytesHeld();
       const frame = await make(subject, options);
       for (let i = 0; i < 20; i++) frame();
-      kept.push({ frame, bytes: (bytesHeld() - before) / options.count });
+      kept.push({ first, frame, bytes: (bytesHeld() - before) / options.count });
     }
     return kept.map(({ bytes }) => bytes);
   },

@@ -1,4 +1,4 @@
-// npm run bench -- pose [speed] [aim] [fallback] [memory] [garbage] [accuracy] [scaling] [workers] [chromium] [drawn] [--model file.glb]
+// npm run bench -- pose [speed] [moving] [aim] [fallback] [memory] [garbage] [accuracy] [scaling] [workers] [chromium] [drawn] [--model file.glb]
 import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
@@ -35,6 +35,10 @@ const gain = ([one, two]) =>
 const PARTS = {
   speed() {
     for (const mode of MODES) print(mode, versus(measure("speed", { mode })));
+  },
+  moving() {
+    print("moving, local", versus(measure("moving")));
+    print("moving, observed", versus(measure("moving", { isNetworked: true })));
   },
   aim() {
     for (const mode of MODES) {

@@ -1,6 +1,7 @@
 import { TestRoom } from "playhead/testing";
 import { expect, test } from "vitest";
 import { makeCatalog } from "./support.js";
+import { watched } from "./watched-room.js";
 
 /** The largest change of one clip's weight between two frames. */
 function largestJump(screen, name, since) {
@@ -60,4 +61,17 @@ test("a fade that began during a reconnect starts from the weights on screen", a
   bo.connect();
   await room.advance(1);
   expect(largestJump(screen, "walk", since)).toBeLessThan(8 / 60);
+});
+
+test("a clip that handed over to one which has expired fades out, and is not cut after a wait", async () => {
+  const { room, hero, bob, screen } = await watched();
+  bob.network.down.set({ partitioned: true });
+  hero.track("base").seek(3.9);
+  hero.queue("wave", { fadeIn: 0.3, loop: true, lateBind: "expireIfMissed", missedAfter: 0.1 });
+  await room.time.advance(0.8);
+  bob.network.down.set({ partitioned: false });
+  await room.time.advance(3);
+  const weights = screen.frames.map(({ layers }) => layers[0]?.weight ?? 0);
+  expect([weights[0], weights.at(-1)]).toEqual([1, 0]);
+  expect(Math.max(...weights.slice(1).map((weight, i) => weights[i] - weight))).toBeLessThan(0.15);
 });

@@ -62,3 +62,13 @@ test("calls that change nothing send nothing", async () => {
   });
   expect(asked.map(({ command }) => command)).toEqual(["play", "seek"]);
 });
+
+test("a pause of the host in the middle of a merged ramp leaves the owner with the authority's value", async () => {
+  const { room, hero, mine, eachFrame } = await steeredRoom();
+  const idle = mine.play("idle", { loop: true });
+  await eachFrame(0.55, (time) => idle.setWeight(1 - time, 1));
+  await room.advance(0.3);
+  hero.pause();
+  await room.advance(1);
+  expect(idle.weight).toEqual(near(hero.track("base").weight, 3));
+});

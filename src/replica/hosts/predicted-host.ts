@@ -148,7 +148,9 @@ export class PredictedHost<Content> {
   }
 
   #withOwnRamps({ overlaid: { records }, snapshot }: Rebuild, before: Records): Records {
-    if (!this.handles.some(({ hasMergedCalls }) => hasMergedCalls)) return records;
+    // On a paused host the two ramps would never meet.
+    if (snapshot?.clock.frozenAt !== undefined || !this.handles.some(({ hasMergedCalls }) => hasMergedCalls))
+      return records;
     return records.map((record) => {
       const handle = this.handles.find((each) => each.hasMergedCalls && isOf(each, record, snapshot));
       const own = handle && recordOf(before, handle.record.epoch);
