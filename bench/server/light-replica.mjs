@@ -9,15 +9,22 @@ const BASIS = { run: 0, stamp: 0, limits: resolveLimits() };
 /** A replica skips a section with this tag. */
 const UNKNOWN_TAG = 127;
 
-/** Clients that see the same are sent the same entries one after the other, so they are decoded once. */
-let last = { bytes: new Uint8Array(), entries: [] };
+/** Clients that see the same are sent the same entries, so those are decoded once. */
+const decoded = new Map();
+const MOST_DECODED = 2000;
 
 function entriesOf(bytes) {
-  if (Buffer.compare(bytes, last.bytes) !== 0) {
-    last = { bytes, entries: [] };
-    for (const input = new Reader(bytes); input.hasMore; ) last.entries.push(readEntry(input, BASIS));
+  const key = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString("latin1");
+  let entries = decoded.get(key);
+  if (entries) return entries;
+  entries = [];
+  for (const input = new Reader(bytes); input.hasMore; ) {
+    const { kind, number, revision } = readEntry(input, BASIS);
+    entries.push({ kind, number, revision });
   }
-  return last.entries;
+  if (decoded.size >= MOST_DECODED) decoded.clear();
+  decoded.set(key, entries);
+  return entries;
 }
 
 /**

@@ -5,7 +5,7 @@ import { ensureBuilt, installManifest } from "../../scripts/install-manifest.mjs
 import { CASES, TICK_RATE } from "./cases.mjs";
 import { measure } from "./measure.mjs";
 
-/** The warm-up outlasts the compiler's work, the heap's growth, and the quick pings of a replica's first ten seconds. */
+/** The warm-up outlasts the compiler's work and the heap's growth. */
 const TIMES = { warmUp: 25, seconds: 40 };
 
 const side = (name, ...files) => {

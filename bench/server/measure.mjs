@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { startWorker } from "./worker.mjs";
 
+/** A new replica pings quickly for ten seconds. Hundreds at once leave their process no time for changes. */
+const QUICK_PINGS = 10;
 /** How long clients have to catch up once the changes have stopped, in seconds. */
 const SETTLING = 10;
 
@@ -13,6 +15,7 @@ export async function measure(room, sides, { warmUp, seconds }) {
   const running = sides.map(({ server, clients }) => ({ server: startWorker(server), clients: startWorker(clients) }));
   const onServers = (name) => Promise.all(running.map(({ server }) => server(name)));
   await Promise.all(running.map(async ({ server, clients }) => clients("join", room, await server("open", room))));
+  await sleep(QUICK_PINGS * 1000);
   await onServers("start");
   await sleep(warmUp * 1000);
   const before = await onServers("totals");
