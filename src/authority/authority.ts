@@ -4,7 +4,7 @@ import type { Catalog } from "../catalog/catalog.ts";
 import type { Line } from "../wire/packet.ts";
 import type { Channel } from "../wire/types.ts";
 import { toTicks } from "../wire/writer.ts";
-import { publishChanges } from "./delivery/publish.ts";
+import { publishCatalog, publishChanges } from "./delivery/publish.ts";
 import { RoomHost } from "./hosts/room-host.ts";
 import { settleWaitingClaims } from "./requests/claims.ts";
 import { runWaitingRequests } from "./requests/requests.ts";
@@ -134,8 +134,12 @@ export class Authority {
     const now = room.clock.now();
     const basis = { run: room.run, stamp: toTicks(now) };
     const packets: [Line, Uint8Array][] = [];
+    room.tickBeforeLastAt = room.lastTickAt;
+    room.lastTickAt = now;
+    publishCatalog(room);
     if (room.changedHosts.size > 0) publishChanges(room, now, basis);
-    for (const peer of room.clients.peers) peer.collect(now, basis, packets);
+    for (const peer of room.awakePeers) peer.collect(now, basis, packets);
+    room.snapshots.endTick();
     for (const [line, packet] of packets) line.send(packet);
   }
 }

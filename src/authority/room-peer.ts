@@ -9,7 +9,7 @@ import { readUpPacket, type UpPacket } from "../wire/up-reader.ts";
 import type { Basis } from "../wire/values.ts";
 import type { Writer } from "../wire/writer.ts";
 import { RUN_BYTES, toTicks } from "../wire/writer.ts";
-import type { DeliveryContext } from "./delivery/delivery.ts";
+import type { DeliveryContext, Recipient } from "./delivery/delivery.ts";
 import { Delivery } from "./delivery/delivery.ts";
 import type { Client, ClientConnection, Clients } from "./requests/clients.ts";
 import type { RequestContext } from "./requests/context.ts";
@@ -30,7 +30,11 @@ const BYTES_PER_LISTED = 4;
 /** What a connection needs of the room. */
 export interface PeerContext extends RequestContext {
   readonly interest: DeliveryContext["interest"];
+  readonly snapshots: DeliveryContext["snapshots"];
+  readonly tickBeforeLastAt: number;
   readonly clients: Clients;
+  /** The peers that have something to send, or to wait for. A tick visits no other. */
+  readonly awakePeers: Set<RoomPeer>;
   readonly traffic: Traffic;
   /** Shared by all peers, and empty between packets. */
   readonly out: Writer;
@@ -52,12 +56,16 @@ interface Session {
 }
 
 /** The authority's end of one connection. It says nothing until the replica has said hello. */
-export class RoomPeer implements Peer, ClientConnection {
+export class RoomPeer implements Peer, ClientConnection, Recipient {
   readonly client: string;
   readonly line: Line;
+  readonly isReliable: boolean;
   session: Session | undefined;
   readonly #room: PeerContext;
   readonly #client: Client;
+  readonly #lendsPackets: boolean;
+  /** It is among `awakePeers`. */
+  #isAwake = false;
   /** Kept here too, since `watch` may come before the hello. */
   #groups: ReadonlySet<string> = new Set();
   /** The latest ping, until the next tick answers it. */
@@ -68,6 +76,8 @@ export class RoomPeer implements Peer, ClientConnection {
   constructor(room: PeerContext, id: string, channel: Channel) {
     this.client = checkName(id, "a client's id", room.limits);
     this.line = new Line(channel, `client ${quote(id)}`, room.events, room.traffic, () => this.#closed());
+    this.isReliable = channel.reliable === true;
+    this.#lendsPackets = channel.borrowsPackets === true;
     this.#room = room;
     this.#client = room.clients.obtain(id, room.clock.now());
     this.#client.peer?.replace();
@@ -93,6 +103,12 @@ export class RoomPeer implements Peer, ClientConnection {
     this.line.close("replaced");
   }
 
+  wake(): void {
+    if (this.#isAwake || !this.session) return;
+    this.#isAwake = true;
+    this.#room.awakePeers.add(this);
+  }
+
   runRequests(): void {
     if (!this.session) return;
     const { stream, delivery } = this.session;
@@ -101,30 +117,38 @@ export class RoomPeer implements Peer, ClientConnection {
     stream.runEarly((sized) => runClaimEarly(this.#room, asker, sized));
   }
 
-  /** Writes this tick's packets. They are sent afterwards, since a channel may call back into the authority. */
+  /** Writes this tick's packets. Those in `packets` are sent afterwards, since a channel may call back into the authority. */
   collect(now: number, basis: Basis & { stamp: number }, packets: [Line, Uint8Array][]): void {
     const { session } = this;
     if (!session) return;
     const { delivery } = session;
-    const { answers } = session.stream;
-    const { budget } = this.#client;
     delivery.beginTick(now);
-    if ((this.#ping || delivery.hasNews || answers.hasNews) && !this.line.isCongested()) {
+    if ((this.#ping || delivery.hasNews) && !this.line.isCongested()) {
+      const { out } = this.#room;
       const isStalled = delivery.sent.isStalled(now);
       let left = !isStalled ? PACKETS_PER_TICK : Number(now >= this.#probeAt);
       for (;;) {
         const bytes = Math.min(delivery.sent.spareBytes, isStalled ? PROBE_BYTES : PACKET_BYTES);
+        // Chunks are encoded for all, so they cost no client's budget.
+        const budget = delivery.isSettled ? undefined : this.#client.budget;
         const hasState =
-          left-- > 0 && bytes > 0 && (delivery.hasNews || answers.hasNews) && budget.available("download", now) >= 0;
+          left-- > 0 && bytes > 0 && delivery.hasNews && (!budget || budget.available("download", now) >= 0);
         if (!hasState && !this.#ping) break;
         this.#writeStart(session, now, basis.stamp);
-        const { out } = this.#room;
-        if (hasState) budget.charge("download", delivery.write(out, answers, now, Math.max(bytes, PROBE_BYTES), basis));
+        const personalBytes = hasState ? delivery.write(out, now, Math.max(bytes, PROBE_BYTES), basis) : 0;
+        budget?.charge("download", personalBytes);
         if (hasState && isStalled) this.#probeAt = now + PROBE_INTERVAL;
-        packets.push([this.line, this.line.packetOf(out)]);
+        if (this.#lendsPackets) this.line.send(out.takeView());
+        else packets.push([this.line, out.take()]);
       }
     }
     delivery.endTick();
+    if (delivery.isIdle && !this.#ping) this.#sleep();
+  }
+
+  #sleep(): void {
+    this.#isAwake = false;
+    this.#room.awakePeers.delete(this);
   }
 
   #writeStart(session: Session, now: number, stamp: number): void {
@@ -155,6 +179,7 @@ export class RoomPeer implements Peer, ClientConnection {
     const session = this.#sessionFor(packet, now);
     if (!session) return;
     const { delivery, stream } = session;
+    this.wake();
     if (packet.ping !== undefined) this.#ping = { id: packet.ping, receivedAt: now };
     if (packet.echo !== undefined) {
       session.isWelcomed = true;
@@ -188,13 +213,14 @@ export class RoomPeer implements Peer, ClientConnection {
       room.overBudget.droppedPackets++;
       return undefined;
     }
-    if (this.session) room.interest.removeViewer(this.session.delivery);
-    const delivery = new Delivery(room, this.client, this.#groups);
+    this.session?.delivery.close();
+    const stream = this.#client.streamOf(instance);
+    const delivery = new Delivery(room, this, stream.answers, this.#groups);
     const listed = delivery.firstViewLeft + room.catalog.pins.length + this.#groups.size;
     budget.charge("download", HELLO_BYTES + listed * BYTES_PER_LISTED);
     this.session = {
       tag,
-      stream: this.#client.streamOf(instance),
+      stream,
       delivery,
       pinCount: room.catalog.pins.length,
       isWelcomed: false,
@@ -204,8 +230,9 @@ export class RoomPeer implements Peer, ClientConnection {
 
   #closed(): void {
     const room = this.#room;
-    if (this.session) room.interest.removeViewer(this.session.delivery);
+    this.session?.delivery.close();
     this.session = undefined;
+    this.#sleep();
     room.clients.disconnected(this.#client, this, room.clock.now());
   }
 }

@@ -8,6 +8,7 @@ import { noTraffic } from "../wire/packet.ts";
 import type { RefusalReason } from "../wire/types.ts";
 import { Writer } from "../wire/writer.ts";
 import type { Delivery } from "./delivery/delivery.ts";
+import { SnapshotCache } from "./delivery/snapshot-cache.ts";
 import { History } from "./hosts/history.ts";
 import { Interest } from "./hosts/interest.ts";
 import type { HostContext, RoomHost, RoomObserver } from "./hosts/room-host.ts";
@@ -30,16 +31,21 @@ export class Room extends World<RoomHost> implements HostContext, PeerContext {
   readonly history: History;
   readonly interest = new Interest<RoomHost, Delivery>();
   readonly clients = new Clients<RoomPeer>(this.limits, this.interest.hostsByOwner);
+  readonly awakePeers = new Set<RoomPeer>();
   readonly changedHosts = new Set<RoomHost>();
   readonly endedHosts = new Map<RoomHost, number>();
   readonly waitingClients = new Set<Client>();
   readonly observers = new Set<RoomObserver>();
   readonly traffic = noTraffic();
   readonly refusals: Partial<Record<RefusalReason, number>> = {};
+  readonly snapshots = new SnapshotCache();
   readonly out = new Writer();
   readonly waitingClaims = new Map<RoomHost, WaitingClaim[]>();
   readonly overBudget = { droppedPackets: 0, closedLinks: 0 };
   protocolErrors = 0;
+  publishedCatalog = 0;
+  lastTickAt = 0;
+  tickBeforeLastAt = 0;
 
   /** `startAt` is what its clock shows now: 0, or the time of the save that it goes on from. */
   constructor(options: AuthorityOptions, startAt = 0) {

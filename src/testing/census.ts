@@ -30,6 +30,7 @@ function ofAuthority({ room }: Authority): Record<string, number> {
     groups: interest.hostsByGroup.size + interest.hostsByOwner.size + interest.viewersByGroup.size,
     clients: clients.all.size,
     peers: clients.peers.size,
+    awakePeers: room.awakePeers.size,
     owed: total(deliveries, ({ owedHosts, owedPins, joining }) => owedHosts.size + owedPins.size + joining.size),
     workOverdraft: total(clients.all.values(), ({ budget }) => Math.max(0, -budget.available("work", now) / 1000)),
     departures: total(deliveries, ({ departures }) => departures.unacknowledged.size + departures.withheld.size),

@@ -121,6 +121,7 @@ export class TestClient<Content = ClipInfo> {
       const deliver = (packet: Uint8Array) => connection.open && receiver().receive(packet);
       return {
         send: (packet) => connection.open && path.carry(packet, deliver),
+        reliable: path.conditions.reliable,
         congested: () => path.conditions.congested,
         close: (reason) => {
           if (this.#connection === connection) this.closeReason ??= reason;

@@ -18,6 +18,11 @@ export interface NetworkConditions {
   partitioned: boolean;
   /** What the sender's `Channel.congested` returns. Default false. */
   congested: boolean;
+  /**
+   * As on TCP: nothing is repeated, and a packet that is lost or held back comes late, and holds up those behind it.
+   * A connection that is made while this is true says so in `Channel.reliable`. Default false.
+   */
+  reliable: boolean;
 }
 
 const DEFAULTS: Readonly<NetworkConditions> = {
@@ -28,7 +33,11 @@ const DEFAULTS: Readonly<NetworkConditions> = {
   reorder: 0,
   partitioned: false,
   congested: false,
+  reliable: false,
 };
+
+/** On a reliable line a packet arrives at least this long after the one before, so that rounding cannot swap them. */
+const LEAST_GAP = 1e-6;
 
 /** One direction of a simulated network. */
 export class NetworkPath {
@@ -38,6 +47,7 @@ export class NetworkPath {
   intercept: ((packet: Uint8Array) => Uint8Array | undefined) | undefined;
   #conditions = DEFAULTS;
   #newestArrived = 0;
+  #lastArrivesAt = -Infinity;
   readonly #time: VirtualTime;
   readonly #random: () => number;
 
@@ -56,7 +66,7 @@ export class NetworkPath {
     const given = checkOptionNames(changes, "The network", Object.keys(DEFAULTS));
     for (const [key, value] of given) {
       const what = `network.${key}`;
-      if (key === "partitioned" || key === "congested") checkBoolean(value, what);
+      if (key === "partitioned" || key === "congested" || key === "reliable") checkBoolean(value, what);
       else if (checkNonNegative(value, what) > 1 && key !== "delay" && key !== "jitter") {
         throw badArgument(what, "a chance from 0 to 1", value);
       }
@@ -71,8 +81,9 @@ export class NetworkPath {
     counts.bytes += packet.length;
     const carried = this.intercept ? this.intercept(packet) : packet;
     if (!carried) return;
-    const { loss, repeat, partitioned } = this.#conditions;
+    const { loss, repeat, partitioned, reliable } = this.#conditions;
     if (partitioned) counts.blocked++;
+    else if (reliable) this.#launch(number, new Uint8Array(carried), deliver);
     else if (this.#random() < loss) counts.lost++;
     else {
       this.#launch(number, new Uint8Array(carried), deliver);
@@ -83,9 +94,7 @@ export class NetworkPath {
   }
 
   #launch(number: number, packet: Uint8Array, deliver: (packet: Uint8Array) => void): void {
-    const { delay, jitter, reorder } = this.#conditions;
-    const heldBack = this.#random() < reorder ? 0.1 + 0.2 * this.#random() : 0;
-    this.#time.after(Math.max(0, delay + jitter * (2 * this.#random() - 1)) + heldBack, () => {
+    this.#time.after(this.#drawDelay(), () => {
       if (this.#conditions.partitioned) {
         this.counts.blocked++;
         return;
@@ -94,6 +103,17 @@ export class NetworkPath {
       else this.#newestArrived = number;
       deliver(packet);
     });
+  }
+
+  #drawDelay(): number {
+    const { delay, jitter, loss, reorder, reliable } = this.#conditions;
+    const isHeldBack = this.#random() < reorder || (reliable && this.#random() < loss);
+    const heldBack = isHeldBack ? 0.1 + 0.2 * this.#random() : 0;
+    const own = Math.max(0, delay + jitter * (2 * this.#random() - 1)) + heldBack;
+    if (!reliable) return own;
+    const { now } = this.#time;
+    this.#lastArrivesAt = Math.max(now + own, this.#lastArrivesAt + LEAST_GAP);
+    return this.#lastArrivesAt - now;
   }
 }
 

@@ -14,7 +14,7 @@ export const DOWN = { welcome: 1, pong: 2, state: 3, pins: 4, answers: 5, hosts:
 /** Sections of a packet from a replica. */
 export const UP = { hello: 16, ping: 17, echo: 18, ack: 19, requests: 20 } as const;
 
-export const STATE_FLAG = { ackNow: 1, joinComplete: 2, partialView: 4 } as const;
+export const STATE_FLAG = { ackNow: 1, joinComplete: 2, partialView: 4, ackLate: 8 } as const;
 export const ENTRY = { delta: 0, whole: 1, hidden: 2, destroyed: 3 } as const;
 export const HOST_FLAG = { personal: 1, owned: 2, joined: 4, lag: 8, frozen: 16, empty: 32, extension: 64 } as const;
 
@@ -61,6 +61,8 @@ export const REFUSALS: readonly RefusalReason[] = [
 export const PACKET_WINDOW = 256;
 /** How long a replica may sit on an acknowledgement that was not asked for at once. */
 export const ACK_DELAY = 0.35;
+/** The same for a packet with `ackLate`. By then a ping is due, and takes the acknowledgement along. */
+export const LATE_ACK_DELAY = 1;
 
 /** What a welcome says that its authority has. A replica passes over the bits that it does not know. */
 export const FEATURE = { growingBudget: 1 } as const;

@@ -49,11 +49,6 @@ export class Line {
     this.#closed = closed;
   }
 
-  /** Empties `out` into a packet for this line. */
-  packetOf(out: Writer): Uint8Array {
-    return this.#channel.takesViews ? out.takeView() : out.take();
-  }
-
   send(packet: Uint8Array): void {
     if (!this.isOpen) return;
     this.#traffic.packetsSent++;

@@ -6,8 +6,14 @@ export interface Channel {
   close?(reason: string): void;
   /** While true, an authority sends nothing, and afterwards only the latest state. */
   congested?(): boolean;
-  /** @internal It never touches a packet's `buffer`, so packets may share one, which saves an allocation each. */
-  readonly takesViews?: boolean;
+  /**
+   * Says that packets arrive once each and in order, as on a WebSocket. An authority then asks for fewer
+   * acknowledgements, which saves it time. A packet that is lost all the same is made up for, up to 0.65 s later than
+   * otherwise. Default false.
+   */
+  readonly reliable?: boolean;
+  /** @internal `send` copies the packet and does not call the authority, so it is lent the authority's own buffer. */
+  readonly borrowsPackets?: boolean;
 }
 
 /** One end of a connection. */

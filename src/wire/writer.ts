@@ -2,11 +2,7 @@
 export const TICKS_PER_SECOND = 100_000;
 export const RUN_BYTES = 6;
 
-const SLAB_BYTES = 64 * 1024;
-
 const encoder = new TextEncoder();
-let slab = new Uint8Array(0);
-let slabUsed = 0;
 
 export function toTicks(seconds: number): number {
   return Math.round(seconds * TICKS_PER_SECOND);
@@ -118,13 +114,9 @@ export class Writer {
     return bytes;
   }
 
-  /** As `take`, but the copy shares its buffer with others. */
+  /** As `take`, but with no copy: it holds until the next write. */
   takeView(): Uint8Array {
-    if (this.length > SLAB_BYTES / 4) return this.take();
-    if (this.length > slab.length - slabUsed) [slab, slabUsed] = [new Uint8Array(SLAB_BYTES), 0];
-    const view = slab.subarray(slabUsed, slabUsed + this.length);
-    view.set(this.#bytes.subarray(0, this.length));
-    slabUsed += this.length;
+    const view = this.#bytes.subarray(0, this.length);
     this.length = 0;
     return view;
   }

@@ -42,7 +42,10 @@ export class Player {
     this.viewDelay = draw.chance(0.5) ? draw.pick(VIEW_DELAYS) : 0;
     if (this.viewDelay) world.count("view-delays");
     this.lateFadeIn = world.fades.includes(0) ? 0.1 : 0.25;
+    const reliable = draw.chance(0.3);
+    if (reliable) world.count("reliable-lines");
     this.client = world.room.join(id, {
+      network: { reliable },
       connect: false,
       frameRate: this.frameRate,
       drift,

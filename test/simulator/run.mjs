@@ -16,7 +16,7 @@ const CONVERGE_SECONDS = 40;
 /** Every kind that `runSeed` counts, in the order of the report. */
 export const KINDS = [
   ...new Set([
-    ...["lost", "repeated", "reordered", "drifts", "slow-loads", "failed-loads", "denials"],
+    ...["lost", "repeated", "reordered", "reliable-lines", "drifts", "slow-loads", "failed-loads", "denials"],
     ...[...FAULTS, ...CHEATS, ...ACTIONS, ...BASIC_ACTIONS].map(({ kind }) => kind),
     ...["delays", "queues", "blends", "targets", "ping-pongs", "finished-loops", "windows", "hits", "claims"],
     ...["last-frames", "last-values", "distances"],

@@ -1,8 +1,8 @@
 import type { Catalog } from "../../catalog/catalog.ts";
 import { NONE } from "../../playback/record.ts";
 import { writePin } from "../../wire/down-writer.ts";
-import { writeGone, writeWhole } from "../../wire/entry-writer.ts";
-import { DOWN, HOST_FLAG, STATE_FLAG } from "../../wire/format.ts";
+import { writeGone } from "../../wire/entry-writer.ts";
+import { ACK_DELAY, DOWN, HOST_FLAG, LATE_ACK_DELAY, STATE_FLAG } from "../../wire/format.ts";
 import type { UpPacket } from "../../wire/up-reader.ts";
 import type { Basis } from "../../wire/values.ts";
 import { Writer } from "../../wire/writer.ts";
@@ -14,12 +14,25 @@ import type { Chunk } from "./chunk.ts";
 import { Departures } from "./departures.ts";
 import type { KeptAnswer, KeptAnswers } from "./kept-answers.ts";
 import { type SentPacket, SentPackets } from "./sent-packets.ts";
+import type { SnapshotCache } from "./snapshot-cache.ts";
 
 /** What delivery needs of the room. */
 export interface DeliveryContext {
   readonly catalog: Catalog;
   readonly interest: Interest<RoomHost, Delivery>;
+  readonly snapshots: SnapshotCache;
   readonly lastHostNumber: number;
+  /** When the last tick but one began to send. */
+  readonly tickBeforeLastAt: number;
+}
+
+/** What delivery needs of its connection. */
+export interface Recipient {
+  readonly client: string;
+  /** Its channel says that it loses nothing. */
+  readonly isReliable: boolean;
+  /** The next tick has work for it. */
+  wake(): void;
 }
 
 /** Holds the hosts of a packet's answers until those answers are written. Empty between packets. */
@@ -40,7 +53,11 @@ export class Delivery implements Viewer<RoomHost> {
   /** Hosts that came into view later and are not acknowledged, each with the last packet from before it did. */
   readonly joining = new Map<RoomHost, number>();
   readonly departures: Departures;
+  /** Nothing is owed to this peer alone, so a tick has only to pass on the chunks. That is the usual state. */
+  isSettled = false;
   readonly #room: DeliveryContext;
+  readonly #recipient: Recipient;
+  readonly #answers: KeptAnswers;
   /** What is left of the connection's first view, last host first. A plain list, so that a large one starts cheaply. */
   readonly #unsent: RoomHost[];
   /** The hosts of the first view that were sent and are not acknowledged. */
@@ -54,14 +71,28 @@ export class Delivery implements Viewer<RoomHost> {
   /** Every pin up to this revision of the catalog has been sent, or is owed. */
   #catalogRevision = 0;
 
-  constructor(room: DeliveryContext, client: string, groups: ReadonlySet<string>) {
+  constructor(room: DeliveryContext, recipient: Recipient, answers: KeptAnswers, groups: ReadonlySet<string>) {
     this.#room = room;
-    this.client = client;
+    this.#recipient = recipient;
+    this.#answers = answers;
+    answers.carrier = this;
+    this.client = recipient.client;
     this.groups = groups;
     this.#lastOldHost = room.lastHostNumber;
     this.departures = new Departures(room.lastHostNumber);
     this.#unsent = room.interest.addViewer(this).reverse();
     this.#joinState = this.#unsent.length > 0 ? "sending" : "owed";
+  }
+
+  close(): void {
+    this.#room.interest.removeViewer(this);
+    this.#answers.carrier = undefined;
+  }
+
+  /** Something may be owed to this peer alone. */
+  unsettle(): void {
+    this.isSettled = false;
+    this.#recipient.wake();
   }
 
   join(host: RoomHost): void {
@@ -70,6 +101,7 @@ export class Delivery implements Viewer<RoomHost> {
   }
 
   owe(host: RoomHost): void {
+    this.unsettle();
     const isGone = host.isDestroyed || !sees(this, host);
     if (!isGone || this.departures.left(host, this.sent.lastNumber)) {
       this.owedHosts.add(host);
@@ -81,11 +113,14 @@ export class Delivery implements Viewer<RoomHost> {
 
   /** Takes this tick's changes to one group. */
   offer(chunks: readonly Chunk[]): void {
+    this.#recipient.wake();
     this.#chunks = this.#chunks.length === 0 ? chunks : [...this.#chunks, ...chunks];
   }
 
   acknowledge(ack: NonNullable<UpPacket["ack"]>, now: number): void {
-    for (const { number, hosts } of this.sent.acknowledge(ack, now)) {
+    // An authority that stalls must not blame the lines: smaller windows mean snapshots, which cost it more still.
+    const unread = now - this.#room.tickBeforeLastAt;
+    for (const { number, hosts } of this.sent.acknowledge(ack, now, unread)) {
       for (const host of hosts) {
         this.#unacknowledged.delete(host);
         this.departures.acknowledged(host, number);
@@ -99,11 +134,13 @@ export class Delivery implements Viewer<RoomHost> {
   /** Marks what was lost, and what the catalog has gained. */
   beginTick(now: number): void {
     for (const { pins, hosts, chunks, completesJoin } of this.sent.overdue(now)) {
+      this.unsettle();
       for (const index of pins) this.owedPins.add(index);
       for (const host of hosts) this.owe(host);
       for (const chunk of chunks) for (const host of chunk.hosts) this.owe(host);
       if (completesJoin) this.#joinState = "owed";
     }
+    if (this.isSettled) return;
     const { withheld, isBehind } = this.departures;
     if (withheld.size > 0 && !isBehind) {
       for (const host of withheld) this.owedHosts.add(host);
@@ -116,11 +153,17 @@ export class Delivery implements Viewer<RoomHost> {
     this.#catalogRevision = revision;
   }
 
-  /** A chunk holds for its tick only. The hosts of those that no packet took are owed instead. */
   endTick(): void {
-    if (this.#chunks.length === 0) return;
-    for (const chunk of this.#chunks) for (const host of chunk.hosts) this.owe(host);
-    this.#chunks = NONE;
+    this.#oweChunks();
+    if (this.isSettled || this.#joinState !== "told") return;
+    const { withheld, isBehind } = this.departures;
+    this.isSettled =
+      this.owedHosts.size + this.owedPins.size + withheld.size + this.#answers.all.size === 0 && !isBehind;
+  }
+
+  /** No tick has work for it until it is woken. */
+  get isIdle(): boolean {
+    return this.isSettled && this.sent.list.length === 0;
   }
 
   /** How many hosts of the first view are still to be sent. */
@@ -129,7 +172,9 @@ export class Delivery implements Viewer<RoomHost> {
   }
 
   get hasNews(): boolean {
-    return this.#chunks.length > 0 || this.#owesHosts || this.owedPins.size > 0 || this.#joinState === "owed";
+    if (this.#chunks.length > 0) return true;
+    if (this.isSettled) return false;
+    return this.#owesHosts || this.owedPins.size > 0 || this.#joinState === "owed" || this.#answers.hasNews;
   }
 
   get #owesHosts(): boolean {
@@ -140,20 +185,17 @@ export class Delivery implements Viewer<RoomHost> {
    * Adds the sections of one numbered packet. They grow by `bytes`, and by the one pin, host or chunk that passes that.
    * Returns how many bytes were encoded for this peer alone.
    */
-  write(out: Writer, kept: KeptAnswers, now: number, bytes: number, basis: Basis): number {
-    const ready = kept.ready();
-    const answers = this.departures.isBehind
-      ? ready.filter(({ host }) => !host || this.departures.mayKnow(host))
-      : ready;
-    const mayDelayAck =
-      this.#joinState === "told" && answers.length === 0 && this.owedHosts.size === 0 && !this.sent.isLossy(now);
+  write(out: Writer, now: number, bytes: number, basis: Basis): number {
+    const { isSettled } = this;
+    const answers = isSettled ? NONE : this.#readyAnswers();
+    const ackDelay = this.#ackDelay(answers.length > 0, now);
     const completesJoin = this.#joinState === "owed";
     if (completesJoin) this.#joinState = "told";
     const number = ++this.sent.lastNumber;
     const packet: SentPacket = {
       number,
       sentAt: now,
-      mayDelayAck,
+      ackDelay,
       bytes: 0,
       bytesInFlight: 0,
       pins: NONE,
@@ -163,17 +205,18 @@ export class Delivery implements Viewer<RoomHost> {
     };
     const state = out.openSection(DOWN.state);
     out.uint(number);
-    out.byte((mayDelayAck ? 0 : STATE_FLAG.ackNow) | (completesJoin ? this.#joinFlags() : 0));
+    out.byte(ackFlag(ackDelay) | (completesJoin ? this.#joinFlags() : 0));
     out.closeSection(state);
     const end = out.length + bytes;
-    if (this.owedPins.size > 0) packet.pins = this.#writePins(out, end);
-    if (this.owedPins.size === 0) {
+    if (!isSettled && this.owedPins.size > 0) packet.pins = this.#writePins(out, end);
+    if (isSettled || this.owedPins.size === 0) {
       const batch = answers.length > 0 ? this.#batchOf(answers, end - out.length, basis) : undefined;
       batch?.write(out);
       const hosts = out.openSection(DOWN.hosts);
       if (batch) out.raw(answeredEntries.take());
       packet.hosts = batch?.hosts ?? NONE;
-      if (this.#owesHosts) packet.hosts = packet.hosts.concat(this.#writeOwedHosts(out, end, batch, basis));
+      if (!isSettled && this.#owesHosts)
+        packet.hosts = packet.hosts.concat(this.#writeOwedHosts(out, end, batch, basis));
       packet.chunks = this.#writeChunks(out, end, batch);
       out.closeSection(hosts);
     }
@@ -182,6 +225,19 @@ export class Delivery implements Viewer<RoomHost> {
     let personalBytes = out.length;
     for (const chunk of packet.chunks) personalBytes -= chunk.bytes.length;
     return personalBytes;
+  }
+
+  #readyAnswers(): readonly KeptAnswer[] {
+    const { departures } = this;
+    const ready = this.#answers.ready();
+    return departures.isBehind ? ready.filter(({ host }) => !host || departures.mayKnow(host)) : ready;
+  }
+
+  /** The sooner a packet is acknowledged, the sooner its loss shows. But reading an acknowledgement is not cheap. */
+  #ackDelay(hasAnswers: boolean, now: number): number {
+    if (this.sent.isLossy(now)) return 0;
+    if (this.isSettled) return this.#recipient.isReliable && this.sent.isHalfEmpty ? LATE_ACK_DELAY : ACK_DELAY;
+    return this.#joinState === "told" && !hasAnswers && this.owedHosts.size === 0 ? ACK_DELAY : 0;
   }
 
   #batchOf(answers: readonly KeptAnswer[], bytes: number, basis: Basis): AnswerBatch {
@@ -237,7 +293,7 @@ export class Delivery implements Viewer<RoomHost> {
   }
 
   #writeChunks(out: Writer, end: number, batch: AnswerBatch | undefined): readonly Chunk[] {
-    if (this.departures.isBehind) this.endTick();
+    if (!this.isSettled && this.departures.isBehind) this.#oweChunks();
     if (batch && batch.leftOut.size > 0 && out.length < end) this.#oweChunksThatNeedAnswers(batch);
     const chunks = this.#chunks;
     let count = 0;
@@ -248,6 +304,13 @@ export class Delivery implements Viewer<RoomHost> {
     const areAll = count === chunks.length;
     this.#chunks = areAll ? NONE : chunks.slice(count);
     return areAll ? chunks : chunks.slice(0, count);
+  }
+
+  /** A chunk holds for its tick only. The hosts of those that no packet took are owed instead. */
+  #oweChunks(): void {
+    if (this.#chunks.length === 0) return;
+    for (const chunk of this.#chunks) for (const host of chunk.hosts) this.owe(host);
+    this.#chunks = NONE;
   }
 
   /** A chunk that tells of a host whose answers the packet lacks cannot go in it. Its hosts go one by one instead. */
@@ -267,8 +330,13 @@ export class Delivery implements Viewer<RoomHost> {
     } else {
       const isJoin = this.joining.has(host) || (this.#joinState === "sending" && host.number <= this.#lastOldHost);
       const flags = (host.owner === this.client ? HOST_FLAG.owned : 0) | (isJoin ? HOST_FLAG.joined : 0);
-      writeWhole(out, host.snapshot(), HOST_FLAG.personal | flags, basis);
+      out.raw(this.#room.snapshots.entryOf(host, HOST_FLAG.personal | flags, basis));
     }
     return host;
   }
+}
+
+function ackFlag(delay: number): number {
+  if (delay === 0) return STATE_FLAG.ackNow;
+  return delay === LATE_ACK_DELAY ? STATE_FLAG.ackLate : 0;
 }

@@ -15,12 +15,15 @@ export interface KeptAnswer extends Answer {
 export class KeptAnswers {
   /** By request number, in the order in which they were given. */
   readonly all = new Map<number, KeptAnswer>();
+  /** The delivery of the replica's present connection. */
+  carrier: { unsettle(): void } | undefined;
 
   /** Only a replica that never admits to an answer reaches `most`, and loses the oldest. */
   add(answer: KeptAnswer, most: number): void {
     const [oldest] = this.all.size >= most ? this.all.keys() : NONE;
     if (oldest !== undefined) this.all.delete(oldest);
     this.all.set(answer.number, answer);
+    this.carrier?.unsettle();
   }
 
   dropBelow(lowestLive: number): void {

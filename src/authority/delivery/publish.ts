@@ -1,3 +1,4 @@
+import type { Catalog } from "../../catalog/catalog.ts";
 import { writeDelta, writeGone, writeWhole } from "../../wire/entry-writer.ts";
 import { HOST_FLAG } from "../../wire/format.ts";
 import type { Basis } from "../../wire/values.ts";
@@ -9,6 +10,9 @@ import type { Delivery } from "./delivery.ts";
 
 /** What publishing needs of the room. */
 interface PublishContext {
+  readonly catalog: Catalog;
+  /** The catalog's revision at the last tick. */
+  publishedCatalog: number;
   readonly changedHosts: Set<RoomHost>;
   readonly interest: Interest<RoomHost, Delivery>;
   /** Empty between uses. */
@@ -19,6 +23,13 @@ interface PublishContext {
 const CHUNK_BYTES = 4096;
 /** A blend point or a target that moves on every frame is sent this often. Replicas ease between the points that they get. */
 const POINT_INTERVAL = 0.2;
+
+/** Has every viewer look for the pins that it lacks, if the catalog has changed. */
+export function publishCatalog(room: PublishContext): void {
+  if (room.publishedCatalog === room.catalog.revision) return;
+  room.publishedCatalog = room.catalog.revision;
+  for (const viewer of room.interest.viewers.values()) viewer.unsettle();
+}
 
 /** Gives each changed host its next revision, and hands the news to those who see it. */
 export function publishChanges(room: PublishContext, now: number, basis: Basis): void {

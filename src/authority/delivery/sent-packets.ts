@@ -12,8 +12,8 @@ type Ack = NonNullable<UpPacket["ack"]>;
 export interface SentPacket {
   readonly number: number;
   readonly sentAt: number;
-  /** The replica may wait for up to `ACK_DELAY` before it acknowledges this packet. */
-  readonly mayDelayAck: boolean;
+  /** For how long the replica may wait before it acknowledges this packet. */
+  readonly ackDelay: number;
   bytes: number;
   /** The unacknowledged bytes just after it left, its own included. */
   bytesInFlight: number;
@@ -51,7 +51,7 @@ export class SentPackets {
   /** The sum over `list`. */
   #bytes = 0;
   #newestAcknowledged = 0;
-  /** When the first packet left since the last new acknowledgement. */
+  /** When the first packet left since the last new acknowledgement, plus any leave that it has to be late. */
   #waitingSince = Infinity;
   /** No packet's timeout starts before this, which spares most ticks a look at `list`. */
   #expectedFrom = Infinity;
@@ -67,6 +67,11 @@ export class SentPackets {
   /** How many more bytes may be sent now. */
   get spareBytes(): number {
     return this.list.length < MOST_PACKETS ? this.#window.bytes - this.#bytes : 0;
+  }
+
+  /** So little is on its way that a late acknowledgement holds nothing up. */
+  get isHalfEmpty(): boolean {
+    return this.list.length * 2 < MOST_PACKETS && this.#bytes * 2 < this.#window.bytes;
   }
 
   get oneWayDelay(): number {
@@ -95,12 +100,12 @@ export class SentPackets {
     this.list.push(packet);
     this.#bytes += packet.bytes;
     packet.bytesInFlight = this.#bytes;
-    this.#waitingSince = Math.min(this.#waitingSince, packet.sentAt);
+    this.#waitingSince = Math.min(this.#waitingSince, packet.sentAt + Math.max(0, packet.ackDelay - ACK_DELAY));
     this.#expect(packet);
   }
 
-  /** Takes out the packets that arrived. */
-  acknowledge(ack: Ack, now: number): SentPacket[] {
+  /** Takes out the packets that arrived. The acknowledgement may have waited for `unread` seconds on this side. */
+  acknowledge(ack: Ack, now: number, unread: number): SentPacket[] {
     const { newest } = ack;
     if (newest > this.lastNumber) return [];
     if (newest > this.#newestAcknowledged) {
@@ -117,7 +122,8 @@ export class SentPackets {
     const bytesBefore = this.#bytes;
     const arrived = this.#take((packet) => covers(packet.number));
     const last = arrived.at(-1);
-    if (last) this.#window.measure(now - last.sentAt, last.bytesInFlight, bytesBefore - this.#bytes);
+    if (last)
+      this.#window.measure(now - last.sentAt, last.ackDelay + unread, last.bytesInFlight, bytesBefore - this.#bytes);
     return arrived;
   }
 
@@ -136,7 +142,7 @@ export class SentPackets {
       if (packet.number < this.#newestAcknowledged) {
         if (packet.sentAt >= sentBefore) break;
       } else {
-        if (guessBytes <= 0 || packet.sentAt + (packet.mayDelayAck ? ACK_DELAY : 0) >= silentSince) continue;
+        if (guessBytes <= 0 || packet.sentAt + packet.ackDelay >= silentSince) continue;
         guessBytes -= packet.bytes;
         this.#guessedAt = now;
         this.#guessed ||= packet.number;
@@ -167,9 +173,9 @@ export class SentPackets {
     return taken;
   }
 
-  #expect({ number, sentAt, mayDelayAck }: SentPacket): void {
-    const mayWait = mayDelayAck && number >= this.#newestAcknowledged;
-    this.#expectedFrom = Math.min(this.#expectedFrom, sentAt + (mayWait ? ACK_DELAY : 0));
+  #expect({ number, sentAt, ackDelay }: SentPacket): void {
+    const wait = number >= this.#newestAcknowledged ? ackDelay : 0;
+    this.#expectedFrom = Math.min(this.#expectedFrom, sentAt + wait);
   }
 
   #timeout(): number {

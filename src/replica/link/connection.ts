@@ -1,5 +1,5 @@
 import { type DownPacket, readDownPacket } from "../../wire/down-reader.ts";
-import { ACK_DELAY, STATE_FLAG, UP } from "../../wire/format.ts";
+import { ACK_DELAY, LATE_ACK_DELAY, STATE_FLAG, UP } from "../../wire/format.ts";
 import { Line, writeHeader } from "../../wire/packet.ts";
 import type { Channel, Link } from "../../wire/types.ts";
 import { RUN_BYTES, toTicks, Writer } from "../../wire/writer.ts";
@@ -134,6 +134,7 @@ export class Connection<Content> implements Link {
       this.#receipts.add(state.number) ||
       state.flags & STATE_FLAG.ackNow ||
       this.#unacknowledgedBytes > ACK_AFTER_BYTES;
-    this.#ackDueAt = Math.min(this.#ackDueAt, isUrgent ? now : now + ACK_DELAY);
+    const delay = state.flags & STATE_FLAG.ackLate ? LATE_ACK_DELAY : ACK_DELAY;
+    this.#ackDueAt = Math.min(this.#ackDueAt, isUrgent ? now : now + delay);
   }
 }

@@ -3,6 +3,7 @@ import type { WebSocket } from "ws";
 import type { Channel, Link } from "../../wire/types.ts";
 import { RateMeter } from "../rate-meter.ts";
 import { CHECKS_PER_TIMEOUT, CLOSE_CODES, type Hello } from "../ws/framing.ts";
+import { writeFrame } from "./frames.ts";
 import { hangUp } from "./hang-up.ts";
 import type { Settings } from "./settings.ts";
 import type { LeaveReason } from "./types.ts";
@@ -22,7 +23,8 @@ const CODE_FOR: Record<LeaveReason, number> = {
 
 /** One accepted socket, as the authority's channel. */
 export class Session implements Channel {
-  readonly takesViews = true;
+  readonly reliable = true;
+  readonly borrowsPackets = true;
   link: Link | undefined;
   readonly #socket: WebSocket;
   /** What `#socket` reads from and writes to. */
@@ -76,13 +78,13 @@ export class Session implements Channel {
   send(packet: Uint8Array): void {
     if (this.#isOver || this.#socket.readyState !== this.#socket.OPEN) return;
     this.#hasSent = true;
-    // A packet that has to wait is copied, or it would hold on to the large buffer that it shares with others.
-    this.#socket.send(this.#countUnsent() > 1 ? Buffer.from(packet) : packet);
+    this.#countUnsent();
+    writeFrame(this.#stream, packet);
   }
 
   congested(): boolean {
-    const bytes = this.#socket.bufferedAmount;
-    return bytes > this.#settings.maxBuffered || (bytes > 0 && this.#unsentMessages >= MOST_UNSENT_MESSAGES);
+    const bytes = this.#stream.writableLength;
+    return bytes > 0 && (bytes > this.#settings.maxBuffered || this.#unsentMessages >= MOST_UNSENT_MESSAGES);
   }
 
   close(reason: string): void {
@@ -117,10 +119,10 @@ export class Session implements Channel {
     this.#onEnd(reason, detail);
   }
 
-  /** Counts a message that is about to be sent, and returns how many may be waiting then. */
-  #countUnsent(): number {
-    if (this.#socket.bufferedAmount === 0) this.#unsentMessages = 0;
-    return ++this.#unsentMessages;
+  /** Counts a message that is about to be sent. */
+  #countUnsent(): void {
+    if (this.#stream.writableLength === 0) this.#unsentMessages = 0;
+    this.#unsentMessages++;
   }
 
   #heard(): void {

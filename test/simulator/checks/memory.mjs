@@ -10,6 +10,7 @@ const ofClosedPages = ({ pagesLoaded, players }) => (pagesLoaded - players.lengt
 const LASTING = {
   clients: ({ players }) => players.length,
   peers: ({ players }) => players.length,
+  awakePeers: ({ players }) => players.length,
   groups: () => GROUPS.length + 1,
   residentContent: ({ authority }) => authority.catalog.pins.length,
   // Requests are remembered for each page until its client id has left. A page that is still open takes its answers.

@@ -115,6 +115,8 @@ export class Links<Client extends RoomClient> {
     }
     try {
       const link = this.#authority.accept(id, {
+        reliable: true,
+        borrowsPackets: true,
         send: (packet) => client.sendBytes(PACKET, packet),
         congested: () => this.#isCongested(client),
         close: (reason) => end(endingFor(reason), reason),
