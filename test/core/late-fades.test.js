@@ -75,3 +75,17 @@ test("a clip that handed over to one which has expired fades out, and is not cut
   expect([weights[0], weights.at(-1)]).toEqual([1, 0]);
   expect(Math.max(...weights.slice(1).map((weight, i) => weights[i] - weight))).toBeLessThan(0.15);
 });
+
+test("a clip that is still on screen after its fade does not step back when a second stop revives it", async () => {
+  const { room, hero, screen } = await watched({ network: { delay: 0.25 } });
+  const idle = hero.track("base");
+  idle.seek(0);
+  await room.time.advance(1);
+  screen.frames.length = 0;
+  idle.stop(0.2);
+  await room.time.advance(0.19);
+  idle.stop(1);
+  await room.time.advance(1.5);
+  const times = screen.history("idle").map(({ time }) => time);
+  expect(times).toEqual(times.toSorted((a, b) => a - b));
+});

@@ -2,6 +2,7 @@ import { explain } from "playhead";
 import { census } from "playhead/testing";
 import { expect, test } from "vitest";
 import { largestRewind, near, ownedRoom, refusal } from "./support.js";
+import { frames, watched } from "./watched-room.js";
 
 async function delayedRoom(viewDelay = 0.3) {
   const parts = await ownedRoom();
@@ -88,4 +89,16 @@ test.each([-1, 1.5, Number.NaN, "0.1"])("a delay of %s is refused by name", asyn
   for (const target of [bob.replica, theirs, bob.replica.spawn("local")]) {
     expect(() => target.setViewDelay(delay)).toThrow(refusal("bad-argument", /viewDelay/));
   }
+});
+
+test("a new owner's play keeps its handle when its answer is older than the view that still lags", async () => {
+  const { room, hero, bob, seen } = await watched({ viewDelay: 1, network: { delay: 0.4 } });
+  hero.setOwner("bob");
+  await room.time.advance(0.5);
+  const waves = [];
+  await frames(room, 20, () => waves.push(seen.play("wave", { loop: true })), 10);
+  await room.time.advance(3);
+  const accepted = bob.events.of("playAccepted").filter(({ playback }) => playback.clip.name === "wave");
+  expect(accepted.length).toBe(waves.length);
+  expect(bob.events.of("stopped")).toEqual([]);
 });

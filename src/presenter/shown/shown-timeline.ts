@@ -127,7 +127,9 @@ export class ShownTimeline {
     if (HeadStart.isNeeded(before.record, after.record, kind, before.at)) {
       this.#headStart = new HeadStart(before.record, after.record, after.at);
     } else {
-      this.#ease(before, after, kind !== "news", now);
+      // What had left the timeline has been running on, by the record that last placed it.
+      const returns = before.record.phase === "done" && !hasEnded(before.record) && after.record.phase !== "done";
+      this.#ease(returns ? { record: this.placedBy, at: before.at } : before, after, kind !== "news", now);
     }
   }
 

@@ -29,6 +29,7 @@ export class HostFeed<Content> {
   /** These two are made with the first delay. */
   delay: ViewDelay | undefined;
   held: DelayedNews<Content> | undefined;
+  #packetSentAt: number | undefined;
   readonly #host: FedHost;
   readonly #context: ReplicaContext<Content>;
 
@@ -55,8 +56,7 @@ export class HostFeed<Content> {
     // An id that has returned does not wait for its leaving to show.
     if (snapshot && !before) this.showUntil(Infinity);
     if (this.snapshot && !before) this.leaveNow("destroyed");
-    // What fell due since the last frame must be shown at its own instant, before late news is mixed in.
-    if (this.#holdsNews(now) && this.#context.hasFrames(now)) this.#host.catchUp(now);
+    this.#beginPacket(sentAt, now);
     const { run, isOwned } = news;
     this.latest = news;
     if (this.snapshot?.isOwned !== isOwned || this.snapshot.run !== run) {
@@ -90,7 +90,9 @@ export class HostFeed<Content> {
 
   /** Runs `act` when news that was sent at `sentAt` shows. */
   whenShown(sentAt: number, act: () => void): void {
-    if (this.#holdsNews(this.#context.clock.now())) this.held?.defer(sentAt, act);
+    const now = this.#context.clock.now();
+    this.#beginPacket(sentAt, now);
+    if (this.#holdsNews(now)) this.held?.defer(sentAt, act);
     else act();
   }
 
@@ -116,6 +118,16 @@ export class HostFeed<Content> {
       this.#show(snapshot);
       for (const act of acts) act();
     }
+  }
+
+  /**
+   * What fell due since the last frame must be shown at its own instant, before late news is mixed in. That is done
+   * once for a packet, or its answers could be shown without its snapshot.
+   */
+  #beginPacket(sentAt: number, now: number): void {
+    if (!this.#holdsNews(now) || sentAt === this.#packetSentAt) return;
+    this.#packetSentAt = sentAt;
+    if (this.#context.hasFrames(now)) this.#host.catchUp(now);
   }
 
   #holdsNews(now: number): boolean {
