@@ -27,6 +27,7 @@ export interface WholeEntry extends Omit<DeltaEntry, "kind"> {
   readonly data: Json | undefined;
   /** The run that spawned it, where the entry tells: by its extension, or else by its oldest playback. */
   readonly spawnedIn: number | undefined;
+  readonly isWitnessed: boolean;
 }
 
 export interface GoneEntry {
@@ -50,7 +51,12 @@ export function readEntry(input: Reader, basis: ReadBasis): Entry {
   const id = readName(input, basis.limits);
   const lag = flags & HOST_FLAG.lag ? input.number() : 0;
   const frozenAt = flags & HOST_FLAG.frozen ? readInstant(input, basis) : undefined;
-  const { odometer, data, spawnedIn }: Extension = flags & HOST_FLAG.extension ? readExtension(input, basis) : {};
+  const {
+    odometer,
+    data,
+    spawnedIn,
+    isWitnessed = false,
+  }: Extension = flags & HOST_FLAG.extension ? readExtension(input, basis) : {};
   const patches = flags & HOST_FLAG.empty ? [] : readPatches(input, basis);
   if (patches.some(({ intent }) => !intent)) throw malformed("a snapshot has a playback without a pin");
   return {
@@ -63,6 +69,7 @@ export function readEntry(input: Reader, basis: ReadBasis): Entry {
     patches,
     odometer,
     data,
+    isWitnessed,
     spawnedIn: spawnedIn ?? patches[0]?.intent?.run,
   };
 }

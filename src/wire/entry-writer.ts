@@ -20,6 +20,8 @@ export interface Snapshot {
   readonly odometer?: Odometer;
   readonly data?: Json;
   readonly spawnedIn?: number;
+  /** For one reader: all its travel counts, though the entry is a join. */
+  readonly isWitnessed?: boolean;
 }
 
 /** `readerFlags` are those that depend on who reads it. */
@@ -39,7 +41,7 @@ export function writeWhole(out: Writer, host: Snapshot, readerFlags: number, bas
   out.text(host.id);
   if (clock.lag !== 0) out.number(clock.lag);
   if (clock.frozenAt !== undefined) writeInstant(out, clock.frozenAt, basis);
-  if (isExtended) writeExtension(out, { odometer, data, spawnedIn }, basis);
+  if (isExtended) writeExtension(out, { odometer, data, spawnedIn, isWitnessed: odometer && host.isWitnessed }, basis);
   records.forEach((record, i) => {
     writeRecord(out, record, changedFields(record, undefined), i === records.length - 1, basis);
   });

@@ -18,14 +18,18 @@ export interface Extension {
   data?: Json;
   /** The run that spawned the host, where that is not the writer's own. */
   spawnedIn?: number;
+  /** The reader has seen the host since its making, though it came with playbacks under way, as a clone does. */
+  isWitnessed?: boolean;
 }
 
-export function writeExtension(out: Writer, { changedAt, odometer, data, spawnedIn }: Extension, basis: Basis): void {
+export function writeExtension(out: Writer, extension: Extension, basis: Basis): void {
+  const { changedAt, odometer, data, spawnedIn, isWitnessed } = extension;
   out.nested(() => {
     if (changedAt !== undefined) out.section(EXTENSION.changedAt, () => writeInstant(out, changedAt, basis));
     if (odometer) out.section(EXTENSION.odometer, () => writeOdometer(out, odometer, basis));
     if (data !== undefined) out.section(EXTENSION.data, () => out.json(data));
     if (spawnedIn !== undefined) out.section(EXTENSION.spawnedIn, () => out.fixed(spawnedIn, RUN_BYTES));
+    if (isWitnessed) out.section(EXTENSION.isWitnessed, () => {});
   });
 }
 
@@ -36,6 +40,7 @@ export function readExtension(input: Reader, basis: ReadBasis): Extension {
     else if (tag === EXTENSION.odometer) extension.odometer = readOdometer(body, basis);
     else if (tag === EXTENSION.data) extension.data = checkHostData(body.json(), basis.limits);
     else if (tag === EXTENSION.spawnedIn) extension.spawnedIn = body.fixed(RUN_BYTES);
+    else if (tag === EXTENSION.isWitnessed) extension.isWitnessed = true;
     else return false;
     return true;
   });

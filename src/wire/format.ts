@@ -38,7 +38,7 @@ export const FIELD = {
 export const STATUS = { replaced: 32, tied: 64, withdrawn: 128, backwards: 256, isLastCycle: 512 } as const;
 
 /** Sections in the extension of a host or a playback. A reader of an earlier release skips them all. */
-export const EXTENSION = { changedAt: 1, odometer: 2, data: 3, spawnedIn: 4 } as const;
+export const EXTENSION = { changedAt: 1, odometer: 2, data: 3, spawnedIn: 4, isWitnessed: 5 } as const;
 
 export const PHASES: readonly PlaybackState[] = ["scheduled", "playing", "holding", "stopping", "done"];
 export const CAUSES: readonly (Cause | undefined)[] = [undefined, "ended", "stopped", "superseded"];

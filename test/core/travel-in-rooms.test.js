@@ -56,3 +56,19 @@ test("a client cannot cancel the travel of a locked playback", async () => {
   await room.advance(2);
   expect(hero.takeRootMotion().z).toEqual(near(3, 3));
 });
+
+test.each([0, 0.3])(
+  "a clone that is made in mid-roll goes as far for an observer, with a view delay of %d",
+  async (viewDelay) => {
+    const { room, hero, bob } = await watched({ viewDelay, network: { delay: 0.15 } });
+    hero.play("roll");
+    await room.time.advance(0.1);
+    const twin = hero.clone("twin");
+    await room.time.advance(2);
+    const late = room.join("cy");
+    await room.time.advance(2);
+    expect(twin.takeRootMotion().z).toEqual(near(2.4, 3));
+    expect(bob.replica.host("twin").takeRootMotion().z).toEqual(near(2.4, 3));
+    expect(late.replica.host("twin").takeRootMotion().z).toBe(0);
+  },
+);

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { Authority } from "playhead";
 import { connect } from "playhead/ws";
 import { expect, test } from "vitest";
@@ -133,4 +134,16 @@ test.each([
   [() => connect(liveReplica(), "ws://127.0.0.1:1", { onClosed() {} }), "onClose"],
 ])("a bad argument is named (%#)", (call, name) => {
   expect(call).toThrow(name);
+});
+
+test("a command that is given as the tab hides goes up, though the room is quiet and no frame follows", async () => {
+  const { authority, url } = await startServer();
+  const { replica, connection } = startClient(url);
+  const walk = authority.spawn("hero", { owner: await connection.ready }).play("walk");
+  const mine = await seen(replica, walk);
+  replica.update = () => {};
+  await sleep(1000);
+  mine.stop();
+  await until(() => walk.state === "done");
+  expect(await walk.finished).toBe("stopped");
 });

@@ -50,8 +50,8 @@ export class Delivery implements Viewer<RoomHost> {
   readonly owedHosts = new Set<RoomHost>();
   /** By their index in the catalog. */
   readonly owedPins = new Set<number>();
-  /** Hosts that came into view later and are not acknowledged, each with the last packet from before it did. */
-  readonly joining = new Map<RoomHost, number>();
+  /** Hosts that came into view later and are not acknowledged: after which packet, and whether by being made. */
+  readonly joining = new Map<RoomHost, { readonly after: number; readonly isNew: boolean }>();
   readonly departures: Departures;
   /** Nothing is owed to this peer alone, so a tick has only to pass on the chunks. That is the usual state. */
   isSettled = false;
@@ -96,7 +96,7 @@ export class Delivery implements Viewer<RoomHost> {
   }
 
   join(host: RoomHost): void {
-    this.joining.set(host, this.sent.lastNumber);
+    this.joining.set(host, { after: this.sent.lastNumber, isNew: host.revision === 0 });
     this.owe(host);
   }
 
@@ -124,7 +124,7 @@ export class Delivery implements Viewer<RoomHost> {
       for (const host of hosts) {
         this.#unacknowledged.delete(host);
         this.departures.acknowledged(host, number);
-        if (number > (this.joining.get(host) ?? Infinity)) this.joining.delete(host);
+        if (number > (this.joining.get(host)?.after ?? Infinity)) this.joining.delete(host);
       }
     }
     if (this.#joinState === "sending" && this.#unsent.length + this.#unacknowledged.size === 0)
@@ -330,7 +330,8 @@ export class Delivery implements Viewer<RoomHost> {
     } else {
       const isJoin = this.joining.has(host) || (this.#joinState === "sending" && host.number <= this.#lastOldHost);
       const flags = (host.owner === this.client ? HOST_FLAG.owned : 0) | (isJoin ? HOST_FLAG.joined : 0);
-      out.raw(this.#room.snapshots.entryOf(host, HOST_FLAG.personal | flags, basis));
+      const isWitnessed = this.joining.get(host)?.isNew === true;
+      out.raw(this.#room.snapshots.entryOf(host, HOST_FLAG.personal | flags, isWitnessed, basis));
     }
     return host;
   }

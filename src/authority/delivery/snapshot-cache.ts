@@ -8,18 +8,19 @@ import type { RoomHost } from "../hosts/room-host.ts";
  * each would make the tick long enough to cause the next stall.
  */
 export class SnapshotCache {
-  readonly #byFlags = new Map<number, Map<RoomHost, Uint8Array>>();
+  readonly #byVariant = new Map<number, Map<RoomHost, Uint8Array>>();
   readonly #out = new Writer();
 
-  entryOf(host: RoomHost, flags: number, basis: Basis): Uint8Array {
-    let entries = this.#byFlags.get(flags);
+  entryOf(host: RoomHost, flags: number, isWitnessed: boolean, basis: Basis): Uint8Array {
+    const variant = flags * 2 + Number(isWitnessed);
+    let entries = this.#byVariant.get(variant);
     if (!entries) {
       entries = new Map();
-      this.#byFlags.set(flags, entries);
+      this.#byVariant.set(variant, entries);
     }
     let entry = entries.get(host);
     if (!entry) {
-      writeWhole(this.#out, host.snapshot(), flags, basis);
+      writeWhole(this.#out, { ...host.snapshot(), isWitnessed }, flags, basis);
       entry = this.#out.take();
       entries.set(host, entry);
     }
@@ -28,6 +29,6 @@ export class SnapshotCache {
 
   /** An entry's instants count from its packet's stamp, so it holds for one tick. */
   endTick(): void {
-    if (this.#byFlags.size > 0) this.#byFlags.clear();
+    if (this.#byVariant.size > 0) this.#byVariant.clear();
   }
 }

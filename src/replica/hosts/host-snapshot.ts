@@ -14,5 +14,7 @@ export interface HostSnapshot {
   readonly records: Records;
   readonly odometer: Odometer;
   readonly data: Json | undefined;
+  /** It was cloned in this client's view, so all its travel is for the game to take. */
+  readonly isWitnessed: boolean;
   readonly isOwned: boolean;
 }

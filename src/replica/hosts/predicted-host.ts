@@ -105,7 +105,7 @@ export class PredictedHost<Content> {
     const before = advance(this.records, news.wasAt);
     const records = advance(this.#withOwnRamps(news, before), at);
     this.#travel.correct(news.overlaid, at);
-    if (news.enters) this.#travel.enter(news.hasPast ? snapshot : undefined, at);
+    if (news.enters) this.#travel.enter(news.hasPast && !snapshot?.isWitnessed ? snapshot : undefined, at);
     const kept: ReplicaHandle[] = [];
     for (const handle of this.handles) {
       // Most of a busy host's handles are of tombstones, which news leaves as they are.

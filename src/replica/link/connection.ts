@@ -94,12 +94,13 @@ export class Connection<Content> implements Link {
     this.#unacknowledgedBytes += bytes.length;
     this.#takeState(packet, run, now);
     if (replica.hasFrames(now)) replica.hosts.catchUp(now);
-    else this.#sendUnasked(now);
+    else this.sendWithoutFrames(now);
   };
 
-  /** In a hidden tab the news waits in the mirror, and `receive` sends what was asked as it hid, and acknowledges. */
-  #sendUnasked(now: number): void {
+  /** In a hidden tab the news waits in the mirror, but commands still go up, and packets are acknowledged. */
+  sendWithoutFrames(now = this.#replica.clock.now()): void {
     const { outbox } = this.#replica;
+    if (this.#replica.hasFrames(now)) return;
     if (!outbox.isEmpty) {
       outbox.update(now);
       this.flush(now);

@@ -92,7 +92,8 @@ export class Mirror<Content> {
 
   #whole(entry: WholeEntry, records: Records, packet: number, sentAt: number): void {
     const { number, id, revision, clock, flags, odometer = UNTRAVELLED, data, spawnedIn = this.#run.id } = entry;
-    const fresh = { run: this.#run, spawnedIn, number, clock, records, odometer, data, isOwned: false };
+    const isWitnessed = this.hosts.get(number)?.snapshot.isWitnessed ?? entry.isWitnessed;
+    const fresh = { run: this.#run, spawnedIn, number, clock, records, odometer, data, isWitnessed, isOwned: false };
     const known = this.hosts.get(number) ?? this.#enter(id, fresh, packet, sentAt);
     if (!known) return;
     const isNewer = revision > known.revision || known.snapshot === fresh;

@@ -1,6 +1,7 @@
 import { checkNonNegative } from "../../base/checks.ts";
 import { describeCause, PlayheadError } from "../../base/errors.ts";
 import type { Replica } from "../../replica/replica.ts";
+import { connectWithTimer } from "../hidden-tab.ts";
 import { checkKey, keyOf } from "../key.ts";
 import { aReplica, callback, checkOptions, seconds } from "../options.ts";
 import { RetryPolicy } from "../retries.ts";
@@ -59,7 +60,7 @@ export function connectWith<Content>(
         // Without the query, which may hold a token.
         address: target.origin + target.pathname,
         intercept: options.intercept,
-        link: (channel) => replica.connect(channel),
+        link: (channel) => connectWithTimer(replica, channel),
         opened,
         ended,
       });

@@ -1,5 +1,7 @@
 import { describeCause, PlayheadError } from "../../../base/errors.ts";
 import type { Replica } from "../../../replica/replica.ts";
+import type { Channel } from "../../../wire/types.ts";
+import { connectWithTimer } from "../../hidden-tab.ts";
 import { checkKey, keyOf } from "../../key.ts";
 import { aReplica, between, callback, checkOptions, seconds, withMethods } from "../../options.ts";
 import { RetryPolicy } from "../../retries.ts";
@@ -62,7 +64,7 @@ export function connectRoom<Content, Room extends ClientRoom>(
   function sit(room: Room): void {
     stopJoining();
     vacate();
-    const link = replica.connect.bind(replica);
+    const link = (channel: Channel) => connectWithTimer(replica, channel);
     current = { room, seat: new Seat(room, { key, timeout, ownsRoom: join !== undefined, link, opened, ended }) };
     queueMicrotask(() => options.onRoom?.(room));
   }
