@@ -30,7 +30,7 @@ export class Performer {
     const shown = layers.flatMap((layer) => {
       const content = this.#contentOf(layer.content);
       if (!content) return [];
-      const misfit = content !== "absent" && this.#evaluator.check?.(content);
+      const misfit = content !== "absent" && this.#evaluator.check(content);
       if (misfit) this.#notify(`${quote(layer.content.name)} does not fit the model: ${misfit}`);
       if (content !== "absent" && !misfit) return [{ ...layer, content }];
       unfit++;

@@ -25,7 +25,6 @@ export interface Limits {
   speed: number;
   /** Markers, and cycles, that one playback may pass in a second. */
   crossingsPerSecond: number;
-  /** One packet from a client. */
   /** Bytes that a client's playbacks and pauses may take on one host. Eight times as many on 20 hosts together. */
   clientHostBytes: number;
   /** Markers, window edges and cycles that a client's playbacks may pass in a second, for each 20 hosts of its own. */

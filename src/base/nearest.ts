@@ -2,6 +2,7 @@ import { quote } from "./errors.ts";
 
 /** Longer names are compared by their start, which keeps a search of a large catalog cheap. */
 const COMPARED_LENGTH = 48;
+const MOST_SUGGESTIONS = 3;
 
 let isSuggesting = true;
 
@@ -17,13 +18,13 @@ export function withoutSuggestions<T>(check: () => T): T {
 }
 
 /** The candidates that look most like `name`, best first. */
-function nearestNames(name: string, candidates: Iterable<string>, count = 3): string[] {
+function nearestNames(name: string, candidates: Iterable<string>): string[] {
   const fold = (text: string) => text.slice(0, COMPARED_LENGTH).toLowerCase();
   const wanted = fold(name);
   const score = (candidate: string) => editDistance(wanted, candidate) / (candidate.includes(wanted) ? 100 : 1);
   return Array.from(new Set(candidates), (candidate) => ({ candidate, score: score(fold(candidate)) }))
     .sort((a, b) => a.score - b.score)
-    .slice(0, count)
+    .slice(0, MOST_SUGGESTIONS)
     .map(({ candidate }) => candidate);
 }
 

@@ -50,7 +50,7 @@ const namesIn = (place: OptionPlace) =>
   Object.entries(PLAY_OPTIONS).flatMap(([name, { allowedIn }]) => (allowedIn.includes(place) ? name : []));
 
 /** The names of the options that each place takes. */
-export const OPTION_NAMES = { play: namesIn("play"), queue: namesIn("queue"), defaults: namesIn("defaults") };
+const OPTION_NAMES = { play: namesIn("play"), queue: namesIn("queue"), defaults: namesIn("defaults") };
 
 /** A checked copy that holds only the options that were given. */
 export function checkPlayOptions(

@@ -99,7 +99,10 @@ export interface Layering {
   additive?: boolean;
 }
 
-/** How a clip is played. Times are in seconds. A clip's own `defaults` come before those given here. */
+/**
+ * How a clip is played. Times are in seconds.
+ * An option that is left out comes from the clip's `defaults`, or else has the default named here.
+ */
 export interface PlayOptions extends Layering {
   /** Default "base". */
   track?: string;

@@ -7,7 +7,7 @@ import { conform, type Shape } from "./shape.ts";
 /** "PHCL" */
 const MAGIC = 0x4c434850;
 /** Magic, format version, the file's length and the description's, each a little-endian uint32. */
-export const HEADER_BYTES = 16;
+const HEADER_BYTES = 16;
 /** Format 1 holds keys as floats, and its hash is a clip's version. Format 2 is the small one that a bake writes. */
 export const [PLAIN_FORMAT, PACKED_FORMAT] = [1, 2];
 

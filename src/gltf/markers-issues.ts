@@ -9,10 +9,8 @@ export function pathOf(issue: v.BaseIssue<unknown>): Path {
 
 const TYPE_WORDS: Record<string, string | undefined> = {
   number: "a number",
-  safe_integer: "a whole number",
   string: "text in quotes",
   array: "a list",
-  object: "an object",
 };
 
 /** The rest of a sentence about the field at fault. */
@@ -20,6 +18,5 @@ export function describeIssue(issue: v.BaseIssue<unknown>): string {
   if (issue.input === undefined) return "is missing";
   const found = typeof issue.input === "string" ? quote(issue.input) : printable(issue.received.slice(0, 80));
   const expected = TYPE_WORDS[issue.type] ?? issue.expected?.replace(/^\((.*)\)$/, "$1").replaceAll(" | ", " or ");
-  if (issue.type === "length") return `must have ${expected} items, but has ${found}`;
   return expected ? `must be ${expected}, but is ${found}` : `cannot be ${found}`;
 }

@@ -1,7 +1,7 @@
 /** A cache line: no matrix straddles two, and no two threads write to one. */
 const ALIGNMENT = 64;
 
-export function aligned(bytes: number): number {
+function aligned(bytes: number): number {
   return Math.max(1, Math.ceil(bytes / ALIGNMENT)) * ALIGNMENT;
 }
 

@@ -69,10 +69,10 @@ export class Tree {
     return tops;
   }
 
-  /** The lowest node that holds them all. */
-  fork(first: number, ...others: number[]): number {
+  /** The lowest node that holds them both. */
+  fork(first: number, second: number): number {
     let top = first;
-    for (const other of others) while (!this.holds(top, other)) top = this.parents[top];
+    while (!this.holds(top, second)) top = this.parents[top];
     return top;
   }
 
