@@ -3,7 +3,7 @@ import type { ClipInfo } from "../catalog/types.ts";
 import { parseClipFile } from "../files/clip-file.ts";
 import { type Model, modelFromData } from "../files/model.ts";
 import { LOAD_OPTIONS, type LoadOptions } from "../files/options.ts";
-import { tooLarge } from "../files/reading.ts";
+import { budget } from "../files/reading.ts";
 import { labelOf, readBeside } from "../files/source.ts";
 import type { SkeletonData } from "../pose/data.ts";
 import { fetchClipFile, fetchSkeletonFile } from "./fetch-files.ts";
@@ -29,11 +29,7 @@ export async function loadBakedModel(base: string | URL, options: LoadOptions = 
     return fetchSkeletonFile(place, wanted.version, "The skeleton", reading);
   });
 
-  let total = 0;
-  const spend = (bytes: number) => {
-    total += bytes;
-    if (total > reading.maxBytes) throw tooLarge(`The size of the clips of ${labelOf(opened.url)}`, reading);
-  };
+  const spend = budget(`The size of the clips of ${labelOf(opened.url)}`, reading);
   const content = new Map<string, Uint8Array>();
   const rests = new Map<string, SkeletonData>();
   const rigsByHash = new Map([[wanted.version, Promise.resolve(skeleton)]]);

@@ -27,8 +27,11 @@ export function tooLarge(what: string, { maxBytes }: ReadOptions): PlayheadError
   return new PlayheadError("limit", `${what} is over the limit of ${size} (maxBytes)`);
 }
 
+/** Counts bytes that are about to be allocated, and throws once they are over a limit. */
+export type Spend = (bytes: number) => void;
+
 /** Adds up what is spent, and refuses `what` once that is over `maxBytes`. */
-export function budget(what: string, options: ReadOptions): (bytes: number) => void {
+export function budget(what: string, options: ReadOptions): Spend {
   let spent = 0;
   return (bytes) => {
     spent += bytes;

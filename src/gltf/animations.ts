@@ -1,9 +1,10 @@
 import { quote } from "../base/errors.ts";
 import { findBrokenKey, PATHS, valuesPerKey, WIDTHS, withoutRepeats } from "../files/keys.ts";
+import type { Spend } from "../files/reading.ts";
 import { badModel } from "../files/refusal.ts";
 import type { ChannelData, SkeletonData } from "../pose/data.ts";
 import { type AccessorEntry, addViews, decodeAccessors, numbersIn } from "./accessors.ts";
-import type { Buffers, Spend } from "./buffers.ts";
+import type { Buffers } from "./buffers.ts";
 import type { CheckExtensions } from "./required-extensions.ts";
 import { type Entry, entry, type Root } from "./schema.ts";
 

@@ -1,12 +1,10 @@
+import type { Spend } from "../files/reading.ts";
 import { badModel } from "../files/refusal.ts";
 import { labelOf } from "../files/source.ts";
 import type { Container } from "./container.ts";
 import { type Entry, entry, type Meshopt } from "./schema.ts";
 
 type ViewEntry = Entry<"bufferViews">;
-
-/** Counts bytes that are about to be allocated, and throws once they are over the limit. */
-export type Spend = (bytes: number) => void;
 
 export interface View {
   /** Of its whole buffer, since a DataView of its own would cost more than reading most views. */

@@ -1,7 +1,7 @@
 import { checkCount } from "../files/bounds.ts";
 import { findRoots } from "../files/hierarchy.ts";
+import type { Spend } from "../files/reading.ts";
 import type { NodeData, SkeletonData } from "../pose/data.ts";
-import type { Spend } from "./buffers.ts";
 import { decompose, orIdentity } from "./decompose.ts";
 import { type Entry, entry, type Root } from "./schema.ts";
 import { readVrmExpressions, readVrmRoles } from "./vrm.ts";

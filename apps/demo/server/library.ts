@@ -42,8 +42,8 @@ export class Library {
 
   /** A source for `derive` with the travel taken out of its keys, as `rootMotion` in a markers file does. */
   inPlace(source: ClipInfo): ClipInfo & { travel: readonly TravelKey[] } {
-    const charge = budget("the search for travel", resolveReading({}));
-    const found = withTravel(this.#keysOf(source), this.#model.skeleton, { turn: false }, charge);
+    const spend = budget("the search for travel", resolveReading({}));
+    const found = withTravel(this.#keysOf(source), this.#model.skeleton, { turn: false }, spend);
     const { name, duration } = source;
     return found
       ? { ...this.#keep({ name, duration }, found.channels, source), travel: found.travel }

@@ -3,14 +3,14 @@ import { PlayheadError, quote } from "../../base/errors.ts";
 import type { TravelKey } from "../../catalog/types.ts";
 import { checkCount } from "../../files/bounds.ts";
 import { findBrokenKey } from "../../files/keys.ts";
-import { budget, type ReadOptions } from "../../files/reading.ts";
+import { budget, type ReadOptions, type Spend } from "../../files/reading.ts";
 import { inContext } from "../../files/refusal.ts";
 import type { ChannelData, SkeletonData } from "../../pose/data.ts";
 import type { ExtrasMarkers } from "../extras.ts";
 import type { ClipEdit } from "../markers-edits.ts";
 import type { MarkersFile } from "../markers-file.ts";
 import { cutChannel, cutMarkers } from "./cut.ts";
-import type { Charge, RiggedClip } from "./keys.ts";
+import type { RiggedClip } from "./keys.ts";
 import { withTravel } from "./onto-model.ts";
 import { referencePose } from "./reference.ts";
 
@@ -33,14 +33,14 @@ export function editClips(
   reading: ReadOptions,
   warnings: string[],
 ): Draft[] {
-  const charge = budget("the work on the clips that the markers file changes", reading);
+  const spend = budget("the work on the clips that the markers file changes", reading);
   const keyed = new Map(drafts.map((draft) => [draft.name, draft]));
   const edited = new Map(keyed);
   const eachEdit = (field: keyof ClipEdit, change: (clip: Draft, edit: ClipEdit) => Draft) => {
     for (const [name, edit] of file.edits) {
       if (edit[field] === undefined) continue;
       try {
-        edited.set(name, checked(change(edited.get(name) as Draft, edit), charge));
+        edited.set(name, checked(change(edited.get(name) as Draft, edit), spend));
       } catch (error) {
         throw inContext(file.where(["clips", name, field]), error, "bad-markers");
       }
@@ -59,21 +59,21 @@ export function editClips(
     return { ...clip, duration, inExtras, channels: clip.channels.map((channel) => cutChannel(channel, range)) };
   });
   eachEdit("rootMotion", (clip, { rootMotion = {} }) => {
-    const inPlace = withTravel(clip, model, rootMotion, charge);
+    const inPlace = withTravel(clip, model, rootMotion, spend);
     if (!inPlace) warnings.push(`Clip ${quote(clip.name)} has rootMotion, but no joint moves along the ground.`);
     return { ...clip, travel: STILL, ...inPlace };
   });
   eachEdit("reference", (clip, { reference = { clip: "", time: 0 } }) => {
-    const source = checked(edited.get(reference.clip) as Draft, charge);
+    const source = checked(edited.get(reference.clip) as Draft, spend);
     return { ...clip, reference: referencePose(clip, source, reference.time) };
   });
   return [...edited.values()];
 }
 
 /** Keys that are finite may still overflow when they are multiplied. */
-function checked(clip: Draft, charge: Charge): Draft {
+function checked(clip: Draft, spend: Spend): Draft {
   for (const channel of [...clip.channels, ...(clip.reference ?? [])]) {
-    charge(channel.values.byteLength + channel.node.length + 64);
+    spend(channel.values.byteLength + channel.node.length + 64);
     const problem = findBrokenKey(channel);
     if (problem)
       throw new PlayheadError("bad-markers", `the ${channel.path} of ${quote(channel.node)} then ${problem}`);

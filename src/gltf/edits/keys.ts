@@ -9,9 +9,6 @@ export interface RiggedClip {
   readonly rest: SkeletonData;
 }
 
-/** Takes bytes from a budget, and throws when that is used up. */
-export type Charge = (bytes: number) => void;
-
 /**
  * Drops the digits in which JavaScript engines' sines differ. A clip's version is a hash of its keys, and a browser
  * must work out the same one as the server.

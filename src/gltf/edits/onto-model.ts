@@ -1,5 +1,6 @@
 // Travel is in the model's space, though a clip may come from a file with other units, axes or proportions.
 import type { TravelKey } from "../../catalog/types.ts";
+import type { Spend } from "../../files/reading.ts";
 import { Clip } from "../../pose/clip.ts";
 import type { SkeletonData } from "../../pose/data.ts";
 import { occurrences } from "../../pose/names.ts";
@@ -7,7 +8,7 @@ import { legLength } from "../../pose/rig/ground.ts";
 import { invert, multiply, rotate, scale } from "../../pose/rig/math.ts";
 import type { Link } from "../../pose/rig/source-motion.ts";
 import { skeletonOf } from "../../pose/skeleton.ts";
-import { type Charge, portable, portableKeys, type RiggedClip } from "./keys.ts";
+import { portable, portableKeys, type RiggedClip } from "./keys.ts";
 import { RigMotion } from "./rig-motion.ts";
 import { decimalsFor, extractTravel, type RootMotionOptions } from "./root-motion.ts";
 
@@ -16,12 +17,12 @@ export function withTravel(
   clip: RiggedClip,
   model: SkeletonData,
   options: RootMotionOptions,
-  charge: Charge,
+  spend: Spend,
 ): (RiggedClip & { travel: TravelKey[] }) | undefined {
   const [rig, skeleton] = [skeletonOf(clip.rest), skeletonOf(model)];
   const fit = rig === skeleton ? undefined : new Clip(clip).fit(skeleton);
   const isByName = fit && !fit.misfit && fit.kind !== "retargeted";
-  const motion = new RigMotion(isByName ? keyedFor(model, clip, fit.links()) : clip, charge);
+  const motion = new RigMotion(isByName ? keyedFor(model, clip, fit.links()) : clip, spend);
   const inPlace = extractTravel(motion, options);
   if (!inPlace || fit?.kind !== "retargeted" || !rig.sourceBody || !skeleton.body)
     return inPlace && { ...motion.clip, ...inPlace };

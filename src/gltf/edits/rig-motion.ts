@@ -1,9 +1,10 @@
+import type { Spend } from "../../files/reading.ts";
 import { type Channel, prepareChannel, valueAt } from "../../pose/channel.ts";
 import type { ChannelData } from "../../pose/data.ts";
 import { add, invert, normalized, ORIGIN, type Rotation, rotate, subtract, type Vector } from "../../pose/rig/math.ts";
 import { MODEL, place } from "../../pose/rig/placement.ts";
 import { type Skeleton, skeletonOf } from "../../pose/skeleton.ts";
-import type { Charge, RiggedClip } from "./keys.ts";
+import type { RiggedClip } from "./keys.ts";
 
 type TransformPath = Exclude<ChannelData["path"], "weights">;
 export type Transform = Record<TransformPath, readonly number[]>;
@@ -19,14 +20,14 @@ export class RigMotion {
   readonly size: number;
   readonly #channels = new Map<number, Partial<Record<TransformPath, ChannelData>>>();
   readonly #prepared = new Map<ChannelData, Channel>();
-  readonly #charge: Charge;
+  readonly #spend: Spend;
 
-  constructor(clip: RiggedClip, charge: Charge) {
+  constructor(clip: RiggedClip, spend: Spend) {
     this.clip = clip;
     this.skeleton = skeletonOf(clip.rest);
     this.size = sizeOf(this.skeleton);
-    this.#charge = charge;
-    charge(clip.rest.nodes.length * 8);
+    this.#spend = spend;
+    spend(clip.rest.nodes.length * 8);
     for (const channel of clip.channels) {
       if (channel.path === "weights") continue;
       const node = this.skeleton.tree.index.matches(channel.node, 0)[channel.occurrence];
@@ -52,7 +53,7 @@ export class RigMotion {
   /** The local transforms of the node's ancestors, topmost first, and last its own. */
   lineAt(node: number, time: number): Transform[] {
     const { tree } = this.skeleton;
-    this.#charge((tree.depths[node] + 1) * TRANSFORM_BYTES);
+    this.#spend((tree.depths[node] + 1) * TRANSFORM_BYTES);
     return tree.path(-1, node).map((each) => {
       const read = (path: TransformPath) => {
         const channel = this.#prepare(this.channelOf(each, path));
