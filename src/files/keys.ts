@@ -1,4 +1,4 @@
-import type { ChannelData, ClipData } from "../pose/data.ts";
+import { AT_START, type ChannelData, type ClipData } from "../pose/data.ts";
 
 export const PATHS = ["translation", "rotation", "scale", "weights"] as const;
 export const INTERPOLATIONS = ["LINEAR", "STEP", "CUBICSPLINE"] as const;
@@ -29,8 +29,6 @@ export function findBrokenKey({ path, interpolation, times, values }: ChannelDat
   }
   return undefined;
 }
-
-const AT_START = new Float32Array(1);
 
 /** A channel that never changes, as one key. Exporters write many of these. */
 export function withoutRepeats(channel: ChannelData): ChannelData {

@@ -1,7 +1,8 @@
 import * as v from "valibot";
 import { PlayheadError, quote } from "../base/errors.ts";
 import { suggestNames } from "../base/nearest.ts";
-import type { BlendSpace, ClipInfo, Control, Marker } from "../catalog/types.ts";
+import type { BlendSpace, Control, Marker } from "../catalog/types.ts";
+import type { ClipNotes } from "../files/assemble-model.ts";
 import { checkMarkerCount } from "../files/bounds.ts";
 import type { Path } from "../files/refusal.ts";
 import { parseJsonc } from "./jsonc.ts";
@@ -17,8 +18,6 @@ import {
   PointEntry,
   ROUNDING,
 } from "./markers-schema.ts";
-
-type ClipNotes = Pick<ClipInfo, "markers" | "defaults" | "clientMay">;
 
 export interface MarkersFile {
   clips: Map<string, ClipNotes>;

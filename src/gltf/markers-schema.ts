@@ -8,7 +8,7 @@ const amount = v.pipe(v.number(), v.minValue(0), v.maxValue(1e9));
 const fps = v.optional(v.pipe(v.number(), v.gtValue(0), v.maxValue(1e9)));
 const anything = v.optional(v.unknown());
 // The catalog checks what is inside these two, as it does for clips published in code.
-const rules = { defaults: v.optional(v.unknown()), clientMay: v.optional(v.unknown()) };
+const rules = { defaults: anything, clientMay: anything };
 
 export const MarkerEntry = v.strictObject({
   name: v.string(),
@@ -17,7 +17,7 @@ export const MarkerEntry = v.strictObject({
   duration: v.optional(amount),
   frames: v.optional(amount),
   kind: v.optional(v.picklist(["cosmetic", "gameplay", "claim"])),
-  data: v.optional(v.unknown()),
+  data: anything,
 });
 
 export const ClipEntry = v.strictObject({
@@ -48,9 +48,9 @@ export const FileEntry = v.strictObject({
   $schema: v.optional(v.string()),
   formatVersion: v.optional(v.literal(FORMAT_VERSION)),
   fps,
-  clips: v.optional(v.unknown()),
-  blendSpaces: v.optional(v.unknown()),
-  controls: v.optional(v.unknown()),
+  clips: anything,
+  blendSpaces: anything,
+  controls: anything,
   // Checked against the skeleton, as the option of that name is.
-  humanoid: v.optional(v.unknown()),
+  humanoid: anything,
 });

@@ -1,4 +1,4 @@
-import type { ChannelData } from "./data.ts";
+import { AT_START, type ChannelData } from "./data.ts";
 import { clean, nearlyEqual, normalize } from "./numbers.ts";
 import { sample, sampleTime } from "./typed/sample.ts";
 
@@ -9,8 +9,6 @@ export interface Channel extends ChannelData {
   /** What an additive layer is measured from: the value at time 0, unless a binding has put a reference pose's here. */
   readonly first: readonly number[];
 }
-
-const AT_START = new Float32Array(1);
 
 export function prepareChannel(data: ChannelData): Channel {
   const { node, occurrence, path, morph } = data;

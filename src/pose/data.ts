@@ -51,3 +51,9 @@ export interface ClipData {
   /** The skeleton that it was made for. Without it, a clip binds by name and plays as keyed. */
   readonly rest?: SkeletonData;
 }
+
+/** The transform of a node that lies on its parent. */
+export const IDENTITY = { translation: [0, 0, 0], rotation: [0, 0, 0, 1], scale: [1, 1, 1] };
+
+/** The `times` of a channel with one key. Shared, so never write to it. */
+export const AT_START = new Float32Array(1);

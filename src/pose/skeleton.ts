@@ -1,7 +1,7 @@
 import { badArgument } from "../base/checks.ts";
 import { PlayheadError, quote } from "../base/errors.ts";
 import { suggestNames } from "../base/nearest.ts";
-import type { SkeletonData } from "./data.ts";
+import { IDENTITY, type SkeletonData } from "./data.ts";
 import { GROUP_FLOATS, LANES, localIndex, OFFSETS } from "./layout.ts";
 import { bounded, clean, normalize } from "./numbers.ts";
 import { type Body, findBody, type NoBody } from "./rig/body.ts";
@@ -158,8 +158,6 @@ export function skeletonOf(data: SkeletonData): Skeleton {
   skeletons.set(data, skeleton);
   return skeleton;
 }
-
-const IDENTITY = { translation: [0, 0, 0], rotation: [0, 0, 0, 1], scale: [1, 1, 1] };
 
 function restTransforms({ nodes }: SkeletonData, nodesBySlot: readonly number[], groups: number): Float32Array {
   const rest = new Float32Array(groups * GROUP_FLOATS);

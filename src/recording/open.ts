@@ -1,4 +1,5 @@
 import { badArgument, checkFinite } from "../base/checks.ts";
+import { INSTANT } from "../base/clock.ts";
 import { crc32 } from "../base/crc32.ts";
 import { describeCause, PlayheadError } from "../base/errors.ts";
 import type { Json } from "../base/json.ts";
@@ -31,8 +32,6 @@ interface Shown {
   readonly epoch: number;
   readonly layer: RecordedLayer;
 }
-
-const SAME_INSTANT = 1e-9;
 
 /**
  * Reads what `record` wrote. Give the `limits` that the authority had, if they were higher than the defaults.
@@ -104,7 +103,7 @@ class OpenRecording implements Recording {
     // A client's command is dated back on its own track, past what happened to the others meanwhile.
     for (let i = index + 1; i < frames.length && frames[i].at <= instant + this.#furthestBack; i++) {
       const { at, since } = frames[i];
-      if (since > instant + SAME_INSTANT || !frames[index]?.entry) continue;
+      if (since > instant + INSTANT || !frames[index]?.entry) continue;
       const changed = changedPlaybacks(this.#shown(frames[i - 1], at), this.#shown(frames[i], at));
       const isChanged = ({ layer }: Shown) => changed.has(layer.playbackId);
       shown = [...shown.filter((each) => !isChanged(each)), ...this.#shown(frames[i], instant).filter(isChanged)];
@@ -178,7 +177,7 @@ function indexAt(frames: readonly Frame[], instant: number): number {
   let after = frames.length;
   for (let first = 0; first < after; ) {
     const middle = (first + after) >> 1;
-    if (frames[middle].at <= instant + SAME_INSTANT) first = middle + 1;
+    if (frames[middle].at <= instant + INSTANT) first = middle + 1;
     else after = middle;
   }
   return after - 1;

@@ -1,16 +1,15 @@
-import type { NodeData, SkeletonData } from "../../pose/data.ts";
+import { IDENTITY, type NodeData, type SkeletonData } from "../../pose/data.ts";
 import { restOf } from "../rest-pose.ts";
 import type { FileNode } from "./nodes.ts";
 import type { BabylonNode, Morphs, Part } from "./types.ts";
 
 /** The node that Babylon's loader puts a file under, which holds its change of handedness. */
 const LOADER_ROOT = "__root__";
-const UNMOVED = { translation: [0, 0, 0], rotation: [0, 0, 0, 1], scale: [1, 1, 1] };
 
 /** The nodes at rest, as their file has them. */
 export function skeletonData(nodes: readonly FileNode[]): SkeletonData {
   const placements = findPlacements(nodes);
-  return { nodes: nodes.map((node) => ({ ...atRest(node), ...(placements.has(node.part) && UNMOVED) })), roots: [0] };
+  return { nodes: nodes.map((node) => ({ ...atRest(node), ...(placements.has(node.part) && IDENTITY) })), roots: [0] };
 }
 
 /** The loader's root and all above it say where the character stands, which must not make it unlike its copies. */

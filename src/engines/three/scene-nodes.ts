@@ -1,5 +1,5 @@
 import type { DirectionalLight, Mesh, Object3D } from "three";
-import type { NodeData, SkeletonData } from "../../pose/data.ts";
+import { IDENTITY, type NodeData, type SkeletonData } from "../../pose/data.ts";
 import { restOf } from "../rest-pose.ts";
 import { hasFileName, morphNamesOf, NOT_A_NODE, namesOf, primitivesOf } from "./file-names.ts";
 
@@ -12,8 +12,6 @@ export interface SceneNodes {
   /** The objects that say where the character stands. In `data` they have no transform. */
   readonly placements: ReadonlySet<Object3D>;
 }
-
-const UNMOVED = { translation: [0, 0, 0], rotation: [0, 0, 0, 1], scale: [1, 1, 1] };
 
 /** @param skipped Objects that are left out, with all below them. */
 export function readSceneNodes(root: Object3D, skipped: ReadonlySet<Object3D> = new Set()): SceneNodes {
@@ -45,7 +43,7 @@ export function readSceneNodes(root: Object3D, skipped: ReadonlySet<Object3D> = 
         scale: object.scale.toArray(),
         weights: Array.from(meshes[0]?.morphTargetInfluences ?? []),
       }),
-      ...(isPlacement && UNMOVED),
+      ...(isPlacement && IDENTITY),
       ...(morphNames && { morphNames }),
     });
     for (const child of object.children.slice(parts.length).reverse()) {

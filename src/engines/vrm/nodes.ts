@@ -1,4 +1,5 @@
 import { Mesh, type Object3D } from "three";
+import { IDENTITY } from "../../pose/data.ts";
 import { otherCharacters } from "../three/character.ts";
 import { readSceneNodes, type SceneNodes } from "../three/scene-nodes.ts";
 import type { Vrm } from "./types.ts";
@@ -30,9 +31,7 @@ export function readVrmNodes(vrm: Vrm): SceneNodes {
   nodes.push({
     name: "(expressions)",
     children: [],
-    translation: [0, 0, 0],
-    rotation: [0, 0, 0, 1],
-    scale: [1, 1, 1],
+    ...IDENTITY,
     weights: expressions.map(() => 0),
     morphNames: expressions.map((expression) => expression.expressionName),
   });

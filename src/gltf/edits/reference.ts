@@ -1,11 +1,9 @@
 import { PlayheadError, quote } from "../../base/errors.ts";
 import { valueAt } from "../../pose/channel.ts";
 import { Clip } from "../../pose/clip.ts";
-import type { ChannelData } from "../../pose/data.ts";
+import { AT_START, type ChannelData } from "../../pose/data.ts";
 import { skeletonOf } from "../../pose/skeleton.ts";
 import { portableKeys, type RiggedClip } from "./keys.ts";
-
-const AT_START = new Float32Array(1);
 
 /** For each channel of `clip`, one key: its value in `source` at `time`, or at rest where `source` leaves it alone. */
 export function referencePose(clip: RiggedClip, source: RiggedClip, time: number): ChannelData[] {

@@ -1,5 +1,6 @@
 // Takes a clip's travel out of its keys, so that it plays in place.
 import { PlayheadError, quote } from "../../base/errors.ts";
+import { clamp } from "../../base/numbers.ts";
 import type { TravelKey } from "../../catalog/types.ts";
 import { withoutRepeats } from "../../files/keys.ts";
 import type { Channel } from "../../pose/channel.ts";
@@ -59,7 +60,7 @@ export function extractTravel(motion: RigMotion, options: RootMotionOptions): In
 
 /** Enough for a hundred-thousandth of the character's size. */
 export function decimalsFor(size: number): number {
-  return Math.min(Math.max(5 - Number(size.toExponential(3).split("e")[1]), 0), 20);
+  return clamp(5 - Number(size.toExponential(3).split("e")[1]), 0, 20);
 }
 
 function jointNamed({ skeleton }: RigMotion, name: string): number {

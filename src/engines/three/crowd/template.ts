@@ -1,7 +1,7 @@
 import { type Object3D, Vector3 } from "three";
 import type { Layer } from "../../../playback/types.ts";
 import type { Clip } from "../../../pose/clip.ts";
-import { BOX_FLOATS, ENTRY_FLOATS, Palette, type PaletteEntry } from "../../../pose/palette.ts";
+import { ENTRY_FLOATS, Palette, type PaletteEntry } from "../../../pose/palette.ts";
 import { Pose } from "../../../pose/pose.ts";
 import { withHumanoid } from "../../../pose/rig/given-roles.ts";
 import type { Humanoid } from "../../../pose/rig/roles.ts";
@@ -39,7 +39,7 @@ export class Template {
     this.pose = new Pose(skeleton);
     this.palette = new Palette(joints.map(toEntry));
 
-    let end = RECORD.box + BOX_FLOATS + joints.length * ENTRY_FLOATS;
+    let end = RECORD.joints + joints.length * ENTRY_FLOATS;
     for (const node of new Set(parts.flatMap((part) => part.morphNode ?? []))) {
       const weights = this.pose.morphWeights(node).slice();
       this.morphs.push({ node, start: end, weights });
