@@ -1,3 +1,5 @@
+import { quote } from "../base/errors.ts";
+
 export interface NamedFile {
   /** The file's name without folder and extension, if it has one. */
   stem: string | undefined;
@@ -9,8 +11,8 @@ export interface NamedFile {
 /** Mixamo gives every clip this name, and converters add to it: "Armature|mixamo.com|Layer0". */
 const MIXAMO = /(^|\|)mixamo\.com($|[|._])/;
 
-/** A unique name for each animation of each file, in order. `warn` is told of names that were taken. */
-export function nameClips(files: readonly NamedFile[], warn: (wanted: string, given: string) => void): string[] {
+/** A unique name for each animation of each file, in order. A name that was taken adds to `warnings`. */
+export function nameClips(files: readonly NamedFile[], warnings: string[]): string[] {
   const filesWith = new Map<string, number>();
   for (const { animations } of files) {
     for (const name of new Set(animations.map((each) => each.name)))
@@ -34,8 +36,9 @@ export function nameClips(files: readonly NamedFile[], warn: (wanted: string, gi
     do suffix++;
     while (taken.has(`${name}_${suffix}`));
     lastSuffix.set(name, suffix);
-    taken.add(`${name}_${suffix}`);
-    warn(name, `${name}_${suffix}`);
-    return `${name}_${suffix}`;
+    const given = `${name}_${suffix}`;
+    taken.add(given);
+    warnings.push(`Another clip is named ${quote(name)}, so this one is ${quote(given)}.`);
+    return given;
   });
 }

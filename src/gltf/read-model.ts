@@ -41,9 +41,7 @@ export async function readModel(
   if (found.length === 0) warnings.push("The model has no animation. Check that it was exported with its clips.");
   if (found.length > limits.clipVersions)
     throw overLimit(`The count of clips in ${files[0].label}`, limits, "clipVersions");
-  const names = nameClips(files, (name, given) =>
-    warnings.push(`Another clip is named ${quote(name)}, so this one is ${quote(given)}.`),
-  );
+  const names = nameClips(files, warnings);
   const markers = await readMarkers(options, new Map(names.map((name, i) => [name, found[i].animation.duration])));
 
   const isVrm = Boolean(files[0].skeleton.humanoid);

@@ -13,7 +13,7 @@ import {
 import type { Model } from "../../files/model.ts";
 import { conform, oneOf, onlyFields, optional, text } from "../../files/shape.ts";
 import { nameClips } from "../../gltf/clip-names.ts";
-import { withTravel } from "../../gltf/edits/onto-model.ts";
+import { withRootMotion } from "../../gltf/edits/onto-model.ts";
 import { markersInExtras } from "../../gltf/extras.ts";
 import { listSome } from "../../pose/rig/fit.ts";
 import { checkRoot } from "./check-root.ts";
@@ -53,9 +53,7 @@ export function modelFromThree(
   }
   const warnings: string[] = [];
   const animations = clips.map(({ name }) => ({ name: name ?? "" }));
-  const names = nameClips([{ stem: undefined, isChosen: false, animations }], (name, given) =>
-    warnings.push(`Another clip is named ${quote(name)}, so this one is ${quote(given)}.`),
-  );
+  const names = nameClips([{ stem: undefined, isChosen: false, animations }], warnings);
   const notes = checkNotes(options.clips ?? {}, names);
   // GLTFLoader copies an animation's extras there.
   const ownMarkers = markersInExtras(
@@ -92,12 +90,8 @@ function travelExtractor(given: ThreeClipNotes["rootMotion"], warnings: string[]
   const flag = optional(oneOf([true, false]));
   const shape = onlyFields({ joint: optional(text), turn: flag, vertical: flag });
   const options = conform(shape, given === true ? {} : given, "bad-argument", "rootMotion");
-  return (clip) => {
-    // The keys are the caller's own and in memory already, so the work on them needs no budget.
-    const inPlace = withTravel(clip, clip.rest, options, () => {});
-    if (!inPlace) warnings.push(`Clip ${quote(clip.name)} has rootMotion, but no joint moves along the ground.`);
-    return inPlace ?? { channels: clip.channels, travel: [[0, 0, 0, 0, 0]] };
-  };
+  // The keys are the caller's own and in memory already, so the work on them needs no budget.
+  return (clip) => withRootMotion(clip, clip.rest, options, () => {}, warnings);
 }
 
 function checkNotes(notes: Readonly<Record<string, ThreeClipNotes>>, names: readonly string[]) {

@@ -11,7 +11,7 @@ import type { ClipEdit } from "../markers-edits.ts";
 import type { MarkersFile } from "../markers-file.ts";
 import { cutChannel, cutMarkers } from "./cut.ts";
 import type { RiggedClip } from "./keys.ts";
-import { withTravel } from "./onto-model.ts";
+import { withRootMotion } from "./onto-model.ts";
 import { referencePose } from "./reference.ts";
 
 /** A clip on its way into the catalog. */
@@ -22,8 +22,6 @@ export interface Draft extends RiggedClip {
   readonly travel?: readonly TravelKey[];
   readonly reference?: readonly ChannelData[];
 }
-
-const STILL: readonly TravelKey[] = [[0, 0, 0, 0, 0]];
 
 /** The model's clips as the file changes them, and then the clips that it makes from them. */
 export function editClips(
@@ -58,11 +56,10 @@ export function editClips(
     checkCount("markers", markerCount);
     return { ...clip, duration, inExtras, channels: clip.channels.map((channel) => cutChannel(channel, range)) };
   });
-  eachEdit("rootMotion", (clip, { rootMotion = {} }) => {
-    const inPlace = withTravel(clip, model, rootMotion, spend);
-    if (!inPlace) warnings.push(`Clip ${quote(clip.name)} has rootMotion, but no joint moves along the ground.`);
-    return { ...clip, travel: STILL, ...inPlace };
-  });
+  eachEdit("rootMotion", (clip, { rootMotion = {} }) => ({
+    ...clip,
+    ...withRootMotion(clip, model, rootMotion, spend, warnings),
+  }));
   eachEdit("reference", (clip, { reference = { clip: "", time: 0 } }) => {
     const source = checked(edited.get(reference.clip) as Draft, spend);
     return { ...clip, reference: referencePose(clip, source, reference.time) };

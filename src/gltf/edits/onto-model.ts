@@ -1,4 +1,5 @@
 // Travel is in the model's space, though a clip may come from a file with other units, axes or proportions.
+import { quote } from "../../base/errors.ts";
 import type { TravelKey } from "../../catalog/types.ts";
 import type { Spend } from "../../files/reading.ts";
 import { Clip } from "../../pose/clip.ts";
@@ -36,6 +37,20 @@ export function withTravel(
     return [time, place[0], place[1], place[2], yaw];
   });
   return { ...clip, channels: inPlace.channels, travel };
+}
+
+/** As `withTravel`, for a clip that its user has marked with `rootMotion`. One that stays in place gets a warning. */
+export function withRootMotion(
+  clip: RiggedClip,
+  model: SkeletonData,
+  options: RootMotionOptions,
+  spend: Spend,
+  warnings: string[],
+): RiggedClip & { travel: TravelKey[] } {
+  const inPlace = withTravel(clip, model, options, spend);
+  if (inPlace) return inPlace;
+  warnings.push(`Clip ${quote(clip.name)} has rootMotion, but no joint moves along the ground.`);
+  return { ...clip, travel: [[0, 0, 0, 0, 0]] };
 }
 
 function keyedFor(model: SkeletonData, clip: RiggedClip, links: readonly Link[]): RiggedClip {
