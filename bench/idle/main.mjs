@@ -1,20 +1,13 @@
 // What idle looping playbacks cost an authority: memory for each, and the time of a tick beside one with 1,000.
-import { setFlagsFromString } from "node:v8";
-import { runInNewContext } from "node:vm";
-import { ensureBuilt } from "../../scripts/install-manifest.mjs";
+import { Authority, Catalog, Replica } from "playhead";
 
 const [FEW, MANY] = [1000, 100_000];
 const TICK = 1 / 20;
 const TIMED_TICKS = 2000;
 
-ensureBuilt();
-const { Authority, Catalog, Replica } = await import("playhead");
-setFlagsFromString("--expose-gc");
-const collect = runInNewContext("gc");
-
 function memory() {
-  collect();
-  collect();
+  globalThis.gc();
+  globalThis.gc();
   const { heapUsed, arrayBuffers } = process.memoryUsage();
   return heapUsed + arrayBuffers;
 }

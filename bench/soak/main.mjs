@@ -1,19 +1,17 @@
 // Does the heap grow under steady churn on real sockets? Usage: npm run bench -- soak [minutes]
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { ensureBuilt } from "../../scripts/install-manifest.mjs";
 import { startWorker } from "../server/worker.mjs";
 
 const READINGS = 15;
 /** Growth counts from this reading: minute 3 of 15. */
 const BASELINE = 3;
 
-const minutes = Number(process.argv.slice(2).find((argument) => argument !== "soak") ?? 15);
+const minutes = Number(process.argv[2] ?? 15);
 if (!(minutes > 0 && minutes < 1e5)) {
   console.error("Usage: npm run bench -- soak [minutes]");
   process.exit(2);
 }
-ensureBuilt();
 const [server, clients] = ["server.mjs", "clients.mjs"].map((file) =>
   startWorker(join(import.meta.dirname, file), ["--expose-gc"]),
 );
