@@ -54,7 +54,8 @@ const WITHOUT_WASM = { note: ", without WebAssembly", flags: ["--import", "./tes
 
 export const checks = [
   { name: "lint", args: [BIOME, "check", "--error-on-warnings", "."] },
-  ...[".", "apps/demo", "apps/replay"].map((folder) => ({
+  // The build has checked the types of src.
+  ...["apps/demo", "apps/replay"].map((folder) => ({
     name: `types: ${folder}`,
     args: [TSC, "--noEmit", "-p", folder],
   })),

@@ -19,7 +19,7 @@ export async function runCheck({ name, args, count, skip }) {
   if (error || counts.passed === 0) counts.failed ||= 1;
   if (counts.failed > 0) console.log(`${stdout}${stderr}${error?.killed ? "It took too long, and was ended." : ""}`);
   const seconds = ((performance.now() - startedAt) / 1000).toFixed(0);
-  const skipped = counts.skipped > 0 ? `; ${counts.skipped} skipped for want of ../shared, Chromium or Redis` : "";
+  const skipped = counts.skipped > 0 ? `; ${counts.skipped} skipped for want of ../shared, a browser or Redis` : "";
   const tally = `${counts.passed} of ${counts.passed + counts.failed}`;
   console.log(`${counts.failed > 0 ? "FAIL" : "ok  "}  ${name}: ${tally} in ${seconds} s${skipped}`);
   return counts;

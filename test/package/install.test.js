@@ -38,10 +38,12 @@ async function gitUrl(scratch) {
 }
 
 describe.each([
-  ["npm pack", pack, hasChromium],
-  // Both ways give the same pages, so they are opened once.
-  ["a git URL", gitUrl, false],
-])("installed from %s", { timeout: 240_000 }, (_, publish, opensPages) => {
+  ["npm pack", pack],
+  ["a git URL", gitUrl],
+])("installed from %s", { timeout: 240_000 }, (_, publish) => {
+  // Both ways give the same library and pages, so those are run once.
+  const isPacked = publish === pack;
+  const opensPages = isPacked && hasChromium;
   let scratch;
   let app;
   beforeAll(async () => {
@@ -84,6 +86,7 @@ describe.each([
     expect(await (await fetch(url)).text()).toMatch(/<script/);
   });
 
+  if (!isPacked) return;
   test("the README's server and client", async () => {
     for (const name of ["server.js", "client.js"]) writeFileSync(join(app, name), readmeFile(name));
     writeFileSync(join(app, "index.html"), /```html\n(.*?)```/s.exec(readme)?.[1] ?? PAGE);
