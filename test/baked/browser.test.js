@@ -7,8 +7,8 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vit
 import config from "../../vitest.config.mjs";
 import { playhead } from "../cli/run.js";
 import { makeGlb, makeMeshoptGltf, slide } from "../gltf/make-gltf.js";
-import { httpServer, scratch } from "../gltf/scratch.js";
 import { hasChromium, launchChromium, openPage } from "../support/chromium.js";
+import { httpServer, scratch } from "../support/scratch.js";
 
 const POLL = { timeout: 30_000 };
 // In each clip the hips' x is the time.

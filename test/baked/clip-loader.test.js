@@ -5,7 +5,7 @@ import { expect, test, vi } from "vitest";
 import { bake } from "../../src/baked/bake.ts";
 import { readModel } from "../../src/gltf/read-model.ts";
 import { makeGlb, slide, xAt } from "../gltf/make-gltf.js";
-import { expectRefusal, httpServer, scratch } from "../gltf/scratch.js";
+import { expectRefusal, httpServer, scratch } from "../support/scratch.js";
 
 const baked = bake(await readModel(makeGlb({ clips: [{ name: "wave" }, { name: "run", channels: [slide(8)] }] })));
 const files = Object.fromEntries(baked.files);

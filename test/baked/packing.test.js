@@ -9,7 +9,7 @@ import { parseClipFile } from "../../src/files/clip-file.ts";
 import { BitReader } from "../../src/files/packed/bit-reader.ts";
 import { readModel } from "../../src/gltf/read-model.ts";
 import { makeGlb } from "../gltf/make-gltf.js";
-import { scratch } from "../gltf/scratch.js";
+import { scratch } from "../support/scratch.js";
 import { worstDistance } from "./distance.js";
 
 const KEYS = 40;

@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { bake } from "../../src/baked/bake.ts";
 import { readModel } from "../../src/gltf/read-model.ts";
 import { makeGlb, makeParts, xAt } from "../gltf/make-gltf.js";
-import { httpServer } from "../gltf/scratch.js";
+import { httpServer } from "../support/scratch.js";
 
 const { json, binary } = makeParts({ clips: [{ name: "mixamo.com" }] });
 json.buffers[0].uri = "keys.bin";

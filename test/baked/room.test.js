@@ -4,7 +4,7 @@ import { Pose } from "playhead/pose";
 import { expect, test } from "vitest";
 import { playhead } from "../cli/run.js";
 import { makeGlb, slide } from "../gltf/make-gltf.js";
-import { scratch } from "../gltf/scratch.js";
+import { scratch } from "../support/scratch.js";
 
 /** Its "sit" is a pose, with the hips at `x`. */
 const heroWith = (x) =>

@@ -16,7 +16,7 @@ import { loadBakedModel, loadCatalog } from "playhead/baked";
 import { loadModel } from "playhead/gltf";
 import { expect, onTestFinished, test } from "vitest";
 import { makeGlb, makeParts, slide, xAt } from "../gltf/make-gltf.js";
-import { scratch } from "../gltf/scratch.js";
+import { scratch } from "../support/scratch.js";
 import { cli, playhead } from "./run.js";
 
 const heroWith = (x) => makeGlb({ clips: [{ name: "idle" }, { name: "run", channels: [slide(x)] }] });

@@ -1,9 +1,9 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { withProgress } from "../../src/cli/progress.ts";
 import { makeGlb } from "../gltf/make-gltf.js";
-import { scratch } from "../gltf/scratch.js";
 import { exercise, fileOf, makeBody } from "../pose/humanoids.js";
 import { RIG_NAMES } from "../pose/rig-names.js";
+import { scratch } from "../support/scratch.js";
 import { playhead } from "./run.js";
 
 const hero = makeGlb({

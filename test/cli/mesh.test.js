@@ -4,7 +4,7 @@ import { ALL_EXTENSIONS, EXTMeshoptCompression, KHRMaterialsUnlit } from "@gltf-
 import { MeshoptDecoder, MeshoptEncoder } from "meshoptimizer";
 import { expect, test } from "vitest";
 import { makeGltf } from "../gltf/make-gltf.js";
-import { scratch } from "../gltf/scratch.js";
+import { scratch } from "../support/scratch.js";
 import { playhead } from "./run.js";
 
 await Promise.all([MeshoptDecoder.ready, MeshoptEncoder.ready]);

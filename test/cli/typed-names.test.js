@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { makeGlb } from "../gltf/make-gltf.js";
-import { scratch } from "../gltf/scratch.js";
+import { scratch } from "../support/scratch.js";
 import { playhead, runNode } from "./run.js";
 
 const tsc = join(dirname(createRequire(import.meta.url).resolve("typescript/package.json")), "bin/tsc");

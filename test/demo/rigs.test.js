@@ -1,6 +1,4 @@
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { readFileSync } from "node:fs";
 import { loadModel } from "playhead/gltf";
 import { modelFromThree, threeEvaluator } from "playhead/three";
 import { Vector3 } from "three";
@@ -9,6 +7,7 @@ import { makeOtherBody } from "../../apps/demo/humanoid/other-body.ts";
 import { OTHER_RIGS } from "../../apps/demo/humanoid/other-rigs.ts";
 import { layer } from "../pose/support.js";
 import { hasChromium } from "../support/chromium.js";
+import { scratch } from "../support/scratch.js";
 import { generatedVrm } from "../vrm/generated-vrm.js";
 import { eventually, jointGap, startDemo, useBrowser } from "./support.js";
 
@@ -68,10 +67,8 @@ describe.skipIf(!hasChromium)("in Chromium", { timeout: 120_000 }, () => {
   });
 
   test("an avatar with no clips gets the demo's, under the mixer too", async () => {
-    const folder = mkdtempSync(join(tmpdir(), "playhead-demo-"));
-    onTestFinished(() => rmSync(folder, { recursive: true }));
-    writeFileSync(join(folder, "avatar.vrm"), await generatedVrm());
-    const page = await open(await serve(join(folder, "avatar.vrm")), "/", { draws: false });
+    const path = scratch({ "avatar.vrm": await generatedVrm() });
+    const page = await open(await serve(path("avatar.vrm")), "/", { draws: false });
     expect(await page.locator(".chip").allTextContents()).toContain("dance");
     // The mixer's pane is late, so the two meet only where a clip holds its last frame.
     await page.getByRole("button", { name: "die", exact: true }).dispatchEvent("click");

@@ -1,13 +1,11 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
 import { createServer } from "node:net";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Replica } from "playhead";
 import { connect } from "playhead/ws";
 import { expect, onTestFinished, test } from "vitest";
+import { scratch } from "../support/scratch.js";
 import { eventually } from "./support.js";
 
 const path = (file) => fileURLToPath(new URL(`../../${file}`, import.meta.url));
@@ -66,8 +64,7 @@ test("an empty host is refused, and not taken for every address", async () => {
 });
 
 test("a bare authority serves a baked folder, and gives each client a host", async () => {
-  const out = mkdtempSync(join(tmpdir(), "playhead-bare-"));
-  onTestFinished(() => rmSync(out, { recursive: true }));
+  const out = scratch()();
   expect(await playhead(["bake", path("dist/demo/humanoid.glb"), "--out", out]).code).toBe(0);
   const { url } = JSON.parse(await firstLine(playhead(["serve", out, "--bare", "--json"])));
 

@@ -1,19 +1,10 @@
-import {
-  copyFileSync,
-  mkdirSync,
-  mkdtempSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from "node:fs";
-import { tmpdir } from "node:os";
+import { copyFileSync, mkdirSync, readFileSync, realpathSync, symlinkSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { startApp } from "../../scripts/package/app.mjs";
 import { expectMovement, freePort, PATIENT, picture, SMALL } from "../examples/support.js";
 import { hasChromium, launchChromium, openPage } from "../support/chromium.js";
+import { scratch } from "../support/scratch.js";
 import { hasModels, modelsDir } from "../support/shared.js";
 
 const tutorial = readFileSync("docs/tutorial.md", "utf8");
@@ -21,8 +12,6 @@ const blocks = (language) =>
   Array.from(tutorial.matchAll(new RegExp(`\`{3}${language}\n(.*?)\`{3}`, "gs")), ([, b]) => b);
 
 function writeGame({ hasAvatar = false } = {}) {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), "playhead-tutorial-")));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
   const [graph, server, character, client, cheat, avatar] = blocks("js");
   const files = {
     "package.json": '{ "type": "module" }',
@@ -33,7 +22,7 @@ function writeGame({ hasAvatar = false } = {}) {
     "character.js": hasAvatar ? avatar : character,
     "client.js": client + cheat,
   };
-  for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
+  const folder = realpathSync(scratch(files)());
   copyFileSync(join(modelsDir, "kaykit-adventurers/Knight.glb"), join(folder, "character.glb"));
   mkdirSync(join(folder, "node_modules"));
   symlinkSync(resolve("."), join(folder, "node_modules/playhead"), "junction");

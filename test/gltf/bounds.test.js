@@ -3,8 +3,8 @@ import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import { packClip } from "../../src/baked/packing/pack-clip.ts";
+import { scratch } from "../support/scratch.js";
 import { makeGlb, makeGltf } from "./make-gltf.js";
-import { scratch } from "./scratch.js";
 
 const many = (count, text) => `[${Array(count).fill(text)}]`;
 const model = (fields) => `{"asset":{"version":"2.0"},${fields}}`;

@@ -9,8 +9,8 @@ import { bake } from "../../src/baked/bake.ts";
 import { travelAt } from "../../src/gltf/edits/simplify.ts";
 import { readModel } from "../../src/gltf/read-model.ts";
 import { degreesOf, largestDifference, layer, PATHS, turn } from "../pose/support.js";
+import { expectRefusal, scratch } from "../support/scratch.js";
 import { makeGlb, matrixAt, slide } from "./make-gltf.js";
-import { expectRefusal, scratch } from "./scratch.js";
 
 const asFile = (markers) => Buffer.from(JSON.stringify(markers, null, 1));
 const open = (model, clips, options) => loadModel(model, { markers: asFile({ clips }), ...options });

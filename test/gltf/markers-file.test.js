@@ -1,7 +1,7 @@
 import { loadModel } from "playhead/gltf";
 import { expect, test } from "vitest";
+import { expectRefusal, scratch } from "../support/scratch.js";
 import { makeGlb, slide } from "./make-gltf.js";
-import { expectRefusal, scratch } from "./scratch.js";
 
 const model = makeGlb({
   clips: [

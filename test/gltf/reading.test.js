@@ -2,8 +2,8 @@ import { pathToFileURL } from "node:url";
 import { loadModel } from "playhead/gltf";
 import { Pose } from "playhead/pose";
 import { describe, expect, test, vi } from "vitest";
+import { expectRefusal, httpServer, scratch } from "../support/scratch.js";
 import { makeGlb, makeGltf, makeMeshoptGltf, makeParts, matrixAt, slide, xAt } from "./make-gltf.js";
-import { expectRefusal, httpServer, scratch } from "./scratch.js";
 
 const withChannel = (channel, rest) => ({ clips: [{ name: "move", channels: [{ node: 0, ...channel }] }], ...rest });
 const versionOf = async (model, options) => (await loadModel(makeGltf(model), options)).clips[0].version;

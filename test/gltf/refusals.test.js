@@ -3,8 +3,8 @@ import fc from "fast-check";
 import { PlayheadError } from "playhead";
 import { loadModel } from "playhead/gltf";
 import { expect, test } from "vitest";
+import { expectRefusal, httpServer, scratch } from "../support/scratch.js";
 import { makeGlb, makeGltf, matrixAt } from "./make-gltf.js";
-import { expectRefusal, httpServer, scratch } from "./scratch.js";
 
 const edited = (edit) => makeGltf(undefined, edit);
 const withKeys = (channel) => makeGlb({ clips: [{ name: "move", channels: [{ node: 0, ...channel }] }] });

@@ -2,9 +2,9 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { loadModel } from "playhead/gltf";
 import { describe, expect, test } from "vitest";
+import { expectRefusal, scratch } from "../support/scratch.js";
 import { hasModels, modelsDir } from "../support/shared.js";
 import { makeGlb, matrixAt, slide, xAt } from "./make-gltf.js";
-import { expectRefusal, scratch } from "./scratch.js";
 
 const namesOf = (model) => model.clips.map((clip) => clip.name);
 const fileOf = (...names) => makeGlb({ clips: names.map((name) => ({ name })) });

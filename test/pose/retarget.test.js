@@ -7,7 +7,7 @@ import { describe, expect, test, vi } from "vitest";
 import { bake } from "../../src/baked/bake.ts";
 import { readModel } from "../../src/gltf/read-model.ts";
 import { keyTimes } from "../../src/pose/rig/key-times.ts";
-import { scratch } from "../gltf/scratch.js";
+import { scratch } from "../support/scratch.js";
 import { exercise, fileOf, loosened, makeBody } from "./humanoids.js";
 import { RIG_NAMES } from "./rig-names.js";
 import { largestDifference, layer, turn } from "./support.js";
