@@ -29,6 +29,7 @@ export class Room extends World<RoomHost> implements HostContext, PeerContext {
   readonly settings: Settings;
   readonly authorize: AuthorityOptions["authorize"];
   readonly history: History;
+  readonly startedAt: number;
   readonly interest = new Interest<RoomHost, Delivery>();
   readonly clients = new Clients<RoomPeer>(this.limits, this.interest.hostsByOwner);
   readonly awakePeers = new Set<RoomPeer>();
@@ -61,6 +62,7 @@ export class Room extends World<RoomHost> implements HostContext, PeerContext {
     this.settings = settings;
     this.authorize = options.authorize;
     this.history = history;
+    this.startedAt = startAt;
   }
 
   settleClaims(host: RoomHost, now: number): void {

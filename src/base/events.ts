@@ -28,23 +28,28 @@ export interface QueuedEvent {
   readonly event: object;
 }
 
+/** A marker that is only a fact about the picture is dropped if it grows older than `maxAge` before its delivery. */
+interface StaleMarkers {
+  readonly maxAge: number;
+  dropped(event: object): void;
+}
+
 /** Distinct messages. A peer that causes ever new ones must not fill the log or the heap. */
 const MOST_LOGGED = 200;
 
 /** Holds events until `update()` delivers them, so that no listener runs in the middle of a change. */
 export class EventQueue {
   readonly #limits: Readonly<Limits>;
-  readonly #markerMaxAge: number;
+  readonly #staleMarkers: StaleMarkers | undefined;
   /** Arrays are replaced, never changed, so a listener may subscribe or unsubscribe while it runs. */
   readonly #listeners = new Map<EventType, readonly { listener: Listener | undefined }[]>();
   #queue: QueuedEvent[] = [];
   #delivered = 0;
   readonly #logged = new Set<string>();
 
-  /** A marker that is only a fact about the picture is dropped if it has grown older than `markerMaxAge` in here. */
-  constructor(limits: Readonly<Limits>, markerMaxAge = Infinity) {
+  constructor(limits: Readonly<Limits>, staleMarkers?: StaleMarkers) {
     this.#limits = limits;
-    this.#markerMaxAge = markerMaxAge;
+    this.#staleMarkers = staleMarkers;
   }
 
   get size(): number {
@@ -100,7 +105,10 @@ export class EventQueue {
       if ("late" in event) {
         const marker = event as { at: number; late: number; authoritative: boolean };
         marker.late = Math.max(0, now - marker.at);
-        if (type === "marker" && !marker.authoritative && marker.late > this.#markerMaxAge) continue;
+        if (type === "marker" && !marker.authoritative && marker.late > (this.#staleMarkers?.maxAge ?? Infinity)) {
+          this.#staleMarkers?.dropped(event);
+          continue;
+        }
       }
       const subscriptions = this.#listeners.get(type) ?? [];
       if (type === "error" && subscriptions.length === 0) this.#logOnce(event as PlayheadError);

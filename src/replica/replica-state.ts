@@ -5,12 +5,14 @@ import { type Limits, resolveLimits } from "../base/limits.ts";
 import { checkSettings } from "../base/options.ts";
 import { Catalog } from "../catalog/catalog.ts";
 import type { Pin } from "../catalog/pin.ts";
+import type { MarkerEvent } from "../playback/types.ts";
 import { World } from "../playback/world.ts";
 import { PRESENTER_DEFAULTS } from "../presenter/context.ts";
 import { Presentation } from "../presenter/presentation.ts";
 import { noTraffic } from "../wire/packet.ts";
 import { FRAMES_MISSING, type ReplicaContext } from "./context.ts";
 import { HostTable } from "./hosts/host-table.ts";
+import type { ReplicaHandle } from "./hosts/replica-handle.ts";
 import { checkViewDelay } from "./hosts/view-delay.ts";
 import type { RemoteRun } from "./link/remote-run.ts";
 import { Outbox } from "./prediction/outbox.ts";
@@ -46,7 +48,7 @@ export class ReplicaState<Content> implements ReplicaContext<Content> {
       throw badArgument("catalog", "a Catalog", options.catalog);
     this.ownCatalog = options.catalog;
     this.limits = resolveLimits(options.limits);
-    this.events = new EventQueue(this.limits, settings.markerMaxAge);
+    this.events = new EventQueue(this.limits, { maxAge: settings.markerMaxAge, dropped: tellOfMissedClaim });
     this.clock = new Clock(options.nowSeconds, this.events.report);
     this.viewDelay = checkViewDelay(settings.viewDelay);
     this.presentation = new Presentation(this, options, settings);
@@ -77,4 +79,10 @@ export class ReplicaState<Content> implements ReplicaContext<Content> {
     if (pin || (!run && (!ownCatalog || this.connectionsMade > 0))) return pin;
     return (run?.catalog ?? ownCatalog)?.resolve(name, version);
   }
+}
+
+/** A hit that a stall has put beyond claiming must not vanish in silence. */
+function tellOfMissedClaim(event: object): void {
+  const marker = event as MarkerEvent & { playback: ReplicaHandle };
+  if (marker.kind === "claim") marker.playback.owner.claimMissed?.(marker.playback, marker);
 }

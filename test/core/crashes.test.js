@@ -1,4 +1,5 @@
 // An authority that goes on from a save has lost all that came after it, and its clock is put back.
+import { TestRoom } from "playhead/testing";
 import { expect, test } from "vitest";
 import { largestRewind, ownedRoom } from "./support.js";
 
@@ -49,4 +50,17 @@ test("a claim that waited in a save is judged afresh after a crash", async () =>
   ada.connect();
   await room.advance(1);
   expect(room.events.of("claim")).toMatchObject([{ name: "hit" }]);
+});
+
+test("after a restore, an instant before a host's last change has its layers as of that change", async () => {
+  const room = new TestRoom({ catalog: ["idle", "walk"].map((name) => ({ name, version: "1", duration: 2 })) });
+  const hero = room.authority.spawn("hero");
+  hero.play("idle", { loop: true });
+  await room.advance(2);
+  hero.play("walk", { loop: true });
+  await room.time.advance(0.2);
+  room.restart(room.authority.save());
+  const ago = (seconds) => room.authority.host("hero").layersAt(room.authority.now() - seconds);
+  expect(ago(0.4)).toMatchObject([{ content: { name: "walk" }, time: expect.closeTo(0), weight: 1 }]);
+  expect(ago(0.1)).toMatchObject([{ content: { name: "walk" }, time: expect.closeTo(0.1) }]);
 });

@@ -1,4 +1,5 @@
 import { Authority } from "playhead";
+import { TestRoom } from "playhead/testing";
 import { expect, test } from "vitest";
 import { makeCatalog, near, ownedRoom } from "./support.js";
 
@@ -51,3 +52,27 @@ test("a claim's seenAt is held to maxViewDelay, is in reach of layersAt on a lat
   restored.update();
   expect(seen).toEqual([near(startedAt + 0.1, 2), "idle", near(startedAt + 0.1, 2)]);
 });
+
+test.each([0.4, 0.7, 1.2, 4])(
+  "a page that stalls for %d s across its hit lands it, or is told once",
+  async (seconds) => {
+    const attack = { name: "attack", version: "1", duration: 1, markers: [{ name: "hit", time: 0.4, kind: "claim" }] };
+    const room = new TestRoom({ catalog: [attack], authorize: () => true });
+    room.authority.spawn("hero", { owner: "ada" });
+    const [ada, bob] = [room.join("ada"), room.join("bob")];
+    bob.show("hero");
+    ada.replica.on("marker", (event) => event.playback.claim(event));
+    await room.advance(4);
+    ada.replica.host("hero").play("attack");
+    await room.time.advance(0.35);
+    ada.frozen = bob.frozen = true;
+    await room.time.advance(seconds);
+    ada.frozen = bob.frozen = false;
+    await room.advance(2);
+    const refusals = ada.events.of("refused").map(({ reason, marker }) => [reason, marker.name]);
+    expect([room.events.of("claim").length, refusals]).toEqual(
+      seconds < 0.5 ? [1, []] : [0, [["outside-window", "hit"]]],
+    );
+    expect(bob.events.of("refused")).toEqual([]);
+  },
+);

@@ -102,3 +102,19 @@ test("a new owner's play keeps its handle when its answer is older than the view
   expect(accepted.length).toBe(waves.length);
   expect(bob.events.of("stopped")).toEqual([]);
 });
+
+test("after a crash, a play that it took back is never shown beside the one that the save had", async () => {
+  const { room, hero, bob, screen } = await watched({ viewDelay: 0.5 });
+  const saved = room.authority.save();
+  await room.time.advance(1);
+  hero.play("walk", { loop: true, fadeIn: 0.3 });
+  await room.time.advance(1);
+  room.restart(saved);
+  room.authority.host("hero").play("wave", { loop: true, fadeIn: 0.1 });
+  await room.time.advance(1.2);
+  bob.connect();
+  await room.time.advance(2);
+  for (const { layers } of screen.frames)
+    expect(layers.reduce((sum, { weight }) => sum + weight, 0)).toEqual(near(1, 3));
+  expect(screen.layers.map(({ clip }) => clip)).toEqual(["wave"]);
+});

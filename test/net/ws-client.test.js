@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { Authority } from "playhead";
+import { Authority, Replica } from "playhead";
 import { connect } from "playhead/ws";
 import { expect, test } from "vitest";
 import { WebSocketServer } from "ws";
@@ -146,4 +146,11 @@ test("a command that is given as the tab hides goes up, though the room is quiet
   mine.stop();
   await until(() => walk.state === "done");
   expect(await walk.finished).toBe("stopped");
+});
+
+test("a preload can be awaited before the first frame", async () => {
+  const { url } = await startServer();
+  const replica = new Replica({ load: async (clip) => clip.name });
+  const connection = connect(replica, url);
+  await expect(replica.preload(["walk"]).finally(connection.close)).resolves.toBeUndefined();
 });

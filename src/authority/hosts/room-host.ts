@@ -44,6 +44,8 @@ export interface HostContext extends World<RoomHost> {
   readonly catalog: Catalog;
   readonly settings: Settings;
   readonly history: History;
+  /** What its clock first showed: 0, or the time of the save that it goes on from. */
+  readonly startedAt: number;
   readonly interest: Interest<RoomHost>;
   /** The hosts that have changed since their last revision. */
   readonly changedHosts: Set<RoomHost>;
@@ -130,7 +132,7 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
     this.catchUp(now);
     const layers = this.#past?.clockAt(wanted)?.layers;
     if (layers) return [...layers];
-    const at = this.hostTimeOf(Math.min(wanted, now));
+    const at = Math.max(this.hostTimeOf(Math.min(wanted, now)), this.#earliestKnown());
     return this.recentHandles()
       .sort((a, b) => a.record.epoch - b.record.epoch)
       .flatMap((handle) => {
@@ -279,6 +281,13 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
     if (this.#past && this.#recentPast().size === 0) this.#past = undefined;
     const withPast = this.handles.filter((handle) => handle.forget(since));
     return hasTombstones || this.#past !== undefined || withPast.length > 0;
+  }
+
+  /** A save keeps no past, so what a restored host played before its last change is not known. */
+  #earliestKnown(): number {
+    const restoredAt = this.hostTimeOf(this.context.startedAt);
+    const firstChanges = this.recentHandles().map((handle) => handle.history()[0].changedAt);
+    return Math.max(...firstChanges.filter((at) => at <= restoredAt));
   }
 
   /** Its past, without what has become too old. */

@@ -82,7 +82,7 @@ async function bakeOnce(files: string[], flags: BakeFlags, onBuffer?: (url: URL)
   };
   const counts = Object.entries(others).flatMap(([noun, { length }]) => (length > 0 ? count(length, noun) : []));
   const what = new Intl.ListFormat("en-GB").format([count(model.clips.length, "clip"), ...counts]);
-  const earlier = prune ? `${pruned} deleted` : `${kept} earlier kept`;
+  const earlier = prune ? `${pruned} earlier dropped` : `${kept} earlier kept`;
   printLine(
     `Baked ${what} (${Math.ceil(bytes / 1000)} kB) into ${out}: ${count(added.length, "new version")}, ${earlier}.`,
   );

@@ -49,9 +49,6 @@ export class DelayedNews<Content> {
 
   /** Holds what `after`, which was sent at `sentAt`, changes of `before`. */
   add(before: HostSnapshot, after: HostSnapshot, sentAt: number): void {
-    // A restore from an older save puts the authority's clock back, and what is held must not wait for it.
-    if (before.run !== after.run)
-      this.#changes = this.#changes.map((change) => ({ ...change, dueAt: Math.min(change.dueAt, sentAt) }));
     // An owner's news goes whole, with the answers that it came with.
     const dated = (at: number | undefined) => (at === undefined || after.isOwned ? sentAt : Math.min(at, sentAt));
     const { clock, odometer, records } = after;

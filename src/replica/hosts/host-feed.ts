@@ -53,8 +53,9 @@ export class HostFeed<Content> {
     const now = this.#context.clock.now();
     const { latest, snapshot } = this;
     const before = latest?.number === news.number && latest.spawnedIn === news.spawnedIn ? latest : undefined;
-    // An id that has returned does not wait for its leaving to show.
-    if (snapshot && !before) this.showUntil(Infinity);
+    // An id that has returned does not wait for its leaving to show. Nor does a restore, which may put the clock back.
+    const isRestored = before !== undefined && before.run !== news.run;
+    if (snapshot && (!before || isRestored)) this.showUntil(Infinity);
     if (this.snapshot && !before) this.leaveNow("destroyed");
     this.#beginPacket(sentAt, now);
     const { run, isOwned } = news;
@@ -64,7 +65,7 @@ export class HostFeed<Content> {
       this.aimDelay();
     }
     const viewTime = run.timeAt(now) - this.lagAt(now);
-    const holds = this.#holdsNews(now);
+    const holds = this.#holdsNews(now) && !isRestored;
     const shown = !holds ? news : (before ?? firstShownOf(news, viewTime, isJoin));
     if (shown !== before) this.#show(shown);
     if (isJoin) this.joinedUpTo = (before ? news : shown).records.at(-1)?.epoch ?? 0;

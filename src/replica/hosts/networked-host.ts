@@ -190,6 +190,12 @@ export class NetworkedHost<Content> implements ReplicaHost<Content>, PredictingH
     return outcome;
   }
 
+  claimMissed(handle: ReplicaHandle, { name, cycle, late }: MarkerEvent): void {
+    if (!this.owned) return;
+    const detail = `The marker was passed ${late.toFixed(1)} s before the next update(), too long ago to claim`;
+    this.#predictor().refusals.addClaim(handle, { name, cycle }, { ok: false, reason: "outside-window", detail });
+  }
+
   whenShown(sentAt: number, act: () => void): void {
     this.feed.whenShown(sentAt, act);
   }

@@ -17,6 +17,8 @@ export interface ReplicaOwner extends HandleOwner {
   /** For how long news of the next clip may be on its way after an end. */
   readonly newsWait: number;
   claim(handle: ReplicaHandle, marker: string | MarkerEvent, payload: Json | undefined): Promise<Outcome>;
+  /** A claim marker had grown too old to be delivered. */
+  claimMissed?(handle: ReplicaHandle, marker: MarkerEvent): void;
 }
 
 const ACCEPTED: Promise<Outcome> = Promise.resolve(Object.freeze({ ok: true }));

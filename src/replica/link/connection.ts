@@ -97,11 +97,11 @@ export class Connection<Content> implements Link {
     else this.sendWithoutFrames(now);
   };
 
-  /** In a hidden tab the news waits in the mirror, but commands still go up, and packets are acknowledged. */
+  /** In a hidden tab the news waits in the mirror, but the hello, commands and acknowledgements still go up. */
   sendWithoutFrames(now = this.#replica.clock.now()): void {
     const { outbox } = this.#replica;
     if (this.#replica.hasFrames(now)) return;
-    if (!outbox.isEmpty) {
+    if (!outbox.isEmpty || !this.isReady) {
       outbox.update(now);
       this.flush(now);
     }
