@@ -11,6 +11,8 @@ export const DEFAULT_TRACK = "base";
 
 const FIRST_FRAME: Leg = { index: 0, seeks: 0, turned: false, cycle: 0, time: 0 };
 
+const lastIntents = new WeakMap<Pin, Intent>();
+
 /** `options` are checked, and hold the clip's defaults already. */
 export function makeIntent(pin: Pin, options: PlayOptions, run: number, byClient: boolean): Intent {
   const { loop = false, speed = 1 } = options;
@@ -25,7 +27,7 @@ export function makeIntent(pin: Pin, options: PlayOptions, run: number, byClient
     cycles === Infinity && !options.pingPong,
     backwards,
   );
-  return {
+  return shared({
     run,
     track: options.track ?? DEFAULT_TRACK,
     pin,
@@ -44,7 +46,15 @@ export function makeIntent(pin: Pin, options: PlayOptions, run: number, byClient
     speed,
     weight: steadyRamp(options.weight ?? 1),
     start: cycle === 0 && time === 0 ? FIRST_FRAME : { ...FIRST_FRAME, cycle, time },
-  };
+  });
+}
+
+/** A crowd's plays are mostly alike, and an intent is a sixth of an idle playback's memory. */
+function shared(intent: Intent): Intent {
+  const last = lastIntents.get(intent.pin);
+  if (last && (Object.keys(intent) as (keyof Intent)[]).every((key) => intent[key] === last[key])) return last;
+  lastIntents.set(intent.pin, intent);
+  return intent;
 }
 
 /** Any count of a pose's cycles takes no time, and its markers fire once. A control lasts until it is stopped. */

@@ -1,6 +1,6 @@
 // Between two changes, layers follow their courses without a look at the records. That must not show.
 import { afterEach, expect, test, vi } from "vitest";
-import { Catalog } from "../../src/index.ts";
+import { Catalog, Replica } from "../../src/index.ts";
 import { ShownTimeline } from "../../src/presenter/shown/shown-timeline.ts";
 import { seededRandom, TestRoom } from "../../src/testing/index.ts";
 
@@ -77,5 +77,44 @@ test.each([1, 2, 3, 4, 5])(
     expect(steps).toBe(full.steps);
     expect(steps).toBeGreaterThan(3);
     expect(placings).toBeLessThan(full.placings / 2);
+  },
+);
+
+test("a clip that is leaving the screen does not step back when a pause of its host comes late", async () => {
+  const room = new TestRoom({ catalog: makeCatalog() });
+  const client = room.join("ada", { network: { delay: 0.08 } });
+  const mesh = client.show("knight");
+  const host = room.authority.spawn("knight");
+  host.play("idle", { loop: true });
+  await room.time.advance(3.1);
+  await client.replica.preload(["walk"]);
+  mesh.frames.length = 0;
+  client.network.down.set({ delay: 0.18 });
+  host.play("walk", { loop: true, fadeIn: 0.2 });
+  await room.time.advance(0.22);
+  client.network.down.set({ delay: 0.08 });
+  host.pause();
+  await room.time.advance(1);
+  const times = mesh.history("idle").map(({ time }) => time);
+  expect(times).toEqual(times.toSorted((a, b) => a - b));
+});
+
+test.each([1, -1])(
+  "a plain loop at speed %d goes round on its course, when nobody listens for its cycles",
+  async (speed) => {
+    let now = 0;
+    const catalog = new Catalog([{ name: "spin", version: "1", duration: 0.7 }]);
+    const replica = new Replica({ catalog, load: async (clip) => clip, nowSeconds: () => now });
+    await replica.preload(["spin"]);
+    const host = replica.spawn("wheel");
+    let shown;
+    host.attach({ present: ([layer]) => (shown = layer) });
+    const spin = host.play("spin", { loop: true, speed });
+    const placings = vi.spyOn(ShownTimeline.prototype, "moveTo");
+    for (; now < 10; now += 0.013) {
+      replica.update();
+      expect([shown.cycle + 0, shown.time]).toEqual([spin.cycle + 0, expect.closeTo(spin.time, 9)]);
+    }
+    expect(placings.mock.calls.length).toBeLessThan(5);
   },
 );

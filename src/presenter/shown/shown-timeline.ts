@@ -102,6 +102,11 @@ export class ShownTimeline {
     this.at = at;
   }
 
+  /** Its layers had followed their course up to `at` when news changed the host's clock. */
+  hadReached(at: number): void {
+    this.#placedAt = Math.max(this.#placedAt, at);
+  }
+
   /** Runs a replay or a head start on, and returns to the handle's record when its time is up. */
   follow(siblings: Siblings, isShown: boolean, now: number): void {
     if (this.#replay) this.#followReplay(this.#replay, siblings, isShown, now);

@@ -291,6 +291,7 @@ export class NetworkedHost<Content> implements ReplicaHost<Content>, PredictingH
     this.#clockSteps = this.#run?.clock.steps ?? 0;
     this.clock = snapshot?.clock ?? NEVER_PAUSED;
     const at = hostTime(this.clock, viewTime ?? this.#viewTimeAt(now));
+    if (at < wasAt) for (const { timeline } of this.presenter.playbacks) timeline.hadReached(wasAt);
     const overlaid = overlay(snapshot, this.predictor?.pending ?? NONE, this.#run);
     this.predicted.rebuild({
       snapshot,
