@@ -6,7 +6,7 @@ import { CASES, TICK_RATE } from "./cases.mjs";
 import { measure } from "./measure.mjs";
 
 /** The warm-up outlasts the compiler's work and the heap's growth. */
-const TIMES = { warmUp: 25, seconds: 40 };
+const TIMES = { warmUp: 25, seconds: 50 };
 
 const side = (name, ...files) => {
   const [server, clients] = files.map((file) => join(import.meta.dirname, file));

@@ -105,9 +105,9 @@ export class SentPackets {
   }
 
   /** Takes out the packets that arrived. The acknowledgement may have waited for `unread` seconds on this side. */
-  acknowledge(ack: Ack, now: number, unread: number): SentPacket[] {
+  acknowledge(ack: Ack, now: number, unread: number): readonly SentPacket[] {
     const { newest } = ack;
-    if (newest > this.lastNumber) return [];
+    if (newest > this.lastNumber) return NONE;
     if (newest > this.#newestAcknowledged) {
       this.#newestAcknowledged = newest;
       this.#waitingSince = Infinity;
@@ -118,6 +118,7 @@ export class SentPackets {
       if (wasWrong) this.#lostAt = -Infinity;
       this.#guessed = 0;
     }
+    if (this.list.length === 0) return NONE;
     const covers = coverageOf(ack);
     const bytesBefore = this.#bytes;
     const arrived = this.#take((packet) => covers(packet.number));

@@ -84,7 +84,13 @@ export class Budget {
   /** What to do with a packet of this size, before it is read. */
   admit(bytes: number, now: number): "read" | "drop" | "close" {
     // One that is too large is refused unread, and must get as far as that.
-    if (this.take("bytes", Math.min(bytes, this.#limits.clientPacketBytes) + PACKET_OVERHEAD, now)) return "read";
+    const cost = Math.min(bytes, this.#limits.clientPacketBytes) + PACKET_OVERHEAD;
+    // Not through `take`, whose look-ups by name are slow for what runs on every packet.
+    const bucket = this.#buckets.bytes;
+    if (bucket.available(now, this.rates.bytes) >= cost) {
+      bucket.spend(cost);
+      return "read";
+    }
     if (this.#droppedPackets.available(now, FLOOD_PACKETS) < 0) return "close";
     if (this.#droppedBytes.available(now, FLOOD_BYTES) < 0) return "close";
     this.#droppedPackets.spend(1);

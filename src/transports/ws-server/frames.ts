@@ -1,4 +1,3 @@
-import { Socket } from "node:net";
 import type { Duplex } from "node:stream";
 import * as ws from "ws";
 
@@ -14,15 +13,17 @@ const { Sender } = ws as unknown as Framing;
 let spare: Buffer | undefined;
 let sparePacketBytes = 0;
 
-/** Sends a copy of the packet as a binary message. `WebSocket.send` would make two writes of it, which costs more. */
-export function writeFrame(stream: Duplex, packet: Uint8Array): void {
+/**
+ * Sends a copy of the packet as a binary message. `WebSocket.send` would make two writes of it, which costs more.
+ * A stream that is no `net.Socket` may pass a buffer on, and so keep it after the write.
+ */
+export function writeFrame(stream: Duplex, isSocket: boolean, packet: Uint8Array): void {
   let frame = packet.length === sparePacketBytes ? spare : undefined;
   if (frame) frame.set(packet, frame.length - packet.length);
   else frame = Buffer.concat(Sender.frame(packet, BINARY));
   spare = undefined;
   stream.write(frame);
-  // Another kind of stream may pass a buffer on, and so keep it after the write.
-  if (stream.writableLength > 0 || !(stream instanceof Socket)) return;
+  if (stream.writableLength > 0 || !isSocket) return;
   spare = frame;
   sparePacketBytes = packet.length;
 }

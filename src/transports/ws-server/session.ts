@@ -1,3 +1,4 @@
+import { Socket } from "node:net";
 import type { Duplex } from "node:stream";
 import type { WebSocket } from "ws";
 import type { Channel, Link } from "../../wire/types.ts";
@@ -29,6 +30,7 @@ export class Session implements Channel {
   readonly #socket: WebSocket;
   /** What `#socket` reads from and writes to. */
   readonly #stream: Duplex;
+  readonly #isSocket: boolean;
   readonly #settings: Settings;
   readonly #onEnd: (reason: LeaveReason, detail: string) => void;
   readonly #messages: RateMeter;
@@ -52,6 +54,7 @@ export class Session implements Channel {
   ) {
     this.#socket = socket;
     this.#stream = stream;
+    this.#isSocket = stream instanceof Socket;
     this.#settings = settings;
     this.#onEnd = onEnd;
     this.#messages = new RateMeter(settings.maxMessagesPerSecond);
@@ -79,7 +82,7 @@ export class Session implements Channel {
     if (this.#isOver || this.#socket.readyState !== this.#socket.OPEN) return;
     this.#hasSent = true;
     this.#countUnsent();
-    writeFrame(this.#stream, packet);
+    writeFrame(this.#stream, this.#isSocket, packet);
   }
 
   congested(): boolean {
