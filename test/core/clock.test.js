@@ -112,3 +112,13 @@ test.each([
   line.run(100);
   expect(line.pings / 100).toBeCloseTo(rate, 1);
 });
+
+test("a first trip that spanned a sleep cannot hold the clock further off than later trips allow", () => {
+  const story = (line) => {
+    line.run(0.1);
+    line.sleep(0.4);
+    line.run(8);
+    return runWith(line, { up: 0.02, down: 0.02, jitter: 0 }, 15).slice(-100);
+  };
+  expect(errorP99({ up: 0.4, down: 0.1, jitter: 0.1 }, story, 40)).toBeLessThan(0.02);
+});

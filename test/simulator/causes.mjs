@@ -1,3 +1,6 @@
+/** The slowest line and the longest fade. */
+const RIVAL_SECONDS = 2.5;
+
 /** What, other than its answer and time, may rightly change how a play is shown. */
 export class OtherCauses {
   /** For each replica's host, when a command on it was last known to have failed. */
@@ -10,11 +13,16 @@ export class OtherCauses {
   #paused = new Set();
   /** Tracks on which something was queued. */
   #queued = new Set();
+  /** When the authority's own game last played on each track. */
+  #rivalledAt = new Map();
   #world;
 
   constructor(world) {
     this.#world = world;
     world.on("command", ({ name, host, playback, args }) => this.#note(name, host, playback, args));
+    world.on("command", ({ name, host, args }) => {
+      if (name === "play") this.#rivalledAt.set(`${host.id} ${args[1].track}`, world.time.now);
+    });
     world.on("request", ({ command, host, playback, options }) => {
       this.#note(command, host, playback, [undefined, options]);
     });
@@ -37,6 +45,11 @@ export class OtherCauses {
 
   explainWeight(playback) {
     return this.#reweighed.has(playback) || this.#reweighed.has(playback.id);
+  }
+
+  /** A play of the authority's that an owner's supersedes unseen hands its weight to what is on screen. */
+  hasRival({ hostId, track }) {
+    return this.#rivalledAt.get(`${hostId} ${track}`) > this.#world.time.now - RIVAL_SECONDS;
   }
 
   hasQueue({ hostId, track }) {

@@ -132,7 +132,16 @@ async function rest(world) {
       give(world, host, { ...halt, playback });
     }
   }
-  const isAtRest = ({ replica }) => HOSTS.every((id) => !replica.host(id).playbacks().some(moves));
+  // A playback may have come and gone in a packet that was lost, and is not yet counted as lost.
+  const hasAllNews = (player, host) =>
+    !player.sees(host) ||
+    (player.replica.connection.mirror?.hosts.get(host.number)?.revision === host.revision &&
+      !player.replica.host(host.id).feed.held?.size);
+  const isAtRest = (player) =>
+    HOSTS.every((id) => !player.replica.host(id).playbacks().some(moves)) &&
+    world.authority
+      .hosts()
+      .every((host) => !host.playbacks().some(moves) && (player.forged || hasAllNews(player, host)));
   if (await run(world, CONVERGE_SECONDS, () => world.players.every(isAtRest))) world.emit("rested");
   else world.fail("convergence", "a replica never hears that its hosts have come to rest");
 }

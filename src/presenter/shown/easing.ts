@@ -1,6 +1,7 @@
 import { clamp } from "../../base/numbers.ts";
 import type { PlaybackRecord } from "../../playback/record.ts";
 import { positionAt, rateOf } from "../../playback/timeline.ts";
+import { LONGEST_HEAD_START } from "./head-start.ts";
 
 /** In real seconds. */
 const LARGEST_EASED = 0.25;
@@ -66,7 +67,8 @@ export class Easing {
     const isAhead = record.backwards ? this.lead < 0 : this.lead > 0;
     const perSecond = realRate(Math.abs(rateOf(before.record)), Math.abs(rate), record.blend?.pace || 1);
     const isLarge = (distance: number) => Math.abs(distance) > LARGEST_EASED * perSecond + ROUNDING;
-    this.isGentle = isAhead && (isAnswer || (wasEasing && this.isGentle && !isLarge(change)));
+    const isOfAnswer = isAnswer || (wasEasing && this.isGentle && !isLarge(change));
+    this.isGentle = isAhead && isOfAnswer && mayBeOfDelay(this.lead, before.record);
     if (!this.isGentle && isLarge(this.lead)) this.lead = 0;
     const distance = Math.abs(this.lead);
     this.#slope = distance / clamp((4 * distance) / perSecond, SHORTEST_EASE, LONGEST_EASE);
@@ -75,6 +77,7 @@ export class Easing {
 
   /** Adds to the lead, which is then lost at half speed. */
   lengthen(distance: number, record: PlaybackRecord): void {
+    if (!mayBeOfDelay(this.lead + distance, record)) return;
     this.lead += distance;
     this.isGentle = true;
     this.#seeks = record.leg.seeks;
@@ -85,6 +88,11 @@ export class Easing {
 /** `lead`, nearer to 0 by `loss`. */
 export function wornOff(lead: number, loss: number): number {
   return Math.sign(lead) * Math.max(0, Math.abs(lead) - loss);
+}
+
+/** A longer lead comes of other news that came with the answer, and would take too long to lose. */
+function mayBeOfDelay(lead: number, record: PlaybackRecord): boolean {
+  return Math.abs(lead) <= LONGEST_HEAD_START * Math.max(1, Math.abs(record.speed)) * (record.blend?.pace || 1);
 }
 
 function waitsAt(record: PlaybackRecord, at: number): boolean {

@@ -82,6 +82,8 @@ export class ClockEstimate {
     const lead = Math.max(sample.atLeast - best.atLeast, best.atMost - sample.atMost) - noise;
     // By the estimate, this packet arrived before it left.
     if (lead > Math.max(0, best.atMost - best.atLeast) / 2) return "changed";
+    // No offset fits both it and the earlier trips, as when one of those spanned a sleep. Jitter cannot explain that.
+    if (count > 0 && Math.max(sample.atLeast - best.atMost, best.atLeast - sample.atMost) > TOLERANCE) return "changed";
     if (lead <= 0 || count < FEW_TRIPS || sample.atMost === Infinity) return "usual";
     return count < this.#suspectUntil ? "changed" : "suspect";
   }

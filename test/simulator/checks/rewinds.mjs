@@ -91,6 +91,7 @@ export function checkRewinds(world) {
     // It seemed superseded, and the authority has put it after its rival.
     if (fade.hasTrack && !last.fall.hadTrack) return;
     if (causes.explainAll(player, playback, watch.run) || causes.explainWeight(playback)) return;
+    if (!fade.hasTrack && causes.hasRival(playback)) return;
     suspect(`fade back from ${last.weight} to ${fade.weight}`, last.fall.since);
   }
 
