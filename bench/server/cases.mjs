@@ -1,9 +1,9 @@
-/** The rooms that are measured. Without `side`, every client sees every track. */
+/** The rooms that are measured. In a busy one each track changes once a second. Without `side`, every client sees every track. */
 export const CASES = {
   small: { clients: 100, tracks: 1000, changesPerSecond: 1000 },
   large: { clients: 500, tracks: 1000, changesPerSecond: 1000 },
   /** A map of `side` × `side` groups. A client watches its own and the eight around it. */
-  groups: { clients: 500, tracks: 5000, changesPerSecond: 1000, side: 10 },
+  groups: { clients: 500, tracks: 5000, changesPerSecond: 5000, side: 10 },
   idle: { clients: 1000, tracks: 100, changesPerSecond: 0 },
 };
 

@@ -64,12 +64,12 @@ function end(draft: Draft, record: PlaybackRecord): void {
   }
   const ended = draft.change(draft.reanchor(record), { ...lastPlace(record), ends: record.ends + 1 });
   if (follower) {
-    draft.fadeOut(ended, follower.intent.fadeIn, { cause: "ended", replaced: true, tied: true });
+    draft.handOver(ended, follower.intent.fadeIn, "ended");
     draft.start(follower);
   } else if (record.intent.hold) {
     draft.change(ended, { phase: "holding" });
   } else {
-    draft.fadeOut(ended, record.intent.fadeOut, { cause: "ended" });
+    draft.fadeOut(ended, record.intent.fadeOut).cause = "ended";
     draft.cutFaintest(record.intent.track);
   }
 }

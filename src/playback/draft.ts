@@ -26,10 +26,9 @@ export class Draft {
     this.at = at;
   }
 
-  add(record: PlaybackRecord): PlaybackRecord {
+  add(record: PlaybackRecord): void {
     this.records = this.records.toSpliced(this.records.length, 0, record);
     this.isChanged = true;
-    return record;
   }
 
   /** Puts a copy in the record's place, for the caller to change. */
@@ -56,13 +55,20 @@ export class Draft {
     return copy;
   }
 
-  fadeOut(record: PlaybackRecord, over: number, patch?: Partial<PlaybackRecord>): PlaybackRecord {
+  fadeOut(record: PlaybackRecord, over: number): NewRecord {
     const { at } = this;
-    const fade: Partial<PlaybackRecord> =
-      over > 0
-        ? { phase: "stopping", weight: { from: weightAt(record, at), to: 0, at, over } }
-        : { phase: "done", doneAt: at };
-    return Object.assign(this.change(record, fade), patch);
+    const fading = this.edit(record);
+    fading.phase = over > 0 ? "stopping" : "done";
+    if (over > 0) fading.weight = { from: weightAt(record, at), to: 0, at, over };
+    else fading.doneAt = at;
+    return fading;
+  }
+
+  /** Fades it out as the other half of a crossfade. */
+  handOver(record: PlaybackRecord, over: number, cause: Cause): void {
+    const fading = this.fadeOut(record, over);
+    fading.cause = cause;
+    fading.replaced = fading.tied = true;
   }
 
   /** Ends a scheduled playback and the queue behind it, none of which touches the track. */
@@ -86,11 +92,13 @@ export class Draft {
     for (let i = 0; i < this.records.length; i++) {
       if (this.records[i].intent.track === track) this.#giveWay(this.withdrawReplay(this.records[i]), fadeIn);
     }
-    const weight = fadeInRamp(scheduled.weight, fadeIn, this.at);
-    this.change(scheduled, { phase: "playing", after: 0, anchor: this.at, weight });
+    assert(!activeOn(this.records, track), "one playback has a track at a time");
+    const started = this.edit(scheduled);
+    started.phase = "playing";
+    started.after = 0;
+    started.anchor = this.at;
+    started.weight = fadeInRamp(scheduled.weight, fadeIn, this.at);
     this.cutFaintest(track);
-    const active = this.records.filter((record) => isActive(record) && record.intent.track === track);
-    assert(active.length === 1, "one playback has a track at a time");
   }
 
   /**
@@ -110,11 +118,11 @@ export class Draft {
   #giveWay(record: PlaybackRecord, fade: number): void {
     if (isActive(record)) {
       this.cancel(followerOf(this.records, record), "superseded");
-      this.fadeOut(record, fade, { cause: "superseded", replaced: true, tied: true });
+      this.handOver(record, fade, "superseded");
     } else if (record.phase === "stopping") {
       const outlasts = record.weight.at + record.weight.over > this.at + fade;
-      if (record.tied || outlasts) this.fadeOut(record, fade, { replaced: true });
-      else this.change(record, { replaced: true });
+      const replaced = record.tied || outlasts ? this.fadeOut(record, fade) : this.edit(record);
+      replaced.replaced = true;
     }
   }
 

@@ -35,15 +35,14 @@ export function schedule(
     const record = draft.records[i];
     if (record.phase === "scheduled" && record.intent.track === intent.track) draft.cancel(record, "superseded");
   }
-  const waiting: Partial<PlaybackRecord> = {
-    phase: "scheduled",
-    after: before?.epoch ?? 0,
-    anchor: at + delay,
-    weight: intent.weight,
-    blend: point && makeBlend(intent.pin, steadyPoint(point)),
-    target: target && steadyPoint(target),
-  };
-  const scheduled = draft.add(Object.assign(freshRecord(epoch, intent, at), waiting));
+  const scheduled = freshRecord(epoch, intent, at);
+  scheduled.phase = "scheduled";
+  scheduled.after = before?.epoch ?? 0;
+  scheduled.anchor = at + delay;
+  scheduled.weight = intent.weight;
+  scheduled.blend = point && makeBlend(intent.pin, steadyPoint(point));
+  scheduled.target = target && steadyPoint(target);
+  draft.add(scheduled);
   if (startsNow) draft.start(scheduled);
 }
 
@@ -55,11 +54,11 @@ export function stopPlayback(draft: Draft, epoch: number, given: number | undefi
     draft.cancel(record, "stopped");
   } else if (isLive(record)) {
     draft.cancel(followerOf(draft.records, record), "stopped");
-    draft.fadeOut(record, fade, { cause: "stopped" });
+    draft.fadeOut(record, fade).cause = "stopped";
     draft.cutFaintest(record.intent.track);
   } else {
     const withdrawn = draft.withdrawReplay(record);
-    if (record.phase === "stopping") draft.fadeOut(withdrawn, fade, { tied: false });
+    if (record.phase === "stopping") draft.fadeOut(withdrawn, fade).tied = false;
   }
 }
 
@@ -83,8 +82,10 @@ export function changeSpeed(draft: Draft, record: PlaybackRecord, speed: number)
   const { cycle, time, leg } = anchored;
   const backwards = speed === 0 ? record.backwards : speed < 0;
   const turns = backwards !== record.backwards && record.phase !== "scheduled";
-  const next = turns ? { index: leg.index + 1, seeks: leg.seeks, turned: true, cycle, time } : leg;
-  moveOnFromHold(draft, draft.change(anchored, { speed, backwards, leg: next }));
+  if (turns) anchored.leg = { index: leg.index + 1, seeks: leg.seeks, turned: true, cycle, time };
+  anchored.speed = speed;
+  anchored.backwards = backwards;
+  moveOnFromHold(draft, anchored);
 }
 
 export function rampWeight(draft: Draft, record: PlaybackRecord, to: number, over: number): void {

@@ -52,9 +52,13 @@ export function makeIntent(pin: Pin, options: PlayOptions, run: number, byClient
 /** A crowd's plays are mostly alike, and an intent is a sixth of an idle playback's memory. */
 function shared(intent: Intent): Intent {
   const last = lastIntents.get(intent.pin);
-  if (last && (Object.keys(intent) as (keyof Intent)[]).every((key) => intent[key] === last[key])) return last;
-  lastIntents.set(intent.pin, intent);
-  return intent;
+  let key: keyof Intent;
+  for (key in intent) {
+    if (intent[key] === last?.[key]) continue;
+    lastIntents.set(intent.pin, intent);
+    return intent;
+  }
+  return last ?? intent;
 }
 
 /** Any count of a pose's cycles takes no time, and its markers fire once. A control lasts until it is stopped. */

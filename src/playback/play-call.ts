@@ -34,7 +34,7 @@ export function playCommand(
   maker: { run: number; epoch: number; byClient: boolean },
   limits: Readonly<Limits>,
 ): PlayCommand {
-  const options = { ...pin.info.defaults, ...call.options };
+  const options = pin.info.defaults ? { ...pin.info.defaults, ...call.options } : call.options;
   const intent = makeIntent(pin, options, maker.run, maker.byClient);
   const point = options.blend ?? pin.info.points?.[0].at;
   const command = {

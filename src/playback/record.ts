@@ -139,7 +139,7 @@ export function fadeInRamp(steady: Ramp, fadeIn: number, at: number): Ramp {
 }
 
 /** A playback at the instant of its start. */
-export function freshRecord(epoch: number, intent: Intent, at: number): PlaybackRecord {
+export function freshRecord(epoch: number, intent: Intent, at: number): NewRecord {
   return {
     epoch,
     intent,

@@ -60,6 +60,8 @@ export function writeDelta(
   let last = -1;
   let known = 0;
   for (let i = 0; i <= records.length; i++) {
+    // Most records are tombstones that have not changed, and need not be read.
+    for (; i < records.length && before[known] === records[i]; i++, known++) fields.push(0);
     const epoch = i < records.length ? records[i].epoch : Infinity;
     for (; known < before.length && before[known].epoch < epoch; known++)
       if (before[known].phase !== "done") return false;

@@ -62,7 +62,7 @@ export const PACKET_WINDOW = 256;
 /** How long a replica may sit on an acknowledgement that was not asked for at once. */
 export const ACK_DELAY = 0.35;
 /** The same for a packet with `ackLate`. By then a ping is due, and takes the acknowledgement along. */
-export const LATE_ACK_DELAY = 1;
+export const LATE_ACK_DELAY = 2;
 
 /** What a welcome says that its authority has. A replica passes over the bits that it does not know. */
 export const FEATURE = { growingBudget: 1 } as const;

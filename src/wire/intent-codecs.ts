@@ -76,14 +76,23 @@ const ROWS = Object.entries(CODECS) as [keyof Options, OptionCodec<unknown>][];
 const HIGHEST_BIT = Math.max(...ROWS.map(([, { bit }]) => bit));
 const DEFAULTS: Options = makeIntent(placeholderPin(""), {}, 0, false);
 
+/** Like plays share one intent, and comparing its fields by name is slow. */
+const bitsOfIntents = new WeakMap<Intent, number>();
+
 export function writeIntent(out: Writer, intent: Intent, basis: Basis): void {
+  const bits = (bitsOfIntents.get(intent) ?? findBits(intent)) | (intent.run === basis.run ? 0 : CODECS.run.bit);
+  out.uint(bits);
+  if (bits > ENDLESS) for (const [key, codec] of ROWS) if (bits & codec.bit) codec.write(out, intent[key], basis);
+}
+
+/** But for the bit of its run, which depends on the reader. */
+function findBits(intent: Intent): number {
   let bits = intent.cycles === Infinity ? ENDLESS : 0;
   for (const [key, codec] of ROWS) {
-    const usual = key === "run" ? basis.run : DEFAULTS[key];
-    if (intent[key] !== usual && !codec.isImplied?.(intent[key])) bits |= codec.bit;
+    if (key !== "run" && intent[key] !== DEFAULTS[key] && !codec.isImplied?.(intent[key])) bits |= codec.bit;
   }
-  out.uint(bits);
-  for (const [key, codec] of ROWS) if (bits & codec.bit) codec.write(out, intent[key], basis);
+  bitsOfIntents.set(intent, bits);
+  return bits;
 }
 
 export function readIntent(input: Reader, basis: ReadBasis): Options {

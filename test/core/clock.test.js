@@ -103,7 +103,7 @@ test("the clock is right 5 s after a quarter of an hour in a hidden tab", () => 
 });
 
 test.each([
-  [0.003, 1],
+  [0.003, 0.5],
   [0.03, 3],
 ])("with a jitter of %d s, pings settle at %d a second", (jitter, rate) => {
   const line = new ClockLine(1, { jitter, fps: 60 });
@@ -121,4 +121,16 @@ test("a first trip that spanned a sleep cannot hold the clock further off than l
     return runWith(line, { up: 0.02, down: 0.02, jitter: 0 }, 15).slice(-100);
   };
   expect(errorP99({ up: 0.4, down: 0.1, jitter: 0.1 }, story, 40)).toBeLessThan(0.02);
+});
+
+test("the rare pings of a calm line follow a drift, a sleep and a slower line", () => {
+  const story = after(60, (line) => {
+    const errors = line.run(120);
+    line.sleep(30);
+    line.run(5);
+    errors.push(...line.run(60), ...runWith(line, { up: 0.5, down: 0.5 }, 10));
+    expect(line.estimate.roundTrip).toBeCloseTo(1, 1);
+    return errors;
+  });
+  expect(errorP99({ up: 0.02, down: 0.02, jitter: 0.003, drift: 5e-4 }, story, 20)).toBeLessThan(0.004);
 });

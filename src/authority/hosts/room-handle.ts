@@ -3,6 +3,8 @@ import { forgetPast } from "../../playback/past.ts";
 import { isActive, type PlaybackRecord, wasCutShort } from "../../playback/record.ts";
 import type { RoomHost } from "./room-host.ts";
 
+const SHORT_PAST = 4;
+
 /** A playback on the authority. It keeps the records that it had a moment ago, for `layersAt` and to judge claims. */
 export class RoomHandle extends Handle {
   declare readonly owner: RoomHost;
@@ -28,8 +30,9 @@ export class RoomHandle extends Handle {
 
   override move(record: PlaybackRecord, at: number): void {
     if (record.changedAt > this.record.changedAt) {
-      if (this.past) this.past.push(this.record);
-      else this.past = [this.record];
+      // A short list grows by copying, since `push` would leave room for 17.
+      if (this.past && this.past.length >= SHORT_PAST) this.past.push(this.record);
+      else this.past = this.past?.toSpliced(SHORT_PAST, 0, this.record) ?? [this.record];
       this.owner.sweepAfter(at);
     }
     if (isActive(record)) this.startedAt ??= at;

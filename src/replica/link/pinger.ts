@@ -4,7 +4,7 @@ import { type ClockEstimate, CONFIRMING_TRIPS } from "./clock-estimate.ts";
 const FAST_PINGS = 100;
 const FAST_INTERVAL = 0.1;
 const SLOW_INTERVAL = 1 / 3;
-const CALM_INTERVAL = 1;
+const CALM_INTERVAL = 2;
 /** After this long with no ping, as in a hidden tab, the clocks may have drifted apart. */
 const LONG_PAUSE = 10;
 const PING_IDS = 256;
