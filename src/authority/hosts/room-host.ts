@@ -197,7 +197,7 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
     if (stopped) stopped.wasStopped = true;
     const handle = super.apply(command, at);
     if (handle && command.type === "queue") handle.isQueued = true;
-    if (this.records.some(({ phase, intent }) => phase === "playing" && intent.pin.hasWindows)) this.#retrace();
+    if (at < hostTime(this.clock, this.context.clock.latest)) this.#retrace();
     return handle;
   }
 
@@ -301,6 +301,7 @@ export class RoomHost extends LiveHost<RoomHandle> implements AuthorityHost {
 
   /** A backdated command may have left a playback short of a window's edge that it had passed. */
   #retrace(): void {
+    if (!this.records.some(({ phase, intent }) => phase === "playing" && intent.pin.hasWindows)) return;
     const at = this.catchUp();
     for (const { scanner } of this.handles) scanner?.retrace(at);
     this.schedule();
