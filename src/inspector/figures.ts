@@ -2,7 +2,7 @@ import type { Summary } from "../base/summary.ts";
 import type { ReplicaMetrics } from "../replica/types.ts";
 import { element, setText } from "./dom.ts";
 
-/** In seconds. A connected replica asks for the time at least once a second, so answers seldom stop for this long. */
+/** In seconds. A connected replica asks for the time at least every two seconds, so answers seldom stop for this long. */
 const SILENCE = 3;
 
 /** A replica's metrics as text: the clock and the traffic always in sight, and the rest folded away. */

@@ -56,6 +56,15 @@ test.each([
   expect(errorP99({ up: before, down: before, drift: 5e-4 }, story)).toBeLessThan(0.004);
 });
 
+test.each([0.055, 0.045, 0.5])("on a calm line, the round trip follows a delay of %d s within 10 s", (delay) => {
+  for (let phase = 0; phase < 2; phase += 0.02) {
+    const line = new ClockLine(1, { up: 0.05, down: 0.05, jitter: 0 });
+    line.run(30 + phase);
+    runWith(line, { up: delay, down: delay }, 10);
+    expect(line.estimate.roundTrip).toBeCloseTo(2 * delay, 3);
+  }
+});
+
 test.each([6, 200])("pings that waited out a stall of %d s move no clock", (seconds) => {
   const story = after(15, (line) => {
     line.stall(seconds);

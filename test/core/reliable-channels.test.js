@@ -25,7 +25,7 @@ async function watchedRoom(network, hostCount = 1) {
 }
 
 test.each([
-  [true, 0.9, 1.1],
+  [true, 0.4, 0.6],
   [false, 2.5, 3.5],
 ])("with reliable %s, a watcher sends between %d and %d packets a second", async (reliable, least, most) => {
   const { room, bo, keepChanging, isUpToDate } = await watchedRoom({ reliable });
@@ -54,7 +54,7 @@ test("the last packet is made up for, though its channel said that it loses none
   await room.advance(0.2);
   bo.network.down.intercept = undefined;
   expect(isUpToDate()).toBe(false);
-  await room.advance(1.3);
+  await room.advance(2.3);
   expect(isUpToDate()).toBe(true);
 });
 

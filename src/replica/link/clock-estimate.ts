@@ -9,7 +9,8 @@ const TOLERANCE = 0.002;
 const FEW_TRIPS = 5;
 /** With this many, a fit is as good as the estimate that it replaces. */
 const ENOUGH_TRIPS = 48;
-const RECENT_TRIPS = 9;
+/** Few enough that their median follows a change within 10 s, at the rare pings of a calm line. */
+const RECENT_TRIPS = 7;
 /** Up to this spread of delays, a few pings find the floor. */
 const CALM_SPREAD = 0.02;
 /** A second trip that is too fast must come within this many of the first. */
