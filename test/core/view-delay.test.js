@@ -118,3 +118,20 @@ test("after a crash, a play that it took back is never shown beside the one that
     expect(layers.reduce((sum, { weight }) => sum + weight, 0)).toEqual(near(1, 3));
   expect(screen.layers.map(({ clip }) => clip)).toEqual(["wave"]);
 });
+
+test("a rejoin does not bring up a playback that was over before the first join", async () => {
+  const { room, hero } = await ownedRoom();
+  hero.play("idle", { loop: true });
+  hero.play("wave", { track: "arms" });
+  await room.advance(3);
+  const bob = room.join("bob", { viewDelay: 0.3 });
+  const accepted = [];
+  bob.replica.on("playAccepted", ({ playback }) => accepted.push(playback.clip.name));
+  await room.advance(30);
+  bob.disconnect();
+  hero.track("base").setSpeed(2);
+  await room.advance(0.5);
+  bob.connect();
+  await room.advance(2);
+  expect(accepted).toEqual(["idle"]);
+});

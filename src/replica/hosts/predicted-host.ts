@@ -9,6 +9,7 @@ import type { EndReason } from "../../playback/types.ts";
 import { pinKey } from "../../presenter/content/coordinator.ts";
 import type { HostPresenter } from "../../presenter/host-presenter.ts";
 import { LONGEST_HEAD_START, type NewsKind } from "../../presenter/shown/head-start.ts";
+import type { RemoteRun } from "../link/remote-run.ts";
 import type { HostState } from "../prediction/overlay.ts";
 import type { HostSnapshot } from "./host-snapshot.ts";
 import { PredictedTravel } from "./predicted-travel.ts";
@@ -41,6 +42,8 @@ export class PredictedHost<Content> {
   nextAt = Infinity;
   /** A tombstone up to this epoch that has no handle is one that was dealt with, or came before this replica did. */
   #newestKnown = 0;
+  /** The run that counted those epochs. One that was restored from an older save counts them again. */
+  #knownIn: RemoteRun | undefined;
   /** How playbacks left their tracks, by news that was replaced before a rebuild, as in a hidden tab. */
   #lastWords: Map<ReplicaHandle, PlaybackRecord> | undefined;
   readonly #travel = new PredictedTravel();
@@ -126,7 +129,9 @@ export class PredictedHost<Content> {
       if (word) handle.announce(word, at);
       handle.isAnswered = false;
     }
-    const newestKnown = news.joinedUpTo ?? this.#newestKnown;
+    const countsAgain = news.joinedUpTo !== undefined && snapshot?.run !== this.#knownIn;
+    const newestKnown = Math.max(news.joinedUpTo ?? 0, countsAgain ? 0 : this.#newestKnown);
+    if (countsAgain || news.enters) this.#knownIn = snapshot?.run;
     for (const word of snapshot?.records ?? NONE) {
       const isOld = word.phase === "done" && word.epoch <= newestKnown;
       if (isOld || kept.some((handle) => isOf(handle, word, snapshot))) continue;
