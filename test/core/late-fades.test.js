@@ -89,3 +89,19 @@ test("a clip that is still on screen after its fade does not step back when a se
   const times = screen.history("idle").map(({ time }) => time);
   expect(times).toEqual(times.toSorted((a, b) => a - b));
 });
+
+test("a fade-in from nothing goes back to where a pause stopped it, though it was over when the news came", async () => {
+  const { room, hero, bob, screen } = await watched();
+  hero.track("base").stop();
+  await room.advance(1);
+  const walk = hero.play("walk", { loop: true, fadeIn: 0.5 });
+  await room.advance(0.2);
+  bob.network.set({ partitioned: true });
+  hero.pause();
+  await room.advance(1);
+  expect(screen.layers).toMatchObject([{ clip: "walk", weight: 1 }]);
+  bob.network.set({ partitioned: false });
+  await room.advance(3);
+  expect(walk.weight).toBeLessThan(0.6);
+  expect(screen.layers).toMatchObject([{ clip: "walk", weight: expect.closeTo(walk.weight, 2) }]);
+});

@@ -21,6 +21,11 @@ export function unshownWeight({ status, record, timeline }: Member): number {
   return record.replaced && (status === "unseen" || status === "loading") ? weightAt(record, timeline.at) : 0;
 }
 
+/** What the track's weights add up to, shown or not. */
+export function timelineSum(track: readonly Member[]): number {
+  return track.reduce((sum, { record, timeline }) => sum + weightAt(record, timeline.at), 0);
+}
+
 /** Whether it has taken its track since the last frame, with no fade. */
 export function cutsIn({ record, timeline: { lastRecord } }: Member): boolean {
   const hasJustStarted = record.phase !== "scheduled" && (lastRecord?.phase ?? "scheduled") === "scheduled";

@@ -3,7 +3,7 @@ import { isActive } from "../../playback/record.ts";
 import type { Layer } from "../../playback/types.ts";
 import type { FrozenCopy, Member } from "./member.ts";
 import { weightIn } from "./member.ts";
-import { cutsIn, isPlainCrossfade, newestOf, steepestRamp, unshownWeight, wasCut } from "./track-facts.ts";
+import { cutsIn, isPlainCrossfade, newestOf, steepestRamp, timelineSum, unshownWeight, wasCut } from "./track-facts.ts";
 
 /** A late fade meets the timeline within its own length, or this. */
 const LONGEST_CATCH_UP = 0.25;
@@ -87,10 +87,10 @@ export class TrackMix {
     for (const source of this.#sources) {
       if (cuts || (!isRefusal && wasCut(source.member))) source.weight = source.lastGoal = source.from = source.goal;
     }
-    const isWhole = Math.abs(lastSum - 1) < FAINTEST && isPlainCrossfade(track, newest);
-    const hasStandIns = (!cuts || isWhole) && this.#fillIn(track, newest, isWhole);
-    // On a paused host the timeline's weights would never come.
+    // On a paused host, weights that are ahead of the timeline's would stay so.
     const runs = this.#owner.clock.frozenAt === undefined;
+    const isWhole = isOne(lastSum) && isPlainCrossfade(track, newest) && (runs || isOne(timelineSum(track)));
+    const hasStandIns = (!cuts || isWhole) && this.#fillIn(track, newest, isWhole);
     const mayWait = runs && (this.#isWaiting || track.some(({ timeline }) => timeline.wasAnswered));
     this.#isWaiting = mayWait && !cuts && !isRefusal && !endsWait && this.#keepFadesGoing(newest, isWhole);
     if (cuts) this.#over = 0;
@@ -222,6 +222,10 @@ export class TrackMix {
     for (const source of this.#sources) sum += measure(source);
     return sum;
   }
+}
+
+function isOne(sum: number): boolean {
+  return Math.abs(sum - 1) < FAINTEST;
 }
 
 function sourceOf(member: Member, weight: number, copy?: FrozenCopy): Source {

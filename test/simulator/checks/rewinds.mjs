@@ -91,7 +91,8 @@ export function checkRewinds(world) {
     // It seemed superseded, and the authority has put it after its rival.
     if (fade.hasTrack && !last.fall.hadTrack) return;
     if (causes.explainAll(player, playback, watch.run) || causes.explainWeight(playback)) return;
-    if (!fade.hasTrack && causes.hasRival(playback)) return;
+    // A clip that was queued behind it gives it the length of its own fade-in.
+    if (!fade.hasTrack && (causes.hasRival(playback) || causes.hasQueue(playback))) return;
     suspect(`fade back from ${last.weight} to ${fade.weight}`, last.fall.since);
   }
 
