@@ -38,10 +38,12 @@ export function parseCatalogFile(bytes: Uint8Array, label = "The catalog", limit
   const { skeleton, current, clips } = parseJsonFile(bytes, label, FORMAT, Fields);
   checkMarkerCount(clips, label);
   const catalog = new Catalog([], { limits });
+  // A name counts once, or a small file could have a large clip checked thousands of times.
+  const versions = new Map(current.map(({ name, version }) => [name, version]));
   try {
     for (const clip of clips) catalog.adopt(clip);
-    for (const { name, version } of current) catalog.publish(catalog.resolve(name, version).info);
-    if (new Set(current.map(({ name }) => name)).size !== catalog.names().length) {
+    for (const [name, version] of versions) catalog.publish(catalog.resolve(name, version).info);
+    if (versions.size !== catalog.names().length) {
       throw new PlayheadError("bad-catalog", '"current" must give a version for each name in "clips"');
     }
   } catch (error) {

@@ -1,7 +1,8 @@
 import { writeFileSync } from "node:fs";
+import { Catalog } from "playhead";
 import { clipLoader, loadBakedModel, loadCatalog } from "playhead/baked";
 import { Pose } from "playhead/pose";
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { bake } from "../../src/baked/bake.ts";
 import { readModel } from "../../src/gltf/read-model.ts";
 import { makeGlb, slide, xAt } from "../gltf/make-gltf.js";
@@ -113,6 +114,15 @@ test("a file under a name without its hash must still be of the pin's version", 
 });
 
 const catalogText = Buffer.from(files["catalog.json"]).toString();
+
+test("a name that a catalog lists a thousand times as current is published once", async () => {
+  const json = JSON.parse(catalogText);
+  json.current = Array(1000).fill(json.current).flat();
+  const publish = vi.spyOn(Catalog.prototype, "publish");
+  onTestFinished(() => publish.mockRestore());
+  const catalog = await loadCatalog(scratch({ "catalog.json": JSON.stringify(json) })());
+  expect([catalog.names(), publish.mock.calls.length]).toEqual([["wave", "run"], 2]);
+});
 
 test.each([
   ["<html>", /HTML page/],

@@ -240,9 +240,13 @@ test("hidden joints and bones of no length give finite poses", async () => {
     ).toBe(true);
 });
 
-test("keys that are years apart are not filled in without bound", () => {
-  const { times } = keyTimes([{ interpolation: "LINEAR", times: Float32Array.of(0, 1e8) }]);
-  expect([times.length, times.at(-1)]).toEqual([2 ** 15, 1e8]);
+test.each([
+  [2, 65],
+  [1001, 2 ** 15],
+])("%d keys that span years are filled in to %d", (length, filled) => {
+  const keys = Float32Array.from({ length }, (_, key) => (1e8 * key) / (length - 1));
+  const { times } = keyTimes([{ interpolation: "LINEAR", times: keys }]);
+  expect([times.length, times.at(-1)]).toEqual([filled, 1e8]);
 });
 
 test("explain says that a clip is retargeted", async () => {

@@ -2,6 +2,8 @@ import type { Channel } from "../channel.ts";
 
 /** Joints that turn together between two keys trace no simple arc, so a longer gap than this gets keys of its own. */
 const LONGEST_GAP = 1 / 20;
+/** However long a gap is, a joint turns half way round in it at most, so this many steps are fine enough. */
+const MOST_STEPS = 64;
 /** A jump becomes two keys this far apart, in seconds. */
 const JUMP = 1e-4;
 /** Channels that were thinned one by one may have far more times together than any motion needs. */
@@ -33,7 +35,7 @@ export function keyTimes(channels: readonly Channel[]): Pick<Channel, "times" | 
   const times: number[] = [0];
   for (let key = 1; key < keys.length && times.length <= most; key++) {
     const gap = keys[key] - keys[key - 1];
-    const steps = isStepped ? 1 : Math.min(Math.ceil(gap / LONGEST_GAP - 0.01), most);
+    const steps = isStepped ? 1 : Math.min(Math.ceil(gap / LONGEST_GAP - 0.01), MOST_STEPS);
     for (let step = 1; step < steps; step++) times.push(keys[key - 1] + (gap * step) / steps);
     times.push(keys[key]);
   }
