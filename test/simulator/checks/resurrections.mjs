@@ -34,7 +34,7 @@ export function checkResurrections(world) {
         // A client's own command may yet be refused.
         if (page.commanded.has(playback.hostId) || page.shown.has(playback) || !page.playing.has(playback)) return;
         // News from before a crash may be undone.
-        if (player.runOfLastFrame === world.restarts) page.unseen.add(playback);
+        if (player.runOfLastFrame === world.restarts && !player.mayShowEarlierRun()) page.unseen.add(playback);
       });
     }
   });
