@@ -109,7 +109,10 @@ export class Draft {
     const { at } = this;
     let orphaned = 0;
     for (const record of this.records) {
-      if (record.tied && hasFadedOut(record) && record.intent.track === track) orphaned += weightAt(record, at);
+      const weight = record.tied && hasFadedOut(record) && record.intent.track === track ? weightAt(record, at) : 0;
+      // Untied, it is not counted again by the next play.
+      if (weight > 0) this.change(record, { tied: false });
+      orphaned += weight;
     }
     const heir = orphaned > 0 && activeOn(this.records, track);
     if (heir) this.change(heir, { weight: steadyRamp(weightAt(heir, at) + orphaned) });

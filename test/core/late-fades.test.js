@@ -105,3 +105,18 @@ test("a fade-in from nothing goes back to where a pause stopped it, though it wa
   expect(walk.weight).toBeLessThan(0.6);
   expect(screen.layers).toMatchObject([{ clip: "walk", weight: expect.closeTo(walk.weight, 2) }]);
 });
+
+test("a replay fades out when news comes that its play was cancelled before it began", async () => {
+  const { room, hero, bob, screen } = await watched();
+  bob.network.set({ delay: 0.6 });
+  const options = { track: "arms", delay: 0.3, fadeOut: 0.3, lateBind: "replayOnce", missedAfter: 0.05 };
+  const wave = hero.play("wave", options);
+  await room.time.advance(0.25);
+  wave.stop();
+  await room.advance(0.45);
+  expect(screen.layers).toContainEqual(expect.objectContaining({ clip: "wave", weight: 1 }));
+  const since = room.time.now;
+  await room.advance(1);
+  expect(screen.layers).toMatchObject([{ clip: "idle" }]);
+  expect(largestJump(screen, "wave", since)).toBeLessThan(0.1);
+});

@@ -22,7 +22,9 @@ export class LateReplay {
     if (logical.leg.index !== this.#leg) return false;
     [this.record] = advance([this.record], at);
     const fades = logical.phase === "stopping" || hasFadedOut(logical);
-    if (wasCutShort(logical)) this.withdraw(fades ? logical.weight.over : 0, at);
+    // One that was cancelled before its start has no fade to tell of, so the replay takes its `fadeOut`.
+    const wasCancelled = logical.replaced && !logical.tied;
+    if (wasCutShort(logical)) this.withdraw(fades ? logical.weight.over : wasCancelled ? undefined : 0, at);
     this.#apply({ type: "setSpeed", speed: logical.speed }, at);
     this.#apply({ type: logical.pauses.length > 0 ? "pause" : "resume", reason: "logical", byClient: false }, at);
     if (logical.isLastCycle && Math.abs(placeAt(this.record, at).cycle) >= Math.abs(logical.cycle)) {

@@ -128,6 +128,8 @@ export class ShownTimeline {
   correct(before: Moment, after: Moment, kind: NewsKind, now: number): void {
     if (this.#replay) return;
     this.#isAnswered ||= kind !== "news";
+    // Its track must know of the answer even if this playback is over, and is not moved again.
+    this.wasAnswered ||= kind !== "news";
     if (this.#headStart) return;
     if (HeadStart.isNeeded(before.record, after.record, kind, before.at)) {
       this.#headStart = new HeadStart(before.record, after.record, after.at);

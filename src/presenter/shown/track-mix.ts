@@ -87,9 +87,11 @@ export class TrackMix {
     for (const source of this.#sources) {
       if (cuts || (!isRefusal && wasCut(source.member))) source.weight = source.lastGoal = source.from = source.goal;
     }
-    // On a paused host, weights that are ahead of the timeline's would stay so.
+    // On a paused host, a weight that is ahead of the timeline's would stay so.
     const runs = this.#owner.clock.frozenAt === undefined;
-    const isWhole = isOne(lastSum) && isPlainCrossfade(track, newest) && (runs || isOne(timelineSum(track)));
+    const isAlone = this.#sources.every(({ member, weight }) => member === newest || weight === 0);
+    const staysAhead = !runs && isAlone && timelineSum(track) < 1 - FAINTEST;
+    const isWhole = Math.abs(lastSum - 1) < FAINTEST && isPlainCrossfade(track, newest) && !staysAhead;
     const hasStandIns = (!cuts || isWhole) && this.#fillIn(track, newest, isWhole);
     const mayWait = runs && (this.#isWaiting || track.some(({ timeline }) => timeline.wasAnswered));
     this.#isWaiting = mayWait && !cuts && !isRefusal && !endsWait && this.#keepFadesGoing(newest, isWhole);
@@ -222,10 +224,6 @@ export class TrackMix {
     for (const source of this.#sources) sum += measure(source);
     return sum;
   }
-}
-
-function isOne(sum: number): boolean {
-  return Math.abs(sum - 1) < FAINTEST;
 }
 
 function sourceOf(member: Member, weight: number, copy?: FrozenCopy): Source {
