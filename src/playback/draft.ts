@@ -107,15 +107,16 @@ export class Draft {
    */
   #inheritFinishedFades(track: string): void {
     const { at } = this;
-    let orphaned = 0;
+    let [orphaned, room] = [0, 1];
     for (const record of this.records) {
-      const weight = record.tied && hasFadedOut(record) && record.intent.track === track ? weightAt(record, at) : 0;
-      // Untied, it is not counted again by the next play.
-      if (weight > 0) this.change(record, { tied: false });
-      orphaned += weight;
+      if (record.intent.track !== track) continue;
+      if (record.phase !== "done") room -= weightAt(record, at);
+      else if (record.tied && hasFadedOut(record)) orphaned += weightAt(record, at);
     }
-    const heir = orphaned > 0 && activeOn(this.records, track);
-    if (heir) this.change(heir, { weight: steadyRamp(weightAt(heir, at) + orphaned) });
+    // An earlier play may have inherited the same weight, which then leaves no room for it.
+    const inherited = Math.min(orphaned, room);
+    const heir = inherited > 1e-9 && activeOn(this.records, track);
+    if (heir) this.change(heir, { weight: steadyRamp(weightAt(heir, at) + inherited) });
   }
 
   #giveWay(record: PlaybackRecord, fade: number): void {
