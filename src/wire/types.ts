@@ -8,7 +8,7 @@ export interface Channel {
   congested?(): boolean;
   /**
    * Says that packets arrive once each and in order, as on a WebSocket. An authority then asks for fewer
-   * acknowledgements, which saves it time. A packet that is lost all the same is made up for, up to 0.65 s later than
+   * acknowledgements, which saves it time. A packet that is lost all the same is made up for, up to 1.65 s later than
    * otherwise. Default false.
    */
   readonly reliable?: boolean;
